@@ -1,0 +1,107 @@
+package syntax
+
+import "strings"
+
+// Edit replaces a range of a file. An edit with no path cannot be made, and
+// voids the fix that holds it.
+type Edit struct {
+	Location
+	Text string
+}
+
+// Replace returns the edit that puts text in the span's place.
+func (s Span) Replace(text string) Edit {
+	location, exact := s.resolve()
+	if !exact {
+		return Edit{}
+	}
+	// Inside a string, line breaks and quotes would need the host's indentation or escapes.
+	if host := s.Source.host; host.Source != nil {
+		inBlock := strings.HasPrefix(host.Text(), "|")
+		if strings.Contains(text+s.Text(), "\n") || !inBlock && strings.ContainsAny(text, "\"'`\\") {
+			return Edit{}
+		}
+	}
+	return Edit{location, text}
+}
+
+// Pair is an entry of a mapping to be written.
+type Pair struct {
+	Key   string
+	Value any
+}
+
+// Pairs is a mapping to be written, in order.
+type Pairs []Pair
+
+// Dialect spells and edits in the language of one source. A value to be written
+// is a string, bool, int, Pairs or []any. Each edit method keeps comments and
+// layout, and returns nil when it cannot produce valid text.
+type Dialect interface {
+	// Spell returns an API field name as the user would write it in mapping.
+	Spell(mapping *Node, field string) string
+	// Render returns a scalar value as source text.
+	Render(value any) string
+	// Rename changes an entry's key to the API field name.
+	Rename(entry *Node, field string) []Edit
+	// Remove deletes an entry or a list item.
+	Remove(entry *Node) []Edit
+	// Insert adds entries to a mapping, or to a null that stands for one.
+	Insert(mapping *Node, entries Pairs) []Edit
+	// Append adds an item to a list.
+	Append(list *Node, value any) []Edit
+	// Wrap turns a value into a list of that one value.
+	Wrap(value *Node) []Edit
+	// Move takes entries of one mapping to destination, beneath new mappings named by path.
+	Move(entries []*Node, destination *Node, path []string) []Edit
+}
+
+// Dialect returns the dialect of the node's value.
+func (n *Node) Dialect() Dialect {
+	for ; n != nil; n = n.Parent {
+		if n.Span.Source != nil && n.Span.Source.Dialect != nil {
+			return n.Span.Source.Dialect
+		}
+	}
+	return ReadOnly{}
+}
+
+// Set returns the edits that give a scalar another value.
+func (n *Node) Set(value any) []Edit {
+	if n.Style == Implied || n.Style == Literal || n.Style == Folded {
+		return nil
+	}
+	text := n.Dialect().Render(value)
+	if text == "" {
+		return nil
+	}
+	return []Edit{n.Span.Replace(text)}
+}
+
+// ReadOnly is the dialect of text that cannot be edited. Other dialects embed
+// it for the edits that they do not offer.
+type ReadOnly struct{}
+
+// Spell returns the field name unchanged.
+func (ReadOnly) Spell(_ *Node, field string) string { return field }
+
+// Render declines.
+func (ReadOnly) Render(any) string { return "" }
+
+// Rename declines.
+func (ReadOnly) Rename(*Node, string) []Edit { return nil }
+
+// Remove declines.
+func (ReadOnly) Remove(*Node) []Edit { return nil }
+
+// Insert declines.
+func (ReadOnly) Insert(*Node, Pairs) []Edit { return nil }
+
+// Append declines.
+func (ReadOnly) Append(*Node, any) []Edit { return nil }
+
+// Wrap declines.
+func (ReadOnly) Wrap(*Node) []Edit { return nil }
+
+// Move declines.
+func (ReadOnly) Move([]*Node, *Node, []string) []Edit { return nil }
