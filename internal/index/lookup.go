@@ -1,0 +1,181 @@
+package index
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// In every look-up, from is the path of the file that asks, and a namespace of "" matches any.
+
+// Find returns the nearest objects that answer to a name.
+func (x *Index) Find(target Type, namespace, name, from string) Candidates {
+	if name == "" {
+		return Candidates{}
+	}
+	test := func(o *Object) bool { return o.NameAs(target) == name && o.In(namespace) }
+	if namespace == "" {
+		return x.nearest(from, test, x.term(byName, target.Kind, name, 0))
+	}
+	return x.nearest(from, test, x.fullName(target.Kind, name, namespace), x.fullName(target.Kind, name, ""))
+}
+
+// Resolve returns the nearest objects that a reference may mean.
+func (x *Index) Resolve(reference *Reference, from string) Candidates {
+	return x.Find(reference.Target, reference.Namespace, reference.Name, from)
+}
+
+// Similar returns the nearest objects whose name is one slip away from name.
+func (x *Index) Similar(target Type, namespace, name, from string) Candidates {
+	if len(name) < shortestSlip-1 {
+		return Candidates{}
+	}
+	var terms [6]uint64
+	for i := range 3 {
+		terms[2*i], terms[2*i+1] = x.halves(target.Kind, name, len(name)-1+i)
+	}
+	return x.nearest(from, func(o *Object) bool { return IsSlip(name, o.NameAs(target)) && o.In(namespace) }, terms[:]...)
+}
+
+// Unnamed returns the nearest objects whose name is unknown, and so may be any.
+func (x *Index) Unnamed(target Type, namespace, from string) Candidates {
+	return x.nearest(from, func(o *Object) bool { return o.Type == target && o.Name == "" && o.In(namespace) },
+		x.term(byName, target.Kind, "", 0))
+}
+
+// Twins returns the objects of the same file, type, namespace and name as this one, itself included.
+func (x *Index) Twins(object *Object) []*Object {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	namespace := object.Namespace
+	if object.Copied {
+		namespace = ""
+	}
+	list := x.lists[x.fullName(object.Kind, object.Name, namespace)]
+	if len(list) < 2 {
+		return nil
+	}
+	var twins []*Object
+	outward(list, object.Path, func(e *entry, _ int) bool {
+		if o := e.object; e.path == object.Path && o.Type == object.Type && o.Name == object.Name && o.Namespace == object.Namespace {
+			twins = append(twins, o)
+		}
+		return e.path == object.Path && len(twins) < crowd
+	})
+	return twins
+}
+
+// OfType returns up to limit objects that answer to a type, nearest first. See NameAs.
+func (x *Index) OfType(target Type, namespace, from string, limit int) []*Object {
+	return x.around(x.term(byKind, target.Kind, "", 0), from, limit,
+		func(o *Object) bool { return o.NameAs(target) != "" && o.In(namespace) })
+}
+
+// Workloads returns up to limit objects that have pods, nearest first.
+func (x *Index) Workloads(namespace, from string, limit int) []*Object {
+	return x.around(x.term(allWorkloads, "", "", 0), from, limit, func(o *Object) bool { return o.Pod != nil && o.In(namespace) })
+}
+
+// Selected returns the nearest workloads whose pods have every known pair of a selector.
+func (x *Index) Selected(selector Labels, namespace, from string) Candidates {
+	if len(selector.Items) == 0 {
+		return Candidates{}
+	}
+	rarest, fewest := uint64(0), math.MaxInt
+	x.mu.RLock()
+	for _, label := range selector.Items {
+		if term := x.term(byPodLabel, label.Key, label.Value, 0); len(x.lists[term]) < fewest {
+			rarest, fewest = term, len(x.lists[term])
+		}
+	}
+	x.mu.RUnlock()
+	return x.nearest(from, func(o *Object) bool { return o.Pod != nil && o.In(namespace) && o.Pod.Labels.Satisfy(selector) }, rarest)
+}
+
+// Unlabelled returns the nearest workloads whose pod labels are partly unknown.
+func (x *Index) Unlabelled(namespace, from string) Candidates {
+	return x.nearest(from, func(o *Object) bool { return o.Pod != nil && o.Pod.Labels.Open && o.In(namespace) },
+		x.term(openWorkloads, "", "", 0))
+}
+
+// Selecting returns up to limit objects whose selector the workload's pods satisfy.
+func (x *Index) Selecting(workload *Object, limit int) []*Object {
+	if workload.Pod == nil {
+		return nil
+	}
+	var found []*Object
+	for _, label := range workload.Pod.Labels.Items {
+		if len(found) < limit {
+			found = append(found, x.around(x.term(bySelector, label.Key, label.Value, 0), workload.Path, limit-len(found),
+				func(o *Object) bool { return o.In(workload.Namespace) && workload.Pod.Labels.Satisfy(o.Selector) })...)
+		}
+	}
+	return found
+}
+
+// Mention is a reference together with the object that makes it.
+type Mention struct {
+	From *Object
+	*Reference
+}
+
+// Mentions returns every reference to a name, nearest first, whichever object of that name it means.
+func (x *Index) Mentions(target Type, namespace, name, from string) []Mention {
+	return append(x.mentions(byTarget, target, namespace, name, from), x.Bindings(target, namespace, name, from)...)
+}
+
+// Bindings returns the mentions that RoleBindings and ClusterRoleBindings make of
+// a role or subject. The name "" finds those whose subjects are partly unknown.
+func (x *Index) Bindings(target Type, namespace, name, from string) []Mention {
+	return x.mentions(bySubject, target, namespace, name, from)
+}
+
+func (x *Index) mentions(t table, target Type, namespace, name, from string) []Mention {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	var found []Mention
+	outward(x.lists[x.term(t, target.Kind, name, 0)], from, func(e *entry, _ int) bool {
+		for i := range e.object.References {
+			r := &e.object.References[i]
+			if r.Name == name && r.Target == target && (namespace == "" || r.Namespace == "" || r.Namespace == namespace) {
+				found = append(found, Mention{e.object, r})
+			}
+		}
+		return true
+	})
+	return found
+}
+
+// Referrers returns the references that mean this object, and not a nearer one of the same name.
+func (x *Index) Referrers(object *Object) []Mention {
+	if object.Name == "" {
+		return nil
+	}
+	return slices.DeleteFunc(x.Mentions(object.Type, object.Namespace, object.Name, object.Path), func(m Mention) bool {
+		nearest := x.Resolve(m.Reference, m.From.Path).Objects
+		return len(nearest) > 0 && Nearness(m.From.Path, nearest[0].Path) > Nearness(m.From.Path, object.Path)
+	})
+}
+
+// shortestSlip is the length from which two names one edit apart are unlikely both to be meant.
+const shortestSlip = 5
+
+// IsSlip reports whether two names are one edit or swap apart, the longer having
+// five or more characters. Names that differ only in digits are siblings, not slips.
+func IsSlip(a, b string) bool {
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	if len(a) < shortestSlip || len(a) > len(b)+1 {
+		return false
+	}
+	for b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	swapped := len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+	notDigit := func(r rune) bool { return !isDigit(r) }
+	return (len(a) == 1 || swapped) && (strings.ContainsFunc(a, notDigit) || strings.ContainsFunc(b, notDigit))
+}

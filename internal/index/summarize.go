@@ -1,0 +1,259 @@
+package index
+
+import (
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Summarize returns the summary of an object's tree, or nil if it needs none.
+func Summarize(root *syntax.Node, group, kind string) *Object {
+	if kind == "" || len(root.Entries()) == 0 {
+		return nil
+	}
+	both := &struct {
+		object  Object
+		summary Summary
+	}{}
+	both.object.Summary = &both.summary
+	b := builder{Summary: &both.summary}
+	template := PodTemplate(root, Type{group, kind})
+	if template != nil {
+		b.text.Grow(384)
+	} else {
+		b.text.Grow(128)
+	}
+	b.identity(root, Type{group, kind})
+	b.contents(root)
+	if template != nil {
+		b.pod(template)
+	}
+	b.references(root)
+	b.signature = b.text.String()
+	return &both.object
+}
+
+// builder copies each string that a summary keeps into one buffer, between
+// marks for all else that it learns. So the summary keeps no source text alive,
+// and the buffer is a signature that differs exactly when the meaning does.
+type builder struct {
+	*Summary
+	text strings.Builder
+}
+
+func (b *builder) keep(text string) string {
+	start := b.text.Len()
+	b.text.WriteString(text)
+	b.text.WriteByte(0)
+	return b.text.String()[start : start+len(text)]
+}
+
+func (b *builder) flag(set bool) bool {
+	if set {
+		b.text.WriteByte(1)
+	} else {
+		b.text.WriteByte(2)
+	}
+	return set
+}
+
+// str keeps a known string, or "".
+func (b *builder) str(node *syntax.Node) string {
+	text, _ := node.Str()
+	return b.keep(text)
+}
+
+// number keeps a known number, or 0.
+func (b *builder) number(node *syntax.Node) int32 {
+	number, ok := node.Int()
+	if !ok || number != int64(int32(number)) {
+		b.keep("")
+		return 0
+	}
+	b.keep(node.Text)
+	return int32(number)
+}
+
+func (b *builder) at(node *syntax.Node) Place {
+	if node == nil || node.Span.Source == nil {
+		return Place{}
+	}
+	if node.Span.Source.Path != b.Path && node.Extra != nil {
+		return b.place(node.Extra.Written, "")
+	}
+	return b.place(node.Span.FirstLine(), node.Text)
+}
+
+func (b *builder) place(span syntax.Span, value string) Place {
+	location := span.Location()
+	if location.Path == "" || location.Path != b.Path {
+		return Place{}
+	}
+	place := Place{int32(location.Start), int32(location.End), opaque}
+	switch written := span.Text(); {
+	case value == "" || len(written) != location.End-location.Start:
+	case written == value:
+		place.form = bare
+	case len(written) == len(value)+2 && written[1:len(written)-1] == value && written[0] == written[len(written)-1]:
+		place.form = quoted
+	}
+	return place
+}
+
+func (b *builder) identity(root *syntax.Node, typ Type) {
+	metadata := root.Get("metadata")
+	name := metadata.Entry("name")
+	if b.Path = root.Span.Location().Path; b.Path == "" && name != nil {
+		b.Path = name.Span.Location().Path
+	}
+	b.Type = Type{b.keep(typ.Group), b.keep(typ.Kind)}
+	b.Name, b.Namespace = b.str(name), b.str(metadata.Get("namespace"))
+	if b.NameAt = b.at(name); b.NameAt.form == nowhere {
+		b.NameAt = b.place(root.Span.FirstLine(), "")
+	}
+	b.Labels = b.labels(metadata.Get("labels"))
+}
+
+// contents summarises what only some kinds have.
+func (b *builder) contents(root *syntax.Node) {
+	spec, annotations := root.Get("spec"), root.At("metadata", "annotations")
+	switch b.Type {
+	case ConfigMap:
+		b.dataKeys(root.Get("data"), root.Get("binaryData"))
+	case Secret:
+		b.dataKeys(root.Get("stringData"), root.Get("data"))
+		// The token controller adds keys to a service account's Secret.
+		if secretType := root.Get("type"); secretType.Equals("kubernetes.io/service-account-token") {
+			b.KeysOpen = true
+		}
+	case Stack:
+		b.stackKeys(spec)
+	case Program:
+		b.programKeys(root.At("program", "configuration"))
+	case Service:
+		b.Selector = b.labels(spec.Get("selector"))
+		b.servicePorts(spec)
+	case Type{"networking.k8s.io", "NetworkPolicy"}:
+		b.Selector = b.labels(spec.At("podSelector", "matchLabels"))
+	case Type{"policy", "PodDisruptionBudget"}:
+		b.Selector = b.labels(spec.At("selector", "matchLabels"))
+	case Type{"bitnami.com", "SealedSecret"}, Type{"onepassword.com", "OnePasswordItem"}:
+		b.makesSecret(nil)
+		annotations = spec.At("template", "metadata", "annotations")
+	case Type{"external-secrets.io", "ExternalSecret"}:
+		b.makesSecret(spec.At("target", "name"))
+		annotations = spec.At("target", "template", "metadata", "annotations")
+	case Type{"secrets.hashicorp.com", "VaultStaticSecret"}, Type{"secrets.hashicorp.com", "VaultDynamicSecret"}:
+		b.makesSecret(spec.At("destination", "name"))
+	case Type{"cert-manager.io", "Certificate"}:
+		b.makesSecret(spec.Get("secretName"))
+		annotations = spec.At("secretTemplate", "annotations")
+	}
+	b.sortKeys()
+	b.flag(b.KeysOpen)
+	b.Copied = b.flag(slices.ContainsFunc(annotations.Entries(), asksForCopies))
+}
+
+// makesSecret records the Secret that a controller makes, named after the object by default.
+func (b *builder) makesSecret(name *syntax.Node) {
+	text, _ := name.StrOr(b.Name)
+	b.MakesSecret, b.KeysOpen = b.keep(text), true
+}
+
+func asksForCopies(annotation *syntax.Node) bool {
+	switch domain, _, _ := strings.Cut(annotation.Key, "/"); domain {
+	case "reflector.v1.k8s.emberstack.com", "replicator.v1.mittwald.de", "kubed.appscode.com":
+		return true
+	}
+	return false
+}
+
+func (b *builder) labels(mapping *syntax.Node) Labels {
+	labels := Labels{Open: !mapping.Complete()}
+	if count := len(mapping.Entries()); count > 0 {
+		labels.Items = make([]Label, 0, count)
+	}
+	for _, entry := range mapping.Entries() {
+		value, known := entry.StrOr("")
+		if !known {
+			labels.Open = true
+			continue
+		}
+		labels.Items = append(labels.Items, Label{b.keep(entry.Key), b.keep(value), b.place(entry.KeySpan, entry.Key), b.at(entry)})
+	}
+	b.flag(labels.Open)
+	return labels
+}
+
+func (b *builder) servicePorts(spec *syntax.Node) {
+	ports := spec.Get("ports")
+	// An ExternalName Service passes any port on.
+	b.Ports.Open = !ports.Complete() || ports.Empty() || !spec.Get("externalName").Empty()
+	for _, item := range ports.Elements() {
+		port, target := b.port(&b.Ports, item, "port"), item.Get("targetPort")
+		port.TargetName, port.TargetNumber, port.TargetAt = b.str(target), b.number(target), b.at(target)
+		if b.flag(target.Absent()) {
+			port.TargetNumber = port.Number
+		}
+	}
+	b.flag(b.Ports.Open)
+}
+
+func (b *builder) port(ports *Ports, item *syntax.Node, numberField string) *Port {
+	name, number := item.Get("name"), item.Get(numberField)
+	port := Port{Name: b.str(name), Number: b.number(number), NameAt: b.at(name), NumberAt: b.at(number)}
+	ports.Open = ports.Open || !name.Known() || port.Number == 0
+	ports.Items = append(ports.Items, port)
+	return &ports.Items[len(ports.Items)-1]
+}
+
+func (b *builder) pod(template *syntax.Node) {
+	b.Pod = &Pod{Labels: b.labels(template.At("metadata", "labels"))}
+	ports := &b.Pod.Ports
+	for _, list := range [...]string{"containers", "initContainers"} {
+		containers := template.At("spec", list)
+		ports.Open = ports.Open || !containers.Complete()
+		for _, container := range containers.Elements() {
+			ports.Open = ports.Open || !container.Get("ports").Complete()
+			for _, item := range container.Get("ports").Elements() {
+				b.port(ports, item, "containerPort")
+			}
+		}
+	}
+	b.flag(ports.Open)
+}
+
+func (b *builder) references(root *syntax.Node) {
+	isBinding := b.Type == RoleBinding || b.Type == ClusterRoleBinding
+	Links(root, b.Type, func(link Link) {
+		reference, known := link.Reference(b.Namespace)
+		// That a binding may name anyone is worth knowing.
+		if !known && !isBinding {
+			return
+		}
+		reference.Target = Type{b.keep(link.Target.Group), b.keep(link.Target.Kind)}
+		reference.Name, reference.Namespace, reference.Part = b.keep(reference.Name), b.keep(reference.Namespace), b.keep(reference.Part)
+		reference.NameAt, reference.PartAt = b.at(link.Name), b.at(link.Part)
+		b.text.WriteByte(byte(reference.Use))
+		b.flag(reference.Optional)
+		b.flag(reference.Repeat)
+		b.References = append(b.References, reference)
+	})
+}
+
+// PodTemplate returns the mapping that holds the metadata and spec of a
+// workload's pods, or nil. A custom kind is a workload if it has the usual shape.
+func PodTemplate(root *syntax.Node, typ Type) *syntax.Node {
+	switch typ {
+	case Type{"", "Pod"}:
+		return root
+	case Type{"batch", "CronJob"}:
+		return root.At("spec", "jobTemplate", "spec").Entry("template")
+	}
+	template := root.Get("spec").Entry("template")
+	if typ.Group == "apps" || template.Get("spec").Entry("containers") != nil {
+		return template
+	}
+	return nil
+}
