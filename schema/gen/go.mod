@@ -1,0 +1,3 @@
+module pulumi-k8s-lsp/schema/gen
+
+go 1.26.8
