@@ -42,6 +42,9 @@ func newBundledCatalog(release Release) *Catalog {
 			kind.Replacement = ""
 		}
 	}
+	for _, kind := range operatorKinds(catalog) {
+		catalog.bundled[kindKey{kind.APIVersion(), kind.Kind}] = kind
+	}
 	return catalog
 }
 

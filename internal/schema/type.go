@@ -63,6 +63,9 @@ type Field struct {
 	// Gate names the feature gate, off by default in this release, without
 	// which the server drops the field.
 	Gate string
+	// Discarded marks the status of a custom kind with a status subresource.
+	// The server refuses unknown fields in it, and then drops it unchecked.
+	Discarded bool
 	Doc  Doc
 }
 
