@@ -70,6 +70,8 @@ func (b *bundledTypes) field(row typeRow) *Field {
 			field.Required = true
 		case "deprecated":
 			field.Deprecated = true
+		case "unvalidated":
+			field.Unvalidated = true
 		case "default":
 			field.Default = value
 		case "gate":

@@ -63,10 +63,13 @@ type Field struct {
 	// Gate names the feature gate, off by default in this release, without
 	// which the server drops the field.
 	Gate string
+	// Unvalidated means that the server decodes and keeps the value but checks
+	// nothing in it, so the required fields and enums of its type do not apply.
+	Unvalidated bool
 	// Discarded marks the status of a custom kind with a status subresource.
 	// The server refuses unknown fields in it, and then drops it unchecked.
 	Discarded bool
-	Doc  Doc
+	Doc       Doc
 }
 
 // Doc yields a description. It is a function so that a run which shows none decodes none.

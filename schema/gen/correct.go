@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,6 +28,7 @@ var omittable = []string{
 	"core.Sysctl.value",
 	"core.TypedLocalObjectReference.kind", // A claim's dataSource is dropped, not refused.
 	"core.TypedLocalObjectReference.name",
+	"discovery.ForZone.name",
 	"meta.GroupResource.group",
 	"meta.GroupVersionKind.group",
 	"meta.GroupVersionResource.group",
@@ -35,6 +37,13 @@ var omittable = []string{
 	"meta.OwnerReference.name",
 	"meta.OwnerReference.uid",
 	"resource.ResourcePool.generation",
+}
+
+// unvalidated lists fields of a type that is validated elsewhere, but not, or only in part, here.
+var unvalidated = []string{
+	"authorization.ResourceAttributes.fieldSelector",
+	"authorization.ResourceAttributes.labelSelector",
+	"autoscaling.MetricIdentifier.selector",
 }
 
 // unenforcedEnums gives the last release in which the server overwrites a bad value rather than refuses it.
@@ -56,15 +65,18 @@ func correct(all []*release, kinds []kind) error {
 	}
 	for _, r := range all {
 		r.eachField(func(key string, f *field) {
-			f.gates = append(f.gates, untaggedGates[unversioned(key)]...)
+			if gate, ok := mistaggedGates[unversioned(key)]; ok {
+				f.gates = []string{gate}
+			}
 			f.gate = closedGate(f.gates, r.minor)
+			f.unvalidated = slices.Contains(unvalidated, unversioned(key))
 			f.deprecated = deprecationNotice.MatchString(f.description)
 			// The empty string stands for "not set", which is no value to offer or refuse.
 			f.enum = slices.DeleteFunc(f.enum, func(value string) bool { return value == "" })
 		})
 
 		// The server validates neither a new object's status nor what a gate drops.
-		kept := func(f *field) bool { return f.name != "status" && gatesOpen(f.gates, r.minor) }
+		kept := func(f *field) bool { return f.name != "status" && !f.unvalidated && gatesOpen(f.gates, r.minor) }
 		validated := r.reachable(r.kinds, kept)
 		served := r.reachable(servedIn(kinds, r.minor), kept)
 		r.eachField(func(key string, f *field) {
@@ -121,14 +133,8 @@ func checkTables(histories map[string]fieldHistory) error {
 	for key := range histories {
 		exists[unversioned(key)] = true
 	}
-	keys := slices.Clone(omittable)
-	for key := range unenforcedEnums {
-		keys = append(keys, key)
-	}
-	for key := range untaggedGates {
-		keys = append(keys, key)
-	}
-	for _, key := range keys {
+	for _, key := range slices.Concat(omittable, unvalidated,
+		slices.Collect(maps.Keys(unenforcedEnums)), slices.Collect(maps.Keys(mistaggedGates))) {
 		if !exists[key] {
 			return fmt.Errorf("a correction names %s, which no release has", key)
 		}

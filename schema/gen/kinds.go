@@ -2,15 +2,22 @@ package main
 
 import (
 	"cmp"
-	"go/ast"
-	"maps"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"k8s.io/gengo/v2/generator"
+	"k8s.io/gengo/v2/types"
 )
 
-// withoutClient says, of the types whose client tags mislead, whether people send them to a server.
-var withoutClient = map[string]bool{
+// misleadingClients says, of the types whose client tags mislead, whether people send them to a server.
+var misleadingClients = map[string]bool{
 	"core/v1.Binding":                  true,
 	"imagepolicy/v1alpha1.ImageReview": false,
 }
@@ -43,55 +50,72 @@ var vanished = []kind{
 // lastDefaultBeta is the one beta API that a bundled release serves unasked; later ones start switched off.
 const lastDefaultBeta = "flowcontrol.apiserver.k8s.io/v1beta3"
 
-// kinds returns the resources that the sources declare: the types that have a client.
-func (s *sources) kinds() []kind {
-	var kinds []kind
-	for _, typeName := range slices.Sorted(maps.Keys(s.types)) {
-		tags := s.types[typeName].tags
-		isKind, listed := withoutClient[typeName]
-		if !listed {
-			isKind = tags.has("genclient")
-		}
-		if !isKind {
+// lifecycleMethod matches the methods from which the server learns when to stop serving a kind.
+var lifecycleMethod = regexp.MustCompile(`\(in \*(\w+)\) APILifecycle(\w+)\(\) \(major, minor int\) \{\s+return 1, (\d+)`)
+
+// readKinds returns the resources of a release, which are the types that have a client, and those types.
+func readKinds(context *generator.Context) (kinds []kind, roots []*types.Type, err error) {
+	for _, input := range context.Inputs {
+		pkg := context.Universe[input]
+		groupName := pkg.Constants["GroupName"]
+		if groupName == nil {
 			continue
 		}
-		pkg, name, _ := strings.Cut(typeName, ".")
-		_, version, _ := strings.Cut(pkg, "/")
-		kinds = append(kinds, kind{
-			apiVersion:  joinAPIVersion(s.constants[pkg+".GroupName"].value, version),
-			name:        name,
-			typeName:    typeName,
-			namespaced:  !tags.has("genclient:nonNamespaced"),
-			introduced:  s.lifecycleMinor(typeName + ".APILifecycleIntroduced"),
-			deprecated:  s.lifecycleMinor(typeName + ".APILifecycleDeprecated"),
-			removed:     s.lifecycleMinor(typeName + ".APILifecycleRemoved"),
-			replacement: taggedReplacement(tags, name),
-		})
-	}
-	return kinds
-}
-
-func (s *sources) lifecycleMinor(method string) int {
-	if results := s.results[method]; len(results) == 2 {
-		if literal, ok := results[1].(*ast.BasicLit); ok {
-			minor, _ := strconv.Atoi(literal.Value)
-			return minor
+		lifecycle, err := readLifecycle(pkg)
+		if err != nil {
+			return nil, nil, err
+		}
+		for name, typ := range pkg.Types {
+			tags := parseTags(typ.SecondClosestCommentLines, typ.CommentLines)
+			isKind, listed := misleadingClients[shortName(typ.Name)]
+			if !listed {
+				isKind = tags.has("genclient")
+			}
+			if !isKind {
+				continue
+			}
+			k := kind{
+				apiVersion: joinAPIVersion(*groupName.ConstValue, path.Base(pkg.Path)),
+				name:       name,
+				typeName:   shortName(typ.Name),
+				namespaced: !tags.has("genclient:nonNamespaced"),
+				introduced: lifecycle[name+".Introduced"],
+				deprecated: lifecycle[name+".Deprecated"],
+				removed:    lifecycle[name+".Removed"],
+			}
+			if to := tags["k8s:prerelease-lifecycle-gen:replacement"]; len(to) == 3 && to[2] == name {
+				k.replacement = joinAPIVersion(to[0], to[1])
+			}
+			kinds, roots = append(kinds, k), append(roots, typ)
 		}
 	}
-	return 0
+	return kinds, roots, nil
 }
 
-func taggedReplacement(tags tags, name string) string {
-	parts := strings.Split(tags.first("k8s:prerelease-lifecycle-gen:replacement"), ",")
-	if len(parts) != 3 || parts[2] != name {
-		return ""
+// readLifecycle returns a package's releases by keys such as CronJob.Removed.
+func readLifecycle(pkg *types.Package) (map[string]int, error) {
+	files, err := fs.Glob(os.DirFS(pkg.Dir), "*lifecycle.go")
+	if err != nil {
+		return nil, err
 	}
-	return joinAPIVersion(parts[0], parts[1])
+	minors := map[string]int{}
+	for _, file := range files {
+		code, err := os.ReadFile(filepath.Join(pkg.Dir, file))
+		if err != nil {
+			return nil, err
+		}
+		for _, match := range lifecycleMethod.FindAllStringSubmatch(string(code), -1) {
+			if minors[match[1]+"."+match[2]], err = strconv.Atoi(match[3]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return minors, nil
 }
 
 // mergeKinds returns one record for each kind of any release. The newest release
 // that has a kind knows its fate best, since removals are sometimes put off.
-func mergeKinds(all []*release) []kind {
+func mergeKinds(all []*release) ([]kind, error) {
 	type history struct {
 		kind
 		first, last int
@@ -108,6 +132,9 @@ func mergeKinds(all []*release) []kind {
 	for key, h := range histories {
 		if h.first > oldest {
 			h.introduced = h.first
+		}
+		if isStable(h.apiVersion) && h.last < newest {
+			return nil, fmt.Errorf("the stable kind %s is missing after 1.%d; have its types moved?", key, h.last)
 		}
 		h.removed = cmp.Or(removals[key], removals[h.apiVersion], h.removed)
 		if h.last < newest && (h.removed == 0 || h.removed > h.last) {
@@ -127,7 +154,7 @@ func mergeKinds(all []*release) []kind {
 	for i := range kinds {
 		kinds[i].replacement = stableReplacement(kinds[i], kinds)
 	}
-	return kinds
+	return kinds, nil
 }
 
 // stableReplacement returns the newest stable version of a kind that is not stable itself.

@@ -1,16 +1,20 @@
 // Command gen writes the schema bundle, internal/schema/bundle, from the
-// published Go modules of each Kubernetes release. It is a module of its own and
-// imports nothing of the product, so that a broken bundle cannot stop it.
+// published Go modules of each Kubernetes release, with kube-openapi's generator.
+// It is a module of its own, and imports nothing of the product.
 //
 // Run it from the root of the repository:
 //
-//	go -C schema/gen run .
+//	GOTOOLCHAIN=go1.27.3 go -C schema/gen run .
 package main
 
 import (
 	"flag"
 	"fmt"
+	"io"
 	"os"
+	"path/filepath"
+
+	"k8s.io/klog/v2"
 )
 
 // releases pins each release's modules, oldest first. It must span schema.Oldest to schema.Newest.
@@ -30,6 +34,9 @@ var releases = []pin{
 func main() {
 	out := flag.String("out", "../../internal/schema/bundle", "the `folder` to write")
 	flag.Parse()
+	// The loader warns of every type alias. Its errors still reach standard error.
+	klog.LogToStderr(false)
+	klog.SetOutput(io.Discard)
 	if err := generate(*out); err != nil {
 		fmt.Fprintln(os.Stderr, "gen:", err)
 		os.Exit(1)
@@ -37,15 +44,24 @@ func main() {
 }
 
 func generate(out string) error {
+	// Reading a release changes the working folder.
+	out, err := filepath.Abs(out)
+	if err != nil {
+		return err
+	}
 	var all []*release
 	for _, pin := range releases {
+		fmt.Fprintf(os.Stderr, "reading Kubernetes 1.%d\n", pin.minor)
 		release, err := readRelease(pin)
 		if err != nil {
-			return fmt.Errorf("Kubernetes 1.%d: %w", pin.minor, err)
+			return fmt.Errorf("read Kubernetes 1.%d: %w", pin.minor, err)
 		}
 		all = append(all, release)
 	}
-	kinds := mergeKinds(all)
+	kinds, err := mergeKinds(all)
+	if err != nil {
+		return err
+	}
 	if err := correct(all, kinds); err != nil {
 		return err
 	}

@@ -34,6 +34,7 @@ type field struct {
 	description string
 	required    bool
 	deprecated  bool
+	unvalidated bool
 	// defaultJSON is empty if the field has no default but its zero value.
 	defaultJSON string
 	// gates are the feature gates that the source names; gate is one that is off.

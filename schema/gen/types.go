@@ -3,189 +3,142 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"go/ast"
-	"maps"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
+
+	"k8s.io/gengo/v2/types"
 )
 
-// scalars maps Go's own types, and those that decode themselves, to the bundle's notation.
+// scalars gives the bundle's notation for the structs that decode themselves.
+// The keys leave out the API version.
 var scalars = map[string]string{
-	"string": "string", "bool": "boolean", "int32": "int32", "int64": "int64", "int": "int64", "float64": "number",
-
-	"pkg/types.UID": "string", "pkg/types.NodeName": "string",
 	"api/resource.Quantity":    "quantity",
 	"util/intstr.IntOrString":  "int-or-string",
-	"meta/v1.Time":             "time",
-	"meta/v1.MicroTime":        "micro-time",
-	"meta/v1.Duration":         "duration",
-	"meta/v1.FieldsV1":         "any",
 	"pkg/runtime.RawExtension": "any",
+	"meta.Time":                "time",
+	"meta.MicroTime":           "micro-time",
+	"meta.Duration":            "duration",
+	"meta.FieldsV1":            "any",
+	"apiextensions.JSON":       "any",
+	// These have two forms, and the server decodes what is inside them leniently.
+	"apiextensions.JSONSchemaPropsOrArray":       "any",
+	"apiextensions.JSONSchemaPropsOrBool":        "any",
+	"apiextensions.JSONSchemaPropsOrStringArray": "any",
 }
 
-func scalarNotation(name string) (string, bool) {
-	_, typ, _ := strings.Cut(name, ".")
-	if strings.HasPrefix(name, "apiextensions/") && (typ == "JSON" || strings.HasPrefix(typ, "JSONSchemaPropsOr")) {
-		return "any", true
-	}
-	notation, ok := scalars[name]
-	return notation, ok
-}
-
-func readRelease(pin pin) (*release, error) {
-	sources, err := readSources(pin)
-	if err != nil {
-		return nil, err
-	}
-	r := &release{minor: pin.minor, kinds: sources.kinds(), types: map[string]*object{}}
-	for _, kind := range r.kinds {
-		if err := sources.addObject(r, kind.typeName); err != nil {
-			return nil, err
-		}
-	}
-	return r, nil
-}
-
-func (s *sources) addObject(r *release, name string) error {
-	if r.types[name] != nil {
+// addObject adds a struct, and all that it refers to, to objects.
+func addObject(objects map[string]*object, definer *definer, typ *types.Type) error {
+	if objects[shortName(typ.Name)] != nil {
 		return nil
 	}
-	fields, err := s.fields(name)
+	definition, err := definer.define(typ)
 	if err != nil {
 		return err
 	}
-	r.types[name] = &object{description: describe(s.types[name].doc), fields: fields}
-	for _, field := range fields {
-		if strings.Contains(field.element(), "/") {
-			if err := s.addObject(r, field.element()); err != nil {
-				return err
-			}
+	added := &object{description: definition.get("SchemaProps", "Description").text()}
+	objects[shortName(typ.Name)] = added
+
+	required := definition.get("SchemaProps", "Required").texts()
+	members := memberTags(typ)
+	for name, property := range definition.get("SchemaProps", "Properties").entries() {
+		f := &field{
+			name:        name,
+			description: property.get("SchemaProps", "Description").text(),
+			required:    slices.Contains(required, name),
+			gates:       members[name]["featureGate"],
+			defaultJSON: defaultJSON(property.get("SchemaProps"), definer.universe.Package(typ.Name.Package)),
+		}
+		added.fields = append(added.fields, f)
+
+		inner, err := f.setType(property)
+		if err == nil && inner.Name != "" {
+			err = addObject(objects, definer, definer.universe.Type(inner))
+		}
+		if err != nil {
+			return fmt.Errorf("%s.%s: %w", shortName(typ.Name), name, err)
 		}
 	}
 	return nil
 }
 
-func (s *sources) fields(name string) ([]*field, error) {
-	decl := s.types[name]
-	if decl == nil {
-		return nil, fmt.Errorf("no declaration of %s", name)
+// setType fills in what a property's schema says of its values. It returns the struct that they are, if any.
+func (f *field) setType(property literal) (types.Name, error) {
+	props := property.get("SchemaProps")
+	if props.get("Items").exists() {
+		extensions := property.get("VendorExtensible", "Extensions")
+		f.listType = extensions.get("x-kubernetes-list-type").text()
+		f.listKeys = extensions.get("x-kubernetes-list-map-keys").texts()
+		f.mergeKey = extensions.get("x-kubernetes-patch-merge-key").text()
 	}
-	structure, ok := decl.expr.(*ast.StructType)
-	if !ok {
-		return s.fields(decl.file.resolve(decl.expr))
-	}
-	var fields []*field
-	for _, member := range structure.Fields.List {
-		var structTag string
-		if member.Tag != nil {
-			structTag, _ = stringLiteral(member.Tag)
-		}
-		jsonName, options, _ := strings.Cut(reflect.StructTag(structTag).Get("json"), ",")
-		if jsonName == "-" {
-			continue
-		}
-		if jsonName == "" {
-			if len(member.Names) > 0 {
-				jsonName = member.Names[0].Name
-			} else {
-				inlined, err := s.fields(decl.file.resolve(member.Type))
-				if err != nil {
-					return nil, err
-				}
-				fields = append(fields, inlined...)
-				continue
-			}
-		}
-		doc := commentLines(member.Doc)
-		tags := parseTags(doc)
-		notation, enum, err := s.notation(decl.file, member.Type)
-		if err != nil {
-			return nil, fmt.Errorf("%s.%s: %w", name, jsonName, err)
-		}
-		f := &field{
-			name: jsonName, notation: notation, description: describe(doc),
-			required: tags.has("required") || !tags.has("optional") && !strings.Contains(options, "omitempty"),
-		}
-		for _, gates := range tags["featureGate"] {
-			gates, _, _ = strings.Cut(gates, " ")
-			f.gates = append(f.gates, strings.Split(gates, ",")...)
-		}
-		if strings.HasPrefix(notation, "[]") {
-			f.listType, f.listKeys, f.mergeKey = tags.first("listType"), tags["listMapKey"], tags.first("patchMergeKey")
-		}
-		f.defaultJSON = tags.first("default")
-		if name, ok := strings.CutPrefix(f.defaultJSON, "ref("); ok {
-			text, _ := json.Marshal(s.constants[decl.file.pkg+"."+strings.TrimSuffix(name, ")")].value)
-			f.defaultJSON = string(text)
-		}
-		if len(enum) > 0 {
-			f.enum = slices.Sorted(maps.Keys(enum))
-			f.description += "\n\nPossible enum values:"
-			for _, value := range f.enum {
-				f.description += strings.TrimRight("\n - `"+strconv.Quote(value)+"` "+enum[value], " ")
-			}
-		}
-		fields = append(fields, f)
-	}
-	return fields, nil
-}
-
-// notation also returns the described values of an enum, be it inside a list or map.
-func (s *sources) notation(file *sourceFile, expr ast.Expr) (string, map[string]string, error) {
-	switch expr := expr.(type) {
-	case *ast.StarExpr:
-		return s.notation(file, expr.X)
-	case *ast.ArrayType:
-		if file.resolve(expr.Elt) == "byte" {
-			return "bytes", nil, nil
-		}
-		elem, enum, err := s.notation(file, expr.Elt)
-		return "[]" + elem, enum, err
-	case *ast.MapType:
-		elem, enum, err := s.notation(file, expr.Value)
-		return "map[]" + elem, enum, err
-	}
-	name := file.resolve(expr)
-	if notation, ok := scalarNotation(name); ok {
-		return notation, nil, nil
-	}
-	decl := s.types[name]
-	if decl == nil {
-		return "", nil, fmt.Errorf("no declaration of %q", name)
-	}
-	if _, ok := decl.expr.(*ast.StructType); ok {
-		return name, nil, nil
-	}
-	notation, enum, err := s.notation(decl.file, decl.expr)
-	if notation == "string" && enum == nil && decl.tags.has("enum") {
-		enum = map[string]string{}
-		for _, constant := range s.constants {
-			if constant.typeName == name {
-				enum[constant.value] = max(enum[constant.value], constant.doc)
-			}
-		}
-	}
-	return notation, enum, err
-}
-
-// describe joins the lines of a comment into paragraphs, without its tags and notes to developers.
-func describe(lines []string) string {
-	var text string
-	for _, line := range lines {
-		if line == "---" {
+	for {
+		if items := props.get("Items"); items.exists() {
+			f.notation += "[]"
+			props = items.get("Schema", "SchemaProps")
+		} else if values := props.get("AdditionalProperties"); values.exists() {
+			f.notation += "map[]"
+			props = values.get("Schema", "SchemaProps")
+		} else {
 			break
 		}
-		switch words := strings.TrimSpace(line); {
-		case words == "":
-			text = strings.TrimRight(text, " \n") + "\n\n"
-		case strings.HasPrefix(words, "+") || strings.HasPrefix(words, "TODO"):
-		case words[0] != line[0]:
-			text = strings.TrimSuffix(strings.TrimSuffix(text, " "), "\n") + "\n" + line + "\n"
-		default:
-			text += words + " "
+	}
+
+	if ref := props.get("Ref"); ref.exists() {
+		name := types.ParseFullyQualifiedName(ref.text())
+		if scalar, ok := scalars[unversioned(shortName(name))]; ok {
+			f.notation += scalar
+			return types.Name{}, nil
+		}
+		f.notation += shortName(name)
+		return name, nil
+	}
+	f.enum = props.get("Enum").texts()
+	switch form := strings.Join(props.get("Type").texts(), ",") + "/" + props.get("Format").text(); form {
+	case "string/", "boolean/":
+		f.notation += strings.TrimSuffix(form, "/")
+	case "integer/int32", "integer/int64":
+		f.notation += strings.TrimPrefix(form, "integer/")
+	case "string/byte":
+		f.notation += "bytes"
+	case "number/double":
+		f.notation += "number"
+	default:
+		return types.Name{}, fmt.Errorf("the bundle has no notation for %s", form)
+	}
+	return types.Name{}, nil
+}
+
+// defaultJSON returns a scalar's default, unless it is merely Go's zero value.
+func defaultJSON(props literal, pkg *types.Package) string {
+	value := props.get("Default")
+	text := value.text()
+	if constant := pkg.Constants[text]; value.isConstant() && constant != nil {
+		text = *constant.ConstValue
+	}
+	switch {
+	case text == "":
+		return ""
+	case slices.Contains(props.get("Type").texts(), "string"):
+		quoted, _ := json.Marshal(text) // A string always marshals.
+		return string(quoted)
+	case text == "0" || text == "false":
+		return ""
+	}
+	return text
+}
+
+// memberTags returns the comment tags of a struct's fields, by JSON name.
+func memberTags(typ *types.Type) map[string]tags {
+	byName := map[string]tags{}
+	for _, member := range typ.Members {
+		name, _, _ := strings.Cut(reflect.StructTag(member.Tags).Get("json"), ",")
+		if name != "" {
+			byName[name] = parseTags(member.CommentLines)
+			continue
+		}
+		for name, tags := range memberTags(member.Type) {
+			byName[name] = tags
 		}
 	}
-	return strings.TrimSpace(text)
+	return byName
 }

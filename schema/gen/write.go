@@ -87,6 +87,9 @@ func attributes(f *field) []string {
 	if f.deprecated {
 		columns = append(columns, "deprecated")
 	}
+	if f.unvalidated {
+		columns = append(columns, "unvalidated")
+	}
 	for _, attribute := range [][2]string{
 		{"default", f.defaultJSON},
 		{"gate", f.gate},
