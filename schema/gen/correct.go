@@ -53,7 +53,7 @@ var unenforcedEnums = map[string]int{
 
 var (
 	apiVersionInName  = regexp.MustCompile(`/v\w+`)
-	deprecationNotice = regexp.MustCompile(`(^|[.\n] ?)(Deprecated[:.]|DEPRECATED\b)|This field is deprecated\b`)
+	deprecationNotice = regexp.MustCompile(`(^|[."\n] ?)(Deprecated[:.]|DEPRECATED\b)|(^\w+|This field) is (the )?deprecated\b|, deprecated\.$`)
 )
 
 // correct turns what is published into what a server enforces. The product
@@ -70,7 +70,8 @@ func correct(all []*release, kinds []kind) error {
 			}
 			f.gate = closedGate(f.gates, r.minor)
 			f.unvalidated = slices.Contains(unvalidated, unversioned(key))
-			f.deprecated = deprecationNotice.MatchString(f.description)
+			ownDescription, _, _ := strings.Cut(f.description, "Possible enum values:")
+			f.deprecated = deprecationNotice.MatchString(ownDescription)
 			// The empty string stands for "not set", which is no value to offer or refuse.
 			f.enum = slices.DeleteFunc(f.enum, func(value string) bool { return value == "" })
 		})
