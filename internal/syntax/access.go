@@ -210,3 +210,23 @@ func (n *Node) Value() any {
 }
 
 func (n *Node) is(kind Kind) bool { return n != nil && n.Kind == kind && n.Flags&Invalid == 0 }
+
+// Equal reports whether two nodes certainly hold the same value.
+func Equal(a, b *Node) bool {
+	if a.Absent() || b.Absent() {
+		return a.Absent() && b.Absent()
+	}
+	if !a.Known() || !b.Known() || a.Is(Open) || b.Is(Open) || a.Kind != b.Kind || a.Text != b.Text || len(a.Items) != len(b.Items) {
+		return false
+	}
+	for i, item := range a.Items {
+		other := b.Items[i]
+		if a.Kind == Mapping && other.Key != item.Key {
+			other = b.Get(item.Key)
+		}
+		if !Equal(item, other) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,316 @@
+package yaml
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// maxMistakes ends a document that is not YAML at all. It also bounds how often
+// recovery may read the same text again.
+const maxMistakes = 50
+
+type parser struct {
+	source  *syntax.Source
+	text    string // ends where the part ends
+	options Options
+
+	pos       int
+	lineStart int
+	fresh     bool // only blanks precede pos on its line
+	lastEnd   int  // where the last value ended
+
+	state
+	roots    []*syntax.Node
+	problems []syntax.Problem
+
+	slab  []syntax.Node
+	links []*syntax.Node
+	stack []*syntax.Node // the items of the collections being read
+}
+
+// state is what ends with a document.
+type state struct {
+	depth, deepest int
+	flowDepth      int
+	nodes          int // counting what aliases will add
+	anchors        map[string]anchor
+	pending        []pending
+	mistakes       int
+	damaged        bool
+	overLimit      bool
+	inConflict     bool
+	lastTabLineEnd int
+}
+
+// Character classes.
+const (
+	blank     = 1 << iota // space, tab or line break
+	lineBreak             // CR or LF
+	endsPlain             // may end a plain scalar in a block
+	flowMark              // ends a plain scalar in a flow collection
+	indicator             // cannot start a plain scalar
+)
+
+var classes = [256]uint8{
+	' ': blank, '\t': blank, '\n': blank | lineBreak | endsPlain, '\r': blank | lineBreak | endsPlain,
+	':': endsPlain, '#': endsPlain | indicator, '?': flowMark,
+	',': flowMark | indicator, '[': flowMark | indicator, ']': flowMark | indicator, '{': flowMark | indicator, '}': flowMark | indicator,
+	'&': indicator, '*': indicator, '!': indicator, '|': indicator, '>': indicator,
+	'\'': indicator, '"': indicator, '%': indicator, '@': indicator, '`': indicator,
+}
+
+// at returns the byte at i, or a line break beyond the end.
+func (p *parser) at(i int) byte {
+	if i < len(p.text) {
+		return p.text[i]
+	}
+	return '\n'
+}
+
+func (p *parser) blankAt(i int) bool { return classes[p.at(i)]&blank != 0 }
+
+func (p *parser) column() int { return p.pos - p.lineStart }
+
+// atIndicator reports whether c stands at pos as a word of its own.
+func (p *parser) atIndicator(c byte) bool { return p.at(p.pos) == c && p.blankAt(p.pos+1) }
+
+func (p *parser) atEnd() bool {
+	return p.pos >= len(p.text) || p.atDocumentEnd() || p.atDirective()
+}
+
+func (p *parser) atDirective() bool {
+	return p.pos == p.lineStart && p.at(p.pos) == '%' && p.at(p.pos+1) >= 'A' && p.at(p.pos+1) <= 'Z'
+}
+
+func (p *parser) atDocumentEnd() bool { return p.pos == p.lineStart && p.documentEndAt(p.pos) }
+
+func (p *parser) documentEndAt(i int) bool {
+	return p.at(i) == '.' && strings.HasPrefix(p.text[i:], "...") && p.blankAt(i+3)
+}
+
+func (p *parser) span(start, end int) syntax.Span { return p.source.Span(start, end) }
+
+func (p *parser) lineEnd(from int) int {
+	for from < len(p.text) && classes[p.text[from]]&lineBreak == 0 {
+		from++
+	}
+	return from
+}
+
+// afterBreak returns the start of the line after the break at i.
+func (p *parser) afterBreak(i int) int {
+	if p.at(i) == '\r' && p.at(i+1) == '\n' {
+		i++
+	}
+	return min(i+1, len(p.text))
+}
+
+func (p *parser) restOfLine(from int) syntax.Span {
+	return p.span(from, from+len(strings.TrimRight(p.text[from:p.lineEnd(from)], " \t")))
+}
+
+// keyOrLine returns the key at pos if there is one, or else the rest of the line.
+func (p *parser) keyOrLine() syntax.Span {
+	if end, isKey := p.plainLine(p.pos); isKey && end > p.pos {
+		return p.span(p.pos, end)
+	}
+	return p.restOfLine(p.pos)
+}
+
+func (p *parser) skipSpaces() {
+	for p.pos < len(p.text) && (p.text[p.pos] == ' ' || p.text[p.pos] == '\t') {
+		p.pos++
+	}
+}
+
+func (p *parser) skipLine() { p.pos = p.lineEnd(p.pos) }
+
+// skip moves to the next token, past blanks, comments and lines that are not YAML.
+func (p *parser) skip() {
+	for text := p.text; p.pos < len(text); {
+		switch text[p.pos] {
+		case ' ':
+			i := p.pos + 1
+			for i < len(text) && text[i] == ' ' {
+				i++
+			}
+			p.pos = i
+		case '\n', '\r':
+			p.pos++
+			p.lineStart, p.fresh = p.pos, true
+		case '#':
+			p.skipLine()
+		case '\t':
+			p.tab()
+		case '<', '=', '|':
+			if p.pos != p.lineStart || !p.skipConflict() {
+				return
+			}
+		case '{':
+			if !p.fresh || p.flowDepth > 0 || !p.skipTemplateLine() {
+				return
+			}
+		default:
+			return
+		}
+	}
+}
+
+// tab passes a tab, and with it any line that a tab indents.
+func (p *parser) tab() {
+	start := p.pos
+	p.skipSpaces()
+	if !p.fresh || p.flowDepth > 0 {
+		return
+	}
+	next := p.at(p.pos)
+	if empty := next == '#' || classes[next]&lineBreak != 0; empty && start > p.lineStart || p.depth == 0 && (empty || next == '{' || next == '[') {
+		return
+	}
+	// A run of such lines is one mistake.
+	if p.lastTabLineEnd == 0 || strings.TrimSpace(p.text[min(p.lastTabLineEnd, start):start]) != "" {
+		p.fail(p.span(start, p.pos), "YAML cannot be indented with tabs; use spaces")
+	}
+	p.skipLine()
+	p.lastTabLineEnd = p.pos
+}
+
+// skipConflict passes the markers of a merge conflict, and all but its first side.
+func (p *parser) skipConflict() bool {
+	rest := p.text[p.pos:]
+	switch {
+	case strings.HasPrefix(rest, "<<<<<<<"):
+		p.fail(p.span(p.pos, p.pos+7), "unresolved merge conflict; keep one side and remove the markers")
+		p.inConflict = true
+	case p.inConflict && (strings.HasPrefix(rest, "=======") || strings.HasPrefix(rest, "|||||||")):
+		p.pos += strings.Index(rest, "\n>>>>>>>") + 1
+		p.inConflict = false
+	default:
+		return false
+	}
+	p.skipLine()
+	return true
+}
+
+// skipTemplateLine passes a line that starts with an action of a template language.
+func (p *parser) skipTemplateLine() bool {
+	if next := p.at(p.pos + 1); next != '{' && next != '%' && next != '#' {
+		return false
+	} else if next == '#' && !strings.Contains(p.restOfLine(p.pos).Text(), "#}") {
+		return false
+	}
+	p.noteTemplate(p.pos)
+	p.damaged = true
+	p.skipLine()
+	return true
+}
+
+func (p *parser) noteTemplate(at int) {
+	p.note(syntax.Template, p.span(at, at+2), "this looks like a template, which Kubernetes cannot read; render it first, or quote the value")
+}
+
+// skipDeeper gives up on the current line and those after it that are indented beyond indent.
+func (p *parser) skipDeeper(indent int) {
+	for {
+		p.skipLine()
+		p.lastEnd = p.pos
+		if p.skip(); p.atEnd() || p.column() <= indent {
+			return
+		}
+	}
+}
+
+// note records a problem that leaves the tree whole.
+func (p *parser) note(fault syntax.Fault, at syntax.Span, format string, args ...any) *syntax.Problem {
+	p.problems = append(p.problems, syntax.Problem{Fault: fault, Span: at, Message: fmt.Sprintf(format, args...)})
+	return &p.problems[len(p.problems)-1]
+}
+
+// fail records a mistake that costs the tree some text. Messages never repeat
+// that text, since it may be a secret.
+func (p *parser) fail(at syntax.Span, format string, args ...any) *syntax.Problem {
+	p.damaged = true
+	if p.inConflict || p.overLimit || p.mistakes >= maxMistakes {
+		return &syntax.Problem{}
+	}
+	if p.mistakes++; p.mistakes == maxMistakes {
+		p.pos = len(p.text)
+	}
+	return p.note(syntax.Malformed, at, format, args...)
+}
+
+func (p *parser) exceed(at int, format string, args ...any) {
+	if !p.overLimit {
+		p.note(syntax.LimitExceeded, p.span(at, min(at+1, len(p.text))), format, args...)
+	}
+	p.overLimit, p.pos = true, len(p.text)
+}
+
+// checkCharacters reports the first character that YAML forbids, and whether the part is text at all.
+func (p *parser) checkCharacters() bool {
+	text := p.text
+	for i := p.pos; i < len(text); i++ {
+		c := text[i]
+		if c-' ' < 0x5f || c == '\n' || c == '\t' || c == '\r' {
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text[i:])
+		switch {
+		case r == utf8.RuneError && size == 1:
+			p.note(syntax.Malformed, p.span(i, i+1), "this byte is not UTF-8; save the file as UTF-8")
+			return true
+		case r == 0:
+			p.note(syntax.Malformed, p.span(i, i+1), "a NUL byte: this is a binary file, or UTF-16 without a byte-order mark; save it as UTF-8")
+			return false
+		case r < ' ', r < 0xa0 && r != 0x85 && !strings.HasPrefix(strings.TrimSpace(text[p.pos:i]), "{"):
+			p.note(syntax.Malformed, p.span(i, i+size), "YAML does not allow the control character %U; remove it, or escape it in double quotes", r)
+			return true
+		}
+		i += size - 1
+	}
+	return true
+}
+
+// newNode takes a node from a slab, sized by the text that is left.
+func (p *parser) newNode() *syntax.Node {
+	if len(p.slab) == 0 {
+		p.slab = make([]syntax.Node, min(4+(len(p.text)-p.pos)/48, 128))
+	}
+	node := &p.slab[0]
+	p.slab = p.slab[1:]
+	p.nodes++
+	return node
+}
+
+// open starts a collection; close it with the returned mark.
+func (p *parser) open(kind syntax.Kind, style syntax.Style, start int) (node *syntax.Node, mark int) {
+	if p.depth++; p.depth > syntax.MaxDepth {
+		p.exceed(start, "nesting is deeper than the limit of %d levels", syntax.MaxDepth)
+	}
+	p.deepest = max(p.deepest, p.depth)
+	node = p.newNode()
+	node.Kind, node.Style, node.Span = kind, style, p.span(start, start)
+	return node, len(p.stack)
+}
+
+func (p *parser) close(node *syntax.Node, mark int) *syntax.Node {
+	p.depth--
+	count := len(p.stack) - mark
+	if len(p.links) < count {
+		p.links = make([]*syntax.Node, max(count, min(8+(len(p.text)-p.pos)/32, 256)))
+	}
+	node.Items, p.links = p.links[:count:count], p.links[count:]
+	for i, item := range p.stack[mark:] {
+		node.Items[i], item.Parent = item, node
+	}
+	p.stack = p.stack[:mark]
+	node.Span.End = max(p.lastEnd, node.Span.Start)
+	// A root's repeated keys may be a lost separator, which separate decides.
+	if node.Kind == syntax.Mapping && p.depth > 0 {
+		p.finishMapping(node)
+	}
+	return node
+}
