@@ -1,0 +1,153 @@
+// Package engine turns a file's text into findings, for the editor and for lint
+// alike. It does no I/O, and knows no protocol or output format.
+//
+// A file is checked in two steps. Read needs no other object, so files are read
+// in parallel and in any order. Link then adds what depends on the workspace.
+package engine
+
+import (
+	"context"
+	"path"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/index"
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+	"pulumi-k8s-lsp/internal/syntax/yaml"
+)
+
+// Engine checks files against one catalog. It is safe for concurrent use.
+type Engine struct {
+	Catalog *schema.Catalog
+	Files   files.Reader
+}
+
+// File is a text to check.
+type File struct {
+	// Path is absolute and slash-separated.
+	Path string
+	// Text is UTF-8 with no byte-order mark.
+	Text string
+	// Language is the editor's language id, or "".
+	Language string
+	// Named means that the user asked for this very file, so it gets syntax
+	// errors even if it does not look like a manifest.
+	Named bool
+}
+
+// Result is what Read found in a file. It holds no tree.
+type Result struct {
+	File
+	engine *Engine
+	// claimed means that a reader took the whole file as one part.
+	claimed bool
+	parts   []part
+}
+
+// part is the outcome of a stretch of text that can be checked by itself.
+type part struct {
+	yaml.Part
+	first rules.Outcome
+	// linked is the outcome with the workspace known, if that was needed.
+	linked *rules.Outcome
+}
+
+// Read checks a file by itself. Documents that are unchanged since previous,
+// which may be nil, are not read again. If ctx ends, the result is incomplete.
+func (e *Engine) Read(ctx context.Context, file File, previous *Result) *Result {
+	result := &Result{File: file, engine: e}
+	world := rules.World{Catalog: e.Catalog, Files: e.Files}
+	if len(file.Text) > syntax.MaxFileSize {
+		result.parts = []part{{first: tooLarge(file)}}
+		return result
+	}
+	if source, unit := e.Claim(file); unit != nil {
+		result.claimed = true
+		result.parts = []part{{Part: yaml.Part{End: len(file.Text)}, first: Registry().Run(ctx, world, source, unit)}}
+		return result
+	}
+	if IsProgram(file) || !file.Named && !mayHoldManifest(file.Text) {
+		return result
+	}
+	source, unchanged := manifestSource(file), previous.reusable(e, file)
+	for _, stretch := range yaml.Split(file.Text) {
+		next, found := unchanged[file.Text[stretch.Start:stretch.End]]
+		if found {
+			next = next.movedTo(file.Path, stretch)
+		} else if ctx.Err() == nil {
+			next = part{Part: stretch, first: checkPart(ctx, world, source, stretch)}
+		}
+		result.parts = append(result.parts, next)
+	}
+	return result
+}
+
+// Claim returns what a special reader finds in the file, or a nil unit for a plain manifest.
+func (e *Engine) Claim(file File) (*syntax.Source, *rules.Unit) {
+	source := &syntax.Source{Path: file.Path, Text: file.Text}
+	return source, Registry().Claim(&rules.Input{Source: source, Language: file.Language, Catalog: e.Catalog, Files: e.Files})
+}
+
+func manifestSource(file File) *syntax.Source {
+	return &syntax.Source{Path: file.Path, Text: file.Text, Dialect: yaml.DialectOf(file.Text)}
+}
+
+func checkPart(ctx context.Context, world rules.World, source *syntax.Source, stretch yaml.Part) rules.Outcome {
+	read := yaml.ParsePart(source, stretch, rules.ManifestOptions)
+	unit := &rules.Unit{Objects: rules.Manifests(rules.Manifest, read.Roots...), Problems: read.Problems}
+	outcome := Registry().Run(ctx, world, source, unit)
+	if len(read.Problems) > 0 {
+		outcome.Masked = append(outcome.Masked, maskBrokenSecret(source, stretch)...)
+	}
+	return outcome
+}
+
+func tooLarge(file File) rules.Outcome {
+	var reporter rules.Reporter
+	reporter.ReportAt(rules.LimitExceeded, syntax.Location{Path: file.Path}, "this file is larger than the limit of %d MiB", syntax.MaxFileSize>>20)
+	return rules.Outcome{Findings: reporter.Findings()}
+}
+
+// Summaries returns the summaries of the file's objects.
+func (r *Result) Summaries() (all []*index.Object) {
+	for i := range r.parts {
+		all = append(all, r.parts[i].first.Summaries...)
+	}
+	return all
+}
+
+// Definitions returns the kinds that the file's CRDs define.
+func (r *Result) Definitions() (all []*schema.Kind) {
+	for i := range r.parts {
+		all = append(all, r.parts[i].first.Definitions...)
+	}
+	return all
+}
+
+// IsCandidate reports whether a file's name suggests that it could be ours.
+func IsCandidate(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".yaml", ".yml", ".json", ".kyaml":
+		return true
+	}
+	return IsProgram(File{Path: name})
+}
+
+// IsProgram reports whether a file is in a programming language, and so never a manifest.
+func IsProgram(file File) bool {
+	switch file.Language {
+	case "typescript", "typescriptreact", "javascript", "javascriptreact", "python":
+		return true
+	}
+	switch strings.ToLower(path.Ext(file.Path)) {
+	case ".ts", ".tsx", ".mts", ".cts", ".js", ".mjs", ".cjs", ".py":
+		return true
+	}
+	return false
+}
+
+func mayHoldManifest(text string) bool {
+	return strings.Contains(text, "kind") || strings.Contains(text, "apiVersion")
+}

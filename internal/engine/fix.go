@@ -1,0 +1,59 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Daring says which fixes to apply.
+type Daring uint8
+
+// The kinds of fix to apply.
+const (
+	SafeFixes Daring = iota
+	AllFixes
+)
+
+// ChooseEdits takes the first fix of each finding that daring allows, leaving
+// out those that touch one already taken. Checking again finds what is left.
+// It returns the edits by path, in order, and how many findings they repair.
+func ChooseEdits(findings []*rules.Finding, daring Daring) (edits map[string][]syntax.Edit, repaired int) {
+	edits = map[string][]syntax.Edit{}
+	touches := func(edit syntax.Edit) bool {
+		taken := edits[edit.Path]
+		next, _ := slices.BinarySearchFunc(taken, edit.Start, func(e syntax.Edit, start int) int { return e.End - start })
+		return next < len(taken) && taken[next].Start <= edit.End
+	}
+	for _, finding := range findings {
+		choice := slices.IndexFunc(finding.Fixes, func(fix rules.Fix) bool { return fix.Safe || daring == AllFixes })
+		if choice < 0 || slices.ContainsFunc(finding.Fixes[choice].Edits, touches) {
+			continue
+		}
+		repaired++
+		for _, edit := range finding.Fixes[choice].Edits {
+			taken := edits[edit.Path]
+			place, _ := slices.BinarySearchFunc(taken, edit, func(a, b syntax.Edit) int { return cmp.Or(compareEdits(a, b), -1) })
+			edits[edit.Path] = slices.Insert(taken, place, edit)
+		}
+	}
+	return edits, repaired
+}
+
+// Apply returns text with edits made. Edits at one place keep their order.
+func Apply(text string, edits []syntax.Edit) string {
+	var edited strings.Builder
+	done := 0
+	for _, edit := range slices.SortedStableFunc(slices.Values(edits), compareEdits) {
+		edited.WriteString(text[done:max(edit.Start, done)])
+		edited.WriteString(edit.Text)
+		done = max(edit.End, done)
+	}
+	edited.WriteString(text[done:])
+	return edited.String()
+}
+
+func compareEdits(a, b syntax.Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) }

@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"pulumi-k8s-lsp/internal/index"
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
+)
+
+// Knowledge is what the files of a workspace know of each other: their objects
+// and their CRDs. It is safe for concurrent use.
+type Knowledge struct {
+	Index *index.Index
+
+	mu sync.RWMutex
+	// definitions holds each kind's CRDs, sorted by path.
+	definitions map[rules.TypeName][]definition
+	defined     map[string][]*schema.Kind
+}
+
+type definition struct {
+	path string
+	kind *schema.Kind
+}
+
+// NewKnowledge returns the knowledge of an empty workspace.
+func NewKnowledge() *Knowledge {
+	return &Knowledge{Index: index.New(), definitions: map[rules.TypeName][]definition{}, defined: map[string][]*schema.Kind{}}
+}
+
+// Learn records a file, and reports whether the findings of other files may have changed.
+func (k *Knowledge) Learn(result *Result) (changed bool) {
+	changed = k.Index.Put(result.Path, result.Summaries())
+	return k.define(result.Path, result.Definitions()) || changed
+}
+
+// Forget is Learn for a file that is gone.
+func (k *Knowledge) Forget(path string) (changed bool) {
+	changed = k.Index.Put(path, nil)
+	return k.define(path, nil) || changed
+}
+
+func (k *Knowledge) define(path string, kinds []*schema.Kind) (changed bool) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if slices.Equal(k.defined[path], kinds) {
+		return false
+	}
+	for _, kind := range k.defined[path] {
+		k.definitions[nameOf(kind)] = slices.DeleteFunc(k.definitions[nameOf(kind)], func(d definition) bool { return d.path == path })
+		if len(k.definitions[nameOf(kind)]) == 0 {
+			delete(k.definitions, nameOf(kind))
+		}
+	}
+	for _, kind := range kinds {
+		known := k.definitions[nameOf(kind)]
+		k.definitions[nameOf(kind)] = slices.Insert(known, placeOf(known, path), definition{path, kind})
+	}
+	if k.defined[path] = kinds; len(kinds) == 0 {
+		delete(k.defined, path)
+	}
+	return true
+}
+
+// Definition returns the kind as the CRD nearest to path defines it, or nil.
+func (k *Knowledge) Definition(apiVersion, kind, path string) *schema.Kind {
+	k.mu.RLock()
+	defer k.mu.RUnlock()
+	known := k.definitions[rules.TypeName{APIVersion: apiVersion, Kind: kind}]
+	if len(known) == 0 {
+		return nil
+	}
+	// In sorted order, the longest shared folder is on one side of path or the other.
+	place := placeOf(known, path)
+	if place == len(known) || place > 0 && known[place].path != path && sharedFolder(known[place-1].path, path) >= sharedFolder(known[place].path, path) {
+		place--
+	}
+	return known[place].kind
+}
+
+// Definitions returns one definition of each kind that the workspace's CRDs define, as seen from path.
+func (k *Knowledge) Definitions(path string) []*schema.Kind {
+	k.mu.RLock()
+	names := make([]rules.TypeName, 0, len(k.definitions))
+	for name := range k.definitions {
+		names = append(names, name)
+	}
+	k.mu.RUnlock()
+	var kinds []*schema.Kind
+	for _, name := range names {
+		if kind := k.Definition(name.APIVersion, name.Kind, path); kind != nil {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
+}
+
+func nameOf(kind *schema.Kind) rules.TypeName {
+	return rules.TypeName{APIVersion: kind.APIVersion(), Kind: kind.Kind}
+}
+
+func placeOf(known []definition, path string) int {
+	place, _ := slices.BinarySearchFunc(known, path, func(d definition, path string) int { return strings.Compare(d.path, path) })
+	return place
+}
+
+func sharedFolder(a, b string) (length int) {
+	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
+		if a[i] == '/' {
+			length = i
+		}
+	}
+	return length
+}

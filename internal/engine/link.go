@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Report is the final word on a file.
+type Report struct {
+	File
+	// Findings are in source order. Those on text that the file imports are in that other file.
+	Findings []*rules.Finding
+	// Masked lists the values that must not be shown.
+	Masked    []syntax.Location
+	Objects   int
+	Unchecked []rules.TypeName
+}
+
+// Link completes a result with what the workspace knows. It remembers work in
+// the result, so calls on one result must not overlap.
+func (r *Result) Link(ctx context.Context, known *Knowledge) *Report {
+	report := &Report{File: r.File}
+	world := rules.World{Catalog: r.engine.Catalog, Files: r.engine.Files, Index: known.Index, Definition: known.Definition}
+	for i := range r.parts {
+		outcome := r.linkPart(ctx, world, &r.parts[i])
+		report.Findings = append(report.Findings, outcome.Findings...)
+		report.Findings = append(report.Findings, Registry().Across(known.Index, r.parts[i].first.Summaries)...)
+		report.Masked = append(report.Masked, outcome.Masked...)
+		report.Unchecked = append(report.Unchecked, outcome.Unchecked...)
+		report.Objects += outcome.Objects
+	}
+	slices.SortStableFunc(report.Findings, func(a, b *rules.Finding) int {
+		return cmp.Or(strings.Compare(a.Location.Path, b.Location.Path), a.Location.Start-b.Location.Start)
+	})
+	if len(report.Findings) > 0 {
+		r.dropNoise(report)
+	}
+	return report
+}
+
+// linkPart checks a part again only if the workspace could change its outcome.
+func (r *Result) linkPart(ctx context.Context, world rules.World, p *part) *rules.Outcome {
+	holds := func(outcome *rules.Outcome) bool {
+		return outcome != nil && !outcome.UsesIndex && !slices.ContainsFunc(outcome.Lookups, func(lookup rules.Lookup) bool {
+			return world.Definition(lookup.APIVersion, lookup.Kind, r.Path) != lookup.Found
+		})
+	}
+	if holds(&p.first) {
+		return &p.first
+	}
+	if holds(p.linked) {
+		return p.linked
+	}
+	var outcome rules.Outcome
+	if !r.claimed {
+		outcome = checkPart(ctx, world, manifestSource(r.File), p.Part)
+	} else if source, unit := r.engine.Claim(r.File); unit != nil {
+		outcome = Registry().Run(ctx, world, source, unit)
+	}
+	if ctx.Err() == nil {
+		p.linked = &outcome
+	}
+	return &outcome
+}
+
+// dropNoise keeps quiet about the syntax of other tools' files, and warns of a template only once.
+func (r *Result) dropNoise(report *Report) {
+	ours := r.claimed || report.Objects > 0 || r.looksLikeManifest(report)
+	warned := false
+	report.Findings = slices.DeleteFunc(report.Findings, func(finding *rules.Finding) bool {
+		if finding.Rule == rules.UnrenderedTemplate {
+			drop := warned || !ours
+			warned = true
+			return drop
+		}
+		return finding.Group == rules.Syntax && !ours && !r.Named
+	})
+}
+
+// looksLikeManifest judges a file that yielded no object because it is too broken.
+func (r *Result) looksLikeManifest(report *Report) bool {
+	broken := slices.ContainsFunc(report.Findings, func(finding *rules.Finding) bool {
+		return finding.Rule == rules.SyntaxError || finding.Rule == rules.LimitExceeded
+	})
+	head := r.Text[:min(len(r.Text), 1<<20)]
+	return broken && hasRootKey(head, "apiVersion") && hasRootKey(head, "kind") && hasRootKey(head, "metadata")
+}
+
+func hasRootKey(text, key string) bool {
+	return strings.HasPrefix(text, key+":") || strings.Contains(text, "\n"+key+":") ||
+		strings.HasPrefix(strings.TrimSpace(text), "{") && strings.Contains(text[:min(len(text), 512)], `"`+key+`"`)
+}

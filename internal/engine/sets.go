@@ -1,0 +1,17 @@
+package engine
+
+import (
+	"sync"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
+	"pulumi-k8s-lsp/internal/rules/structure"
+)
+
+// Registry returns every rule, check and reader. Readers are asked in this order.
+var Registry = sync.OnceValue(func() *rules.Registry {
+	return rules.NewRegistry(
+		&structure.Set,
+		&expect.Set,
+	)
+})

@@ -1,0 +1,65 @@
+package expect
+
+import (
+	"net/netip"
+
+	netutils "k8s.io/utils/net"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// strictAddresses is the release that refuses ambiguous addresses in the fields that once took them.
+const strictAddresses schema.Release = 36
+
+// IP demands an IP address. An ambiguous one, such as 010.0.0.1, gets a
+// warning until the release that refuses it.
+func IP(p *rules.Pass, node *syntax.Node) {
+	text, _ := node.Str()
+	if text == "" {
+		return
+	}
+	if address, err := netip.ParseAddr(text); err == nil && !address.Is4In6() && address.Zone() == "" {
+		return
+	}
+	if meant := netutils.ParseIPSloppy(text); meant != nil {
+		ambiguous(p, node, meant.String())
+		return
+	}
+	p.Report(InvalidAddress, node, "%s %s is not an IP address, such as 10.0.0.1 or 2001:db8::1", p.Name(node), node.Show())
+}
+
+// CIDR demands an address range. An ambiguous one, such as 10.0.0.1/8, gets a
+// warning until the release that refuses it.
+func CIDR(p *rules.Pass, node *syntax.Node) {
+	text, _ := node.Str()
+	if text == "" {
+		return
+	}
+	if prefix, err := netip.ParsePrefix(text); err == nil && !prefix.Addr().Is4In6() && prefix == prefix.Masked() {
+		return
+	}
+	if _, meant, err := netutils.ParseCIDRSloppy(text); err == nil {
+		ambiguous(p, node, meant.String())
+		return
+	}
+	finding := p.Report(InvalidAddress, node, "%s %s is not an address range, such as 10.0.0.0/24 or 2001:db8::/64", p.Name(node), node.Show())
+	if address, err := netip.ParseAddr(text); err == nil && address.Zone() == "" && !node.Is(syntax.Sensitive) {
+		single := netip.PrefixFrom(address, address.BitLen()).String()
+		finding.Suggest("Change to "+single, node.Set(single))
+	}
+}
+
+func ambiguous(p *rules.Pass, node *syntax.Node, meant string) {
+	rule := AmbiguousAddress
+	if p.Release >= strictAddresses {
+		rule = InvalidAddress
+	}
+	if node.Is(syntax.Sensitive) {
+		p.Report(rule, node, "%s is an ambiguous address, which Kubernetes refuses from %s", p.Name(node), strictAddresses)
+		return
+	}
+	p.Report(rule, node, "%s %s is ambiguous, and Kubernetes refuses it from %s; write %s", p.Name(node), node.Show(), strictAddresses, meant).
+		Suggest("Change to "+meant, node.Set(meant))
+}

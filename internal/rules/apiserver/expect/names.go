@@ -1,0 +1,99 @@
+package expect
+
+import (
+	"strconv"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// DNSLabel demands up to 63 lowercase letters, digits and dashes.
+func DNSLabel(p *rules.Pass, node *syntax.Node) { Name(p, node, DNSLabelProblem) }
+
+// DNS1035Label demands a DNS label that starts with a letter.
+func DNS1035Label(p *rules.Pass, node *syntax.Node) { Name(p, node, DNS1035LabelProblem) }
+
+// DNSSubdomain demands DNS labels joined by dots, up to 253 characters.
+func DNSSubdomain(p *rules.Pass, node *syntax.Node) { Name(p, node, DNSSubdomainProblem) }
+
+// QualifiedName demands the form of a label key: name or example.com/name.
+func QualifiedName(p *rules.Pass, node *syntax.Node) { Name(p, node, QualifiedNameProblem) }
+
+// ConfigKey demands a key of a ConfigMap or Secret.
+func ConfigKey(p *rules.Pass, node *syntax.Node) { Name(p, node, ConfigKeyProblem) }
+
+// LabelValue demands the value of a label.
+func LabelValue(p *rules.Pass, node *syntax.Node) { Valid(p, InvalidLabel, node, LabelValueProblem) }
+
+// Labels demands valid keys and values in a map of labels.
+func Labels(p *rules.Pass, node *syntax.Node) {
+	for _, label := range node.Entries() {
+		ValidKey(p, InvalidLabel, label, QualifiedNameProblem)
+		if text, ok := label.Str(); ok {
+			if wrong := LabelValueProblem(text); wrong != "" {
+				p.Report(InvalidLabel, label, "value %s of label %s %s", label.Show(), syntax.Quote(label.Key), discreet(label, wrong))
+			}
+		}
+	}
+}
+
+// PortNumber demands an integer from 1 to 65535. It refuses 0, which in some
+// fields means unset, and ignores strings.
+func PortNumber(p *rules.Pass, node *syntax.Node) { Between(p, node, 1, 65535) }
+
+// PortName demands the name of a container port. It ignores numbers.
+func PortName(p *rules.Pass, node *syntax.Node) {
+	text, _ := node.Str()
+	if number, err := strconv.Atoi(text); err == nil && number > 0 && number <= 65535 && node.Key != "name" {
+		edits := node.Set(number)
+		p.Report(InvalidName, node, "%s %s is a string, so it is read as a port's name; write the number without quotes", p.Name(node), node.Show()).
+			Fix("Remove the quotes", edits)
+		return
+	}
+	Name(p, node, PortNameProblem)
+}
+
+// Name reports invalid-name if a non-empty string has a problem, and suggests
+// its lowercase, dashed spelling where that has none.
+func Name(p *rules.Pass, node *syntax.Node, problem Problem) {
+	finding := Valid(p, InvalidName, node, problem)
+	if finding == nil || node.Is(syntax.Sensitive) {
+		return
+	}
+	dashed := strings.NewReplacer("_", "-", " ", "-").Replace(strings.TrimSpace(node.Text))
+	for _, candidate := range []string{dashed, strings.ToLower(dashed), strings.ReplaceAll(strings.ToLower(dashed), ".", "-")} {
+		if candidate = strings.Trim(candidate, "-."); candidate != "" && problem(candidate) == "" {
+			finding.Suggest("Change to "+candidate, node.Set(candidate))
+			return
+		}
+	}
+}
+
+// Valid reports rule if a non-empty string has a problem. It returns the finding, or nil.
+func Valid(p *rules.Pass, rule *rules.Rule, node *syntax.Node, problem Problem) *rules.Finding {
+	text, _ := node.Str()
+	if text == "" {
+		return nil
+	}
+	wrong := problem(text)
+	if wrong == "" {
+		return nil
+	}
+	return p.Report(rule, node, "%s %s %s", p.Name(node), node.Show(), discreet(node, wrong))
+}
+
+// ValidKey reports rule if the key of a map's entry has a problem.
+func ValidKey(p *rules.Pass, rule *rules.Rule, entry *syntax.Node, problem Problem) {
+	if wrong := problem(entry.Key); wrong != "" {
+		p.ReportKey(rule, entry, "key %s in %s %s", syntax.Quote(entry.Key), p.Name(entry.Container()), wrong)
+	}
+}
+
+// discreet withholds a problem that would quote part of a sensitive value.
+func discreet(node *syntax.Node, problem string) string {
+	if node.Is(syntax.Sensitive) {
+		return "is not valid here"
+	}
+	return problem
+}

@@ -1,0 +1,119 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Finding is one mistake at one place.
+type Finding struct {
+	Rule     *Rule
+	Group    Group
+	Severity Severity
+	Message  string
+	// Field is the path within the object, or "".
+	Field    string
+	Location syntax.Location
+	Related  []Related
+	Fixes    []Fix
+
+	node *syntax.Node // until the pass ends
+}
+
+// Related is another place that explains a finding.
+type Related struct {
+	Location syntax.Location
+	Message  string
+}
+
+// Fix is a set of edits that repairs a finding.
+type Fix struct {
+	Title string
+	// Safe means that only one reading makes sense.
+	Safe  bool
+	Edits []syntax.Edit
+}
+
+// Fix offers a safe fix. It does nothing if the edits cannot be made.
+func (f *Finding) Fix(title string, edits []syntax.Edit) *Finding {
+	return f.offer(Fix{title, true, edits})
+}
+
+// Suggest offers a fix that guesses at the user's intent.
+func (f *Finding) Suggest(title string, edits []syntax.Edit) *Finding {
+	return f.offer(Fix{title, false, edits})
+}
+
+func (f *Finding) offer(fix Fix) *Finding {
+	void := func(edit syntax.Edit) bool { return edit.Path == "" }
+	if len(fix.Edits) > 0 && !slices.ContainsFunc(fix.Edits, void) {
+		f.Fixes = append(f.Fixes, fix)
+	}
+	return f
+}
+
+// See points to a related node.
+func (f *Finding) See(node *syntax.Node, format string, args ...any) *Finding {
+	if node == nil || node.Span.Source == nil {
+		return f
+	}
+	return f.SeeAt(node.Mention().Location(), format, args...)
+}
+
+// SeeAt points to a related location.
+func (f *Finding) SeeAt(at syntax.Location, format string, args ...any) *Finding {
+	if at.Path != "" {
+		f.Related = append(f.Related, Related{at, fmt.Sprintf(format, args...)})
+	}
+	return f
+}
+
+// As overrides the rule's severity.
+func (f *Finding) As(severity Severity) *Finding {
+	f.Severity = severity
+	return f
+}
+
+// Shifted returns the finding for the same text, moved by delta bytes in the file at path.
+func (f *Finding) Shifted(path string, delta int) *Finding {
+	shift := func(at *syntax.Location) {
+		if at.Path == path {
+			*at = at.Shifted(delta)
+		}
+	}
+	moved := *f
+	shift(&moved.Location)
+	moved.Related = slices.Clone(f.Related)
+	for i := range moved.Related {
+		shift(&moved.Related[i].Location)
+	}
+	moved.Fixes = slices.Clone(f.Fixes)
+	for i := range moved.Fixes {
+		edits := slices.Clone(moved.Fixes[i].Edits)
+		for j := range edits {
+			shift(&edits[j].Location)
+		}
+		moved.Fixes[i].Edits = edits
+	}
+	return &moved
+}
+
+// Reporter collects findings.
+type Reporter struct {
+	findings []*Finding
+}
+
+// ReportAt reports a finding at a location.
+func (r *Reporter) ReportAt(rule *Rule, at syntax.Location, format string, args ...any) *Finding {
+	finding := &Finding{
+		Rule: rule, Group: rule.Group, Severity: rule.Severity,
+		Message: fmt.Sprintf(format, args...), Location: at,
+	}
+	r.findings = append(r.findings, finding)
+	return finding
+}
+
+// Findings returns what was reported, in that order.
+func (r *Reporter) Findings() []*Finding { return r.findings }

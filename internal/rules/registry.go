@@ -1,0 +1,124 @@
+package rules
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/index"
+)
+
+// Registry is a list of sets, arranged for the walk. It is immutable.
+type Registry struct {
+	sets      []*Set
+	structure *StructureChecks
+	prepare   []func(*Pass)
+	readers   []Reader
+	across    []func(*Reporter, *index.Index, *index.Object)
+	// onType is keyed by a type's name without its package, which all versions share.
+	onType map[string][]Check
+	onKind map[groupKind][]Check
+	onAny  []Check
+}
+
+type groupKind struct{ group, kind string }
+
+// NewRegistry arranges sets. Their order is the order in which readers are
+// asked, and in which the checks on one type or kind run.
+func NewRegistry(sets ...*Set) *Registry {
+	r := &Registry{sets: sets, onType: map[string][]Check{}, onKind: map[groupKind][]Check{}}
+	for _, set := range sets {
+		if set.Structure != nil {
+			r.structure = set.Structure
+		}
+		r.prepare = append(r.prepare, set.Prepare...)
+		r.readers = append(r.readers, set.Readers...)
+		r.across = append(r.across, set.Across...)
+		for _, check := range set.Checks {
+			if group, kind, ok := strings.Cut(check.Kind, "/"); ok {
+				r.onKind[groupKind{group, kind}] = append(r.onKind[groupKind{group, kind}], check)
+			} else if check.Kind == AnyKind {
+				r.onAny = append(r.onAny, check)
+			} else {
+				r.onType[bareName(check.Type)] = append(r.onType[bareName(check.Type)], check)
+			}
+		}
+	}
+	return r
+}
+
+func bareName(typeName string) string { return typeName[strings.LastIndexByte(typeName, '.')+1:] }
+
+// Covers reports whether a check on a type applies to the named type.
+func (c Check) Covers(typeName string) bool {
+	if c.Type == typeName {
+		return true
+	}
+	group, name, anyVersion := strings.Cut(c.Type, "*")
+	return anyVersion && strings.HasPrefix(typeName, group) && strings.HasSuffix(typeName, name)
+}
+
+// Checks returns every check.
+func (r *Registry) Checks() (all []Check) {
+	for _, set := range r.sets {
+		all = append(all, set.Checks...)
+	}
+	return all
+}
+
+// Rules returns every rule, sorted by id.
+func (r *Registry) Rules() (all []*Rule) {
+	for _, set := range r.sets {
+		all = append(all, set.Rules...)
+	}
+	slices.SortFunc(all, func(a, b *Rule) int { return strings.Compare(a.ID, b.ID) })
+	return all
+}
+
+// Rule returns the rule with an id, or nil.
+func (r *Registry) Rule(id string) *Rule {
+	_, rule := r.find(id)
+	return rule
+}
+
+// Page returns a rule's page in Markdown, or "".
+func (r *Registry) Page(id string) string {
+	set, _ := r.find(id)
+	if set == nil || set.Pages == nil {
+		return ""
+	}
+	page, _ := fs.ReadFile(set.Pages, "pages/"+id+".md")
+	return string(page)
+}
+
+func (r *Registry) find(id string) (*Set, *Rule) {
+	for _, set := range r.sets {
+		for _, rule := range set.Rules {
+			if rule.ID == id {
+				return set, rule
+			}
+		}
+	}
+	return nil, nil
+}
+
+// Claim offers a file to the readers, and returns nil if none wants it.
+func (r *Registry) Claim(input *Input) *Unit {
+	for _, read := range r.readers {
+		if unit := read(input); unit != nil {
+			return unit
+		}
+	}
+	return nil
+}
+
+// Across checks summaries against the index.
+func (r *Registry) Across(workspace *index.Index, summaries []*index.Object) []*Finding {
+	var reporter Reporter
+	for _, summary := range summaries {
+		for _, check := range r.across {
+			check(&reporter, workspace, summary)
+		}
+	}
+	return reporter.findings
+}

@@ -1,0 +1,69 @@
+package rules
+
+import (
+	"context"
+
+	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/index"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// World is what a pass may know beyond its own text.
+type World struct {
+	Catalog *schema.Catalog
+	Files   files.Reader
+	// Index and Definition are nil on the first pass over a file.
+	Index *index.Index
+	// Definition returns the kind that the workspace's CRD nearest to path defines, or nil.
+	Definition func(apiVersion, kind, path string) *schema.Kind
+}
+
+// Outcome is the result of a pass. It holds no tree.
+type Outcome struct {
+	Findings  []*Finding
+	Summaries []*index.Object
+	// Definitions are the kinds that the text's CRDs define.
+	Definitions []*schema.Kind
+	// Masked lists the values that must not be shown.
+	Masked []syntax.Location
+	// Objects counts the objects; Unchecked names the kind of each that has no schema.
+	Objects   int
+	Unchecked []TypeName
+	// UsesIndex means that a check asked for the index.
+	UsesIndex bool
+	// Lookups are the kinds that a CRD in the workspace defines, or could.
+	Lookups []Lookup
+}
+
+// TypeName is an apiVersion and a kind.
+type TypeName struct{ APIVersion, Kind string }
+
+// Lookup records which definition the workspace gave for a kind: nil if none.
+type Lookup struct {
+	TypeName
+	Found *schema.Kind
+}
+
+// Run checks what a reader found in source.
+func (r *Registry) Run(ctx context.Context, world World, source *syntax.Source, unit *Unit) Outcome {
+	p := &Pass{
+		Release: world.Catalog.Release(), Catalog: world.Catalog, Files: world.Files,
+		Source: source, registry: r, world: world,
+	}
+	p.ReportProblems(unit.Problems)
+	for _, object := range unit.Objects {
+		if ctx.Err() == nil {
+			p.check(object, true)
+		}
+	}
+	if unit.Check != nil && ctx.Err() == nil {
+		unit.Check(p)
+	}
+	p.outcome.Findings = settle(p.findings)
+	return p.outcome
+}
+
+// Check runs every check on an object that lies within the text being checked,
+// such as an inline patch. The object is neither counted nor indexed.
+func (p *Pass) Check(object *Object) { p.check(object, false) }

@@ -1,0 +1,43 @@
+package rules
+
+import "pulumi-k8s-lsp/internal/syntax"
+
+// maskSecret masks all of a Secret but what is known to be harmless, so that
+// values under a misspelt or misplaced key stay hidden too.
+func (p *Pass) maskSecret() {
+	if kind := p.Object.Kind; kind != "Secret" && Distance(kind, "Secret", 1) > 1 {
+		return
+	}
+	for _, entry := range p.Object.Root.Entries() {
+		switch entry.Key {
+		case "apiVersion", "kind", "type", "immutable":
+			p.maskUnlessScalar(entry)
+		case "metadata":
+			p.maskMetadata(entry)
+		default:
+			p.Mask(entry)
+		}
+	}
+}
+
+func (p *Pass) maskMetadata(metadata *syntax.Node) {
+	for _, entry := range metadata.Entries() {
+		switch entry.Key {
+		case "name", "generateName", "namespace":
+			p.maskUnlessScalar(entry)
+		case "labels", "annotations":
+			for _, value := range entry.Entries() {
+				p.maskUnlessScalar(value)
+			}
+			p.Mask(entry.Entry("kubectl.kubernetes.io/last-applied-configuration"))
+		default:
+			p.Mask(entry)
+		}
+	}
+}
+
+func (p *Pass) maskUnlessScalar(node *syntax.Node) {
+	if node.Kind == syntax.Mapping || node.Kind == syntax.List {
+		p.Mask(node)
+	}
+}

@@ -1,0 +1,124 @@
+package structure
+
+import (
+	"strings"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// checkMappings reports strays before missing fields, since a stray may be what another mapping lacks.
+func checkMappings(p *rules.Pass, mappings []rules.Typed) {
+	var search *homeSearch
+	for _, at := range mappings {
+		if strays := straysOf(p, at); len(strays) > 0 {
+			if search == nil {
+				search = newHomeSearch(p, mappings)
+			}
+			search.report(at, strays)
+		}
+	}
+	if search != nil {
+		search.excuseLosses()
+	}
+	for _, at := range mappings {
+		if !at.Dropped {
+			checkRequired(p, at)
+		}
+	}
+}
+
+// straysOf returns the entries that cannot stand in a mapping.
+func straysOf(p *rules.Pass, at rules.Typed) (strays []*syntax.Node) {
+	t := at.Type
+	for _, entry := range at.Node.Items {
+		switch {
+		case t.Field(entry.Key) != nil || entry.Is(syntax.Invalid):
+		case t.Shape == schema.Object && !t.Open && t.Elem == nil, !fits(entry, t.Elem):
+			strays = append(strays, entry)
+		default:
+			checkConvertedKey(p, entry)
+		}
+	}
+	return strays
+}
+
+func checkRequired(p *rules.Pass, at rules.Typed) {
+	for _, field := range at.Type.Fields {
+		if !field.Required {
+			continue
+		}
+		switch value := at.Node.Get(field.Name); {
+		case !value.Absent(), field.Name == "metadata" && p.Object.Origin == rules.Resource:
+		case value == nil && at.Node == p.Object.Root && (field.Name == "apiVersion" || field.Name == "kind"):
+		case value == nil:
+			p.Missing(at.Node, field.Name, "%s needs %q", p.Describe(at.Node), p.Spell(at.Node, field.Name))
+		case !field.Type.Nullable:
+			p.Missing(at.Node, field.Name, "%q is required, but has no value", p.Spell(at.Node, field.Name))
+		}
+	}
+}
+
+// nearestField returns the unused field that a stray's key is most likely a slip for, or "".
+func nearestField(at rules.Typed, stray *syntax.Node) string {
+	var unused []string
+	for _, field := range at.Type.Fields {
+		if at.Node.Entry(field.Name) == nil {
+			unused = append(unused, field.Name)
+		}
+	}
+	return rules.Nearest(stray.Key, unused)
+}
+
+// containingField returns the one unused field whose name holds the stray's key and that its value fits, or "".
+func containingField(at rules.Typed, stray *syntax.Node) (name string) {
+	const shortestTelling = 4
+	key := strings.ToLower(stray.Key)
+	for _, field := range at.Type.Fields {
+		lower := strings.ToLower(field.Name)
+		related := min(len(key), len(lower)) >= shortestTelling && (strings.Contains(lower, key) || strings.Contains(key, lower))
+		if related && at.Node.Entry(field.Name) == nil && fits(stray, field.Type) {
+			if name != "" {
+				return ""
+			}
+			name = field.Name
+		}
+	}
+	return name
+}
+
+func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
+	mapping := at.Node
+	key, holder := syntax.Quote(writtenKey(stray)), p.Describe(mapping)
+	remove := func(finding *rules.Finding) {
+		finding.Suggest("Remove "+p.Name(stray), mapping.Dialect().Remove(stray))
+	}
+	if first, last, ok := schema.FieldReleases(at.Type.Name, stray.Key); ok && !p.Object.Schema.Custom && (first > p.Release || last < p.Release) {
+		if first > p.Release {
+			remove(p.ReportKey(UnknownField, stray, "%s arrives in Kubernetes %s, but the target is %s", key, first, p.Release))
+		} else {
+			remove(p.ReportKey(UnknownField, stray, "%s was removed from %s in Kubernetes %s", key, holder, last+1))
+		}
+		return
+	}
+	meant := nearestField(at, stray)
+	if meant == "" {
+		meant = containingField(at, stray)
+	}
+	if meant == "" {
+		remove(p.ReportKey(UnknownField, stray, "%s has no field %s", holder, key))
+		return
+	}
+	spelt := p.Spell(mapping, meant)
+	finding := p.ReportKey(UnknownField, stray, "%s has no field %s; did you mean %q?", holder, key, spelt)
+	offerRespelling(finding, stray.Key, spelt, mapping.Dialect().Rename(stray, meant))
+}
+
+// writtenKey returns a key as the user spelt it, which a reader may have translated.
+func writtenKey(entry *syntax.Node) string {
+	if written := strings.Trim(entry.KeySpan.Text(), `"'`); entry.Is(syntax.ConvertedKey) || sameLetters(written, entry.Key) {
+		return written
+	}
+	return entry.Key
+}

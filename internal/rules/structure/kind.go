@@ -1,0 +1,206 @@
+package structure
+
+import (
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+func checkKind(p *rules.Pass) bool {
+	object := p.Object
+	switch {
+	case object.APIVersion == "" || object.Kind == "":
+		return checkHalfNamed(p)
+	case object.Schema != nil:
+		return checkServed(p, object.Schema)
+	case isToolConfiguration(object.APIVersion, object.Kind):
+		object.Skip = true
+		return false
+	}
+	return checkUnknownKind(p)
+}
+
+// checkHalfNamed judges a document that has only one of apiVersion and kind.
+func checkHalfNamed(p *rules.Pass) bool {
+	object, root := p.Object, p.Object.Root
+	lacking, guess := "kind", ""
+	known := slices.ContainsFunc(p.Catalog.Kinds(), func(k *schema.Kind) bool { return k.APIVersion() == object.APIVersion })
+	if object.APIVersion == "" {
+		lacking, guess = "apiVersion", servedVersion(p.Catalog, object.Kind, "")
+		known = guess != ""
+	}
+	value := root.Get(lacking)
+	if !known || root.Entry("metadata") == nil || !value.Empty() {
+		// With a templated apiVersion it is still an object, though not one that can be checked.
+		object.Skip = !known || root.Entry(lacking) == nil || value.Known()
+		return true
+	}
+	for _, entry := range root.Entries() {
+		if rules.Nearest(entry.Key, []string{lacking}) != "" {
+			p.ReportKey(UnknownField, entry, "a manifest has no field %s; did you mean %q?", syntax.Quote(entry.Key), lacking).
+				Fix("Rename to "+lacking, root.Dialect().Rename(entry, lacking))
+			return false
+		}
+	}
+	finding := p.Missing(root, lacking, "this manifest needs %q", lacking)
+	if guess != "" && value == nil {
+		finding.Suggest("Add apiVersion: "+guess, root.Dialect().Insert(root, syntax.Pairs{{Key: lacking, Value: guess}}))
+	}
+	return false
+}
+
+func checkServed(p *rules.Pass, kind *schema.Kind) bool {
+	name := kind.APIVersion() + " " + kind.Kind
+	advice := ""
+	if replacement := replacementOf(p.Catalog, kind); replacement != "" {
+		advice = "; use " + replacement
+	}
+	switch {
+	case kind.Custom && !kind.Served:
+		reportAPIVersion(p, RemovedAPI, "", "the CRD of %s does not serve %s%s", kind.Kind, kind.Version, advice)
+		return false
+	case kind.Removed != 0 && kind.Removed <= p.Release && !kind.Served:
+		if advice == "" {
+			advice = ", with no replacement"
+		}
+		reportAPIVersion(p, RemovedAPI, replacementOf(p.Catalog, kind), "%s was removed in Kubernetes %s%s", name, kind.Removed, advice)
+		return false
+	case kind.Introduced > p.Release && !kind.Served:
+		reportAPIVersion(p, UnknownKind, "", "%s arrives in Kubernetes %s, but the target is %s%s", name, kind.Introduced, p.Release, advice)
+		return false
+	case !kind.Served:
+		reportAPIVersion(p, DisabledAPI, "", "Kubernetes %s serves %s only where the cluster switches it on%s", p.Release, name, advice)
+	case kind.Warning != "":
+		reportAPIVersion(p, DeprecatedAPI, "", "%s is deprecated: %s", name, syntax.Quote(kind.Warning))
+	case kind.Deprecated != 0 && kind.Deprecated <= p.Release:
+		if kind.Removed != 0 {
+			advice = " and goes away in " + kind.Removed.String() + advice
+		}
+		reportAPIVersion(p, DeprecatedAPI, "", "%s is deprecated since Kubernetes %s%s", name, kind.Deprecated, advice)
+	}
+	return true
+}
+
+// replacementOf prefers a version that the release serves to the recorded one, which may be gone too.
+func replacementOf(catalog *schema.Catalog, kind *schema.Kind) string {
+	if next := catalog.Kind(kind.Replacement, kind.Kind); next != nil && next.Served {
+		return kind.Replacement
+	}
+	served := servedVersion(catalog, kind.Kind, kind.Group)
+	if group, _ := schema.SplitAPIVersion(served); served != "" && served != kind.APIVersion() && (group == kind.Group || kind.Replacement != "") {
+		return served
+	}
+	return kind.Replacement
+}
+
+// servedVersion returns the best apiVersion that serves a kind, favouring group and stable versions.
+func servedVersion(catalog *schema.Catalog, name, group string) string {
+	best, bestRank := "", -1
+	for _, kind := range catalog.Kinds() {
+		if kind.Kind != name || !kind.Served {
+			continue
+		}
+		rank := 0
+		for _, merit := range []bool{kind.Group == group, !kind.Custom, !strings.Contains(kind.Version, "a")} {
+			if rank *= 2; merit {
+				rank++
+			}
+		}
+		if rank >= bestRank {
+			best, bestRank = kind.APIVersion(), rank
+		}
+	}
+	return best
+}
+
+// checkUnknownKind tells a slip from a kind whose CRD we merely lack.
+func checkUnknownKind(p *rules.Pass) bool {
+	object := p.Object
+	group, _ := schema.SplitAPIVersion(object.APIVersion)
+	builtIn, dotless := p.Catalog.IsBuiltInGroup(group), !strings.Contains(group, ".")
+	if !builtIn && !dotless && !mayBeSlip(group) {
+		return true
+	}
+	if right := servedVersion(p.Catalog, object.Kind, group); right != "" {
+		rightGroup, _ := schema.SplitAPIVersion(right)
+		if builtIn || dotless && p.Catalog.IsBuiltInGroup(rightGroup) || isSlipFor(group, rightGroup) {
+			reportAPIVersion(p, UnknownKind, right, "%s has no kind %s; use %s", syntax.Quote(object.APIVersion), object.Kind, right)
+			return false
+		}
+	}
+	var names []string
+	knownVersion := false
+	for _, kind := range p.Catalog.Kinds() {
+		if kind.Group == group && (builtIn || !p.Catalog.Supplied(kind.APIVersion(), kind.Kind)) {
+			names = append(names, kind.Kind)
+			knownVersion = knownVersion || kind.APIVersion() == object.APIVersion
+		}
+	}
+	nearest, kind := rules.Nearest(object.Kind, names), object.Root.Entry("kind")
+	switch {
+	case nearest != "" && (builtIn || knownVersion):
+		finding := p.ReportSpan(UnknownKind, kind, object.Heading(), "%s has no kind %s; did you mean %q?", object.APIVersion, syntax.Quote(object.Kind), nearest)
+		offerRespelling(finding, object.Kind, nearest, setIfWritten(kind, nearest))
+	case builtIn && isOpenShiftKind(object.APIVersion, object.Kind):
+		return true
+	case builtIn && (knownVersion || group != ""):
+		p.ReportSpan(UnknownKind, kind, object.Heading(), "Kubernetes %s has no kind %s in %s", p.Release, syntax.Quote(object.Kind), syntax.Quote(object.APIVersion))
+	default:
+		// No CRD can have a group without a dot, so this is some tool's own file.
+		object.Skip = dotless
+		return true
+	}
+	return false
+}
+
+// mayBeSlip spares the many objects of other projects' groups a search of the catalog.
+func mayBeSlip(group string) bool {
+	return strings.Contains(group, ".k8") || strings.Contains(group, "8s.") || strings.Contains(group, "ulumi") || strings.Contains(group, ".authorization")
+}
+
+func isSlipFor(group, right string) bool {
+	label, _, _ := strings.Cut(right, ".")
+	if right == "" {
+		label = "core"
+	}
+	return group != right && !strings.Contains(group, "x-k8s") && (rules.Distance(group, right, 2) <= 2 || group == label+".k8s.io" || strings.HasPrefix(right, group+"."))
+}
+
+// reportAPIVersion reports on the apiVersion, with a fix if right is set.
+func reportAPIVersion(p *rules.Pass, rule *rules.Rule, right, format string, args ...any) {
+	at, entry := p.Object.Heading(), p.Object.Root.Entry("apiVersion")
+	if p.Object.TypeSpan.Source != nil {
+		entry = nil
+	}
+	if entry != nil {
+		at = entry.Mention()
+	}
+	finding := p.ReportSpan(rule, entry, at, format, args...)
+	if right != "" {
+		finding.Suggest("Change to "+right, setIfWritten(entry, right))
+	}
+}
+
+func setIfWritten(node *syntax.Node, value string) []syntax.Edit {
+	if node == nil {
+		return nil
+	}
+	return node.Set(value)
+}
+
+// offerRespelling offers a fix, which is safe if only case, dashes or underscores differ.
+func offerRespelling(finding *rules.Finding, wrong, right string, edits []syntax.Edit) {
+	if sameLetters(wrong, right) {
+		finding.Fix("Change to "+right, edits)
+	} else {
+		finding.Suggest("Change to "+right, edits)
+	}
+}
+
+func sameLetters(a, b string) bool {
+	bare := strings.NewReplacer("_", "", "-", "")
+	return strings.EqualFold(bare.Replace(a), bare.Replace(b))
+}

@@ -1,0 +1,211 @@
+package structure
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// maxSearches bounds the work on an object that is mostly strays; the rest are plain unknown fields.
+const maxSearches = 100
+
+// homeSearch reports the strays of one object.
+type homeSearch struct {
+	pass     *rules.Pass
+	types    map[*syntax.Node]*schema.Type
+	searches int
+	// strays have been reported; losers are the mappings that they were meant for.
+	strays, losers []*syntax.Node
+}
+
+// move is strays that go to one home together.
+type move struct {
+	home   home
+	strays []*syntax.Node
+	// rival is an equally likely home, if there is one.
+	rival *home
+}
+
+func newHomeSearch(p *rules.Pass, mappings []rules.Typed) *homeSearch {
+	s := &homeSearch{pass: p, types: make(map[*syntax.Node]*schema.Type, len(mappings))}
+	for _, at := range mappings {
+		s.types[at.Node] = at.Type
+	}
+	return s
+}
+
+// report explains the strays of one mapping.
+func (s *homeSearch) report(at rules.Typed, strays []*syntax.Node) {
+	homes := make([][]home, len(strays))
+	for i, stray := range strays {
+		if s.searches++; s.searches <= maxSearches {
+			homes[i] = s.homesOf(at, stray)
+		}
+	}
+	var moves []*move
+	for i, stray := range strays {
+		next := bestMove(homes[i], homes[:min(len(homes), maxSearches)])
+		if next == nil || s.isRatherSlip(at, stray, next.home) {
+			s.reportHomeless(at, stray)
+			continue
+		}
+		s.losers = append(s.losers, next.home.base)
+		company := slices.IndexFunc(moves, func(m *move) bool {
+			return m.home.same(next.home) && m.home.occupant(m.strays[0].Key) == nil && m.home.occupant(stray.Key) == nil
+		})
+		if company >= 0 {
+			next = moves[company]
+		} else {
+			moves = append(moves, next)
+		}
+		next.strays = append(next.strays, stray)
+	}
+	for _, m := range moves {
+		s.reportMove(at.Node, m)
+	}
+	s.strays = append(s.strays, strays...)
+}
+
+// bestMove picks the cheapest of a stray's homes, given the homes of all the strays beside it.
+func bestMove(homes []home, all [][]home) *move {
+	var best *move
+	for _, h := range homes {
+		for _, others := range all {
+			if slices.ContainsFunc(others, h.same) {
+				h.cost -= companyBonus
+			}
+		}
+		if best == nil || h.cost < best.home.cost {
+			best = &move{home: h}
+		} else if h.cost == best.home.cost && best.rival == nil {
+			best.rival = &h
+		}
+	}
+	return best
+}
+
+// isRatherSlip reports whether a misspelling or another release explains a stray better than its home does.
+func (s *homeSearch) isRatherSlip(at rules.Typed, stray *syntax.Node, h home) bool {
+	if _, _, ok := schema.FieldReleases(at.Type.Name, stray.Key); ok {
+		return true
+	}
+	meant := nearestField(at, stray)
+	if meant == "" {
+		return false
+	}
+	return sameLetters(meant, stray.Key) || len(h.create) > 1 ||
+		(len(h.create) > 0 || h.occupant(stray.Key) != nil) && fits(stray, at.Type.Field(meant).Type)
+}
+
+func (s *homeSearch) reportHomeless(at rules.Typed, stray *syntax.Node) {
+	switch {
+	case at.Type.Elem != nil:
+		reportWrongType(s.pass, stray, at.Type.Elem)
+	case s.searches > maxSearches:
+		s.pass.ReportKey(UnknownField, stray, "%s has no field %s", s.pass.Name(at.Node), syntax.Quote(stray.Key))
+	default:
+		reportUnknownField(s.pass, at, stray)
+	}
+	s.losers = append(s.losers, at.Node)
+}
+
+func (s *homeSearch) reportMove(mapping *syntax.Node, m *move) {
+	p, first := s.pass, m.strays[0]
+	target := m.home.path(p)
+	where := "in " + target
+	if target == "" {
+		target, where = "the top level", "at the top level"
+	}
+	if m.rival != nil && m.rival.path(p) != "" {
+		where += " or " + m.rival.path(p)
+	}
+	source := mapping.PathFrom(p.Object.Root)
+	if source == "" {
+		source = "at the top level"
+	} else if source = "in " + source; strings.Count(source, ".") > 2 {
+		source = "in " + p.Describe(mapping)
+		// The whole way down says little when both places are deep and near each other.
+		if m.rival == nil && len(m.home.create) == 0 && strings.Count(target, ".") > 2 {
+			target = p.Describe(m.home.base)
+			where = "in " + target
+		}
+	}
+	verb := "belongs"
+	if len(m.strays) > 1 {
+		verb = "belong"
+	}
+	message := fmt.Sprintf("%s %s %s, not %s", listKeys(m.strays), verb, where, source)
+
+	dialect, occupant := mapping.Dialect(), m.home.occupant(first.Key)
+	switch {
+	case occupant != nil && syntax.Equal(occupant, first):
+		p.ReportKey(MisplacedField, first, "%s; it is already set there, to the same value", message).
+			See(occupant, "already set here").Fix("Remove this "+p.Name(first), dialect.Remove(first))
+	case occupant != nil:
+		finding := p.ReportKey(MisplacedField, first, "%s; it is already set there, to %s", message, describeOther(occupant)).
+			See(occupant, "already set here")
+		if removal := dialect.Remove(first); removal != nil && occupant.Scalar() && first.Scalar() && occupant.Extra == nil && !strings.Contains(first.Span.Text()+occupant.Span.Text(), "\n") {
+			finding.Suggest("Use this value in "+target, append(removal, occupant.Span.Replace(first.Span.Text())))
+		}
+		finding.Suggest("Remove this "+p.Name(first), dialect.Remove(first))
+	default:
+		finding := p.ReportKey(MisplacedField, first, "%s", message).SeeAt(m.home.base.Heading().Location(), "it belongs here")
+		for _, other := range m.strays[1:] {
+			finding.SeeAt(other.KeySpan.Location(), "%s is misplaced too", p.Name(other))
+		}
+		s.offerMove(finding, m, m.home, target)
+		if m.rival != nil && m.rival.occupant(first.Key) == nil {
+			s.offerMove(finding, m, *m.rival, m.rival.path(p))
+		}
+	}
+}
+
+func (s *homeSearch) offerMove(finding *rules.Finding, m *move, to home, target string) {
+	if slices.Contains(to.create, "[]") {
+		return
+	}
+	edits := m.strays[0].Parent.Dialect().Move(m.strays, to.base, to.create)
+	if m.rival != nil || to.guessed || len(to.create) > 1 || to.base.Is(syntax.Open) {
+		finding.Suggest("Move to "+target, edits)
+	} else {
+		finding.Fix("Move to "+target, edits)
+	}
+}
+
+func describeOther(occupant *syntax.Node) string {
+	if occupant.Scalar() && !occupant.Is(syntax.Sensitive) {
+		return occupant.Show()
+	}
+	return "another value"
+}
+
+func listKeys(entries []*syntax.Node) string {
+	const maxNamed = 3
+	var keys []string
+	for _, entry := range entries[:min(len(entries), maxNamed)] {
+		keys = append(keys, syntax.Quote(writtenKey(entry)))
+	}
+	if len(entries) > maxNamed {
+		keys = append(keys, fmt.Sprintf("%d more", len(entries)-maxNamed))
+	}
+	if len(keys) == 1 {
+		return keys[0]
+	}
+	return strings.Join(keys[:len(keys)-1], ", ") + " and " + keys[len(keys)-1]
+}
+
+// excuseLosses keeps later checks from reporting what the strays already explain.
+func (s *homeSearch) excuseLosses() {
+	for _, stray := range s.strays {
+		stray.Mark(syntax.Invalid)
+	}
+	for _, loser := range s.losers {
+		if loser.Mark(syntax.Open); loser.Kind == syntax.Null {
+			loser.Forget()
+		}
+	}
+}

@@ -1,0 +1,94 @@
+package rules
+
+import (
+	"strings"
+
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// The rules that several groups report. Their pages are in package structure.
+var (
+	MissingField = &Rule{ID: "missing-field", Group: Structure, Severity: Error}
+	InvalidEnum  = &Rule{ID: "invalid-enum", Group: Structure, Severity: Error}
+	InvalidValue = &Rule{ID: "invalid-value", Group: Structure, Severity: Error}
+	OutOfRange   = &Rule{ID: "out-of-range", Group: Structure, Severity: Error}
+)
+
+// Name returns the key that a node stands under, in the user's spelling.
+func (p *Pass) Name(node *syntax.Node) string {
+	for node.Parent != nil && node.Parent.Kind != syntax.Mapping {
+		node = node.Parent
+	}
+	if written := strings.Trim(node.KeySpan.Text(), `"'`); isWord(written) {
+		return written
+	}
+	if isWord(node.Key) {
+		return node.Key
+	}
+	return syntax.Quote(node.Key)
+}
+
+func isWord(text string) bool {
+	return text != "" && len(text) < 80 && !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' })
+}
+
+// Describe names a mapping for a message: `Deployment spec`, `container "web"`, `httpGet`.
+func (p *Pass) Describe(mapping *syntax.Node) string {
+	if p.Object == nil || mapping.Container() == nil && mapping != p.Object.Root {
+		return "this mapping"
+	}
+	if mapping == p.Object.Root {
+		return p.Object.Kind
+	}
+	name, container := p.Name(mapping), mapping.Container()
+	switch {
+	case container == p.Object.Root:
+		return p.Object.Kind + " " + name
+	case container.Kind == syntax.List:
+		if own, ok := mapping.Get("name").Str(); ok && own != "" && !mapping.Get("name").Is(syntax.Sensitive) {
+			return singular(name) + " " + syntax.Quote(own)
+		}
+		return "this item of " + name
+	case name == "spec" || name == "metadata":
+		return p.Name(container) + "." + name
+	}
+	return name
+}
+
+func singular(plural string) string {
+	switch {
+	case strings.HasSuffix(plural, "ies"):
+		return strings.TrimSuffix(plural, "ies") + "y"
+	case strings.HasSuffix(plural, "sses"), strings.HasSuffix(plural, "ches"):
+		return strings.TrimSuffix(plural, "es")
+	case strings.HasSuffix(plural, "ss"):
+		return plural
+	}
+	return strings.TrimSuffix(plural, "s")
+}
+
+// maxListed bounds how many allowed values a message spells out.
+const maxListed = 12
+
+// NotOneOf reports invalid-enum, with the nearest allowed value if one is near.
+func (p *Pass) NotOneOf(node *syntax.Node, allowed []string) *Finding {
+	if nearest := Nearest(node.Text, allowed); nearest != "" && node.Kind == syntax.String && !node.Is(syntax.Sensitive) {
+		edits := node.Set(nearest)
+		finding := p.Report(InvalidEnum, node, "%s cannot be %s; did you mean %q?", p.Name(node), node.Show(), nearest)
+		if strings.EqualFold(nearest, node.Text) {
+			return finding.Fix("Change to "+nearest, edits)
+		}
+		return finding.Suggest("Change to "+nearest, edits)
+	}
+	var listed []string
+	for _, value := range allowed[:min(len(allowed), maxListed)] {
+		if !isWord(value) {
+			value = syntax.Quote(value)
+		}
+		listed = append(listed, value)
+	}
+	if len(allowed) > maxListed {
+		listed = append(listed, "…")
+	}
+	return p.Report(InvalidEnum, node, "%s cannot be %s; use one of %s", p.Name(node), node.Show(), strings.Join(listed, ", "))
+}

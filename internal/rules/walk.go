@@ -1,0 +1,163 @@
+package rules
+
+import (
+	"strings"
+
+	"pulumi-k8s-lsp/internal/index"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Typed is a node with its place in the schema.
+type Typed struct {
+	Node *syntax.Node
+	Type *schema.Type
+	// Decoded means that the server reads the node into a Go type, rather than against a CRD.
+	Decoded bool
+	// Dropped means that the server reads the node, then discards it unvalidated.
+	Dropped bool
+}
+
+// StructureChecks judge a tree against its schema. They come before all other
+// checks, and leave what they report unknown to those.
+type StructureChecks struct {
+	// Kind judges the object's apiVersion and kind. It returns false if the
+	// object has been reported, and cannot be checked further.
+	Kind func(*Pass) bool
+	// Value judges each node in turn. The field is nil for items and map values.
+	Value func(*Pass, Typed, *schema.Field)
+	// Mappings judges the keys of all mappings, parents first, once the walk is done.
+	Mappings func(*Pass, []Typed)
+}
+
+// check takes an object through every stage. Only a listed object is counted and indexed.
+func (p *Pass) check(object *Object, listed bool) {
+	outer := p.Object
+	p.Object = object
+	defer func() { p.Object = outer }()
+
+	object.Schema = p.schemaOf(TypeName{object.APIVersion, object.Kind})
+	p.maskSecret()
+	for _, prepare := range p.registry.prepare {
+		prepare(p)
+	}
+	if object.Skip {
+		return
+	}
+	checkable := p.registry.structure.Kind(p)
+	if object.Skip {
+		return
+	}
+	group, _ := schema.SplitAPIVersion(object.APIVersion)
+	if listed && object.Origin != Patch && object.Kind == "CustomResourceDefinition" && object.APIVersion == "apiextensions.k8s.io/v1" {
+		p.outcome.Definitions = append(p.outcome.Definitions, schema.ReadCRD(object.Root, p.Source.Path)...)
+	}
+	var root *schema.Type
+	if checkable && object.Schema != nil {
+		root = object.Schema.Type()
+	}
+	if root != nil {
+		p.checkAgainst(root, group)
+	}
+	if !listed {
+		return
+	}
+	p.outcome.Objects++
+	if checkable && root == nil {
+		p.outcome.Unchecked = append(p.outcome.Unchecked, TypeName{strings.Clone(object.APIVersion), strings.Clone(object.Kind)})
+	}
+	if object.Origin != Patch && object.Kind != "" {
+		if summary := index.Summarize(object.Root, group, object.Kind); summary != nil {
+			p.outcome.Summaries = append(p.outcome.Summaries, summary)
+		}
+	}
+}
+
+// schemaOf prefers supplied schemas to the workspace's CRDs, and those to the bundle.
+func (p *Pass) schemaOf(name TypeName) *schema.Kind {
+	if name.APIVersion == "" || name.Kind == "" {
+		return nil
+	}
+	group, _ := schema.SplitAPIVersion(name.APIVersion)
+	if !p.Catalog.IsBuiltInGroup(group) && !p.Catalog.Supplied(name.APIVersion, name.Kind) {
+		lookup := Lookup{TypeName: name}
+		if p.world.Definition != nil {
+			lookup.Found = p.world.Definition(name.APIVersion, name.Kind, p.Source.Path)
+		}
+		if p.outcome.Lookups = append(p.outcome.Lookups, lookup); lookup.Found != nil {
+			return lookup.Found
+		}
+	}
+	return p.Catalog.Kind(name.APIVersion, name.Kind)
+}
+
+func (p *Pass) checkAgainst(root *schema.Type, group string) {
+	object := p.Object
+	w := walk{pass: p, mappings: make([]Typed, 0, 32)}
+	w.visit(Typed{Node: object.Root, Type: root, Decoded: !object.Schema.Custom}, nil)
+	p.registry.structure.Mappings(p, w.mappings)
+
+	for _, at := range w.mappings {
+		if object.Schema.Custom || at.Dropped || at.Type.Name == "" {
+			continue
+		}
+		for _, check := range p.registry.onType[bareName(at.Type.Name)] {
+			if check.Covers(at.Type.Name) && at.Node.Present() {
+				check.Run(p, at.Node)
+			}
+		}
+	}
+	for _, check := range p.registry.onAny {
+		check.Run(p, object.Root)
+	}
+	for _, check := range p.registry.onKind[groupKind{group, object.Kind}] {
+		check.Run(p, object.Root)
+	}
+}
+
+// walk pairs a tree with its schema.
+type walk struct {
+	pass     *Pass
+	mappings []Typed
+}
+
+func (w *walk) visit(at Typed, field *schema.Field) {
+	node, t := at.Node, at.Type
+	if t == nil {
+		return
+	}
+	if node.Kind == syntax.Choice {
+		for _, at.Node = range node.Items {
+			w.visit(at, field)
+		}
+		return
+	}
+	at.Decoded = at.Decoded || t.Name == "meta/v1.ObjectMeta"
+	w.pass.registry.structure.Value(w.pass, at, field)
+
+	switch {
+	case !node.Known():
+	case node.Kind == syntax.List && t.Shape == schema.List:
+		at.Type = t.Elem
+		for _, at.Node = range node.Items {
+			w.visit(at, nil)
+		}
+	case node.Kind == syntax.Mapping && (t.Shape == schema.Object || t.Shape == schema.Map):
+		w.mappings = append(w.mappings, at)
+		for _, entry := range node.Items {
+			child := Typed{Node: entry, Type: t.Elem, Decoded: at.Decoded, Dropped: at.Dropped}
+			field := t.Field(entry.Key)
+			if field != nil {
+				child.Type = field.Type
+				child.Dropped = at.Dropped || entry.Key == "status" && w.dropsStatus(node)
+			}
+			w.visit(child, field)
+		}
+	}
+}
+
+// dropsStatus reports whether mapping is a built-in object, whose status the server resets on create.
+func (w *walk) dropsStatus(mapping *syntax.Node) bool {
+	object := w.pass.Object
+	return !object.Schema.Custom && (mapping == object.Root || mapping.Name() == "volumeClaimTemplates")
+}
