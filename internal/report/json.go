@@ -1,0 +1,106 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/rules"
+)
+
+type jsonReport struct {
+	Version   int             `json:"version"`
+	Findings  []jsonFinding   `json:"findings"`
+	Summary   jsonSummary     `json:"summary"`
+	Unchecked []uncheckedKind `json:"unchecked"`
+}
+
+type jsonFinding struct {
+	File     string        `json:"file"`
+	Rule     string        `json:"rule"`
+	Group    rules.Group   `json:"group"`
+	Severity string        `json:"severity"`
+	Message  string        `json:"message"`
+	Field    string        `json:"field"`
+	Start    position      `json:"start"`
+	End      position      `json:"end"`
+	Related  []jsonRelated `json:"related"`
+	Fixes    []jsonFix     `json:"fixes"`
+}
+
+type jsonRelated struct {
+	place
+	Message string `json:"message"`
+}
+
+type jsonFix struct {
+	Title string     `json:"title"`
+	Safe  bool       `json:"safe"`
+	Edits []jsonEdit `json:"edits"`
+}
+
+type jsonEdit struct {
+	place
+	Text string `json:"text"`
+}
+
+type jsonSummary struct {
+	Files     int `json:"files"`
+	Objects   int `json:"objects"`
+	Unchecked int `json:"unchecked"`
+	Errors    int `json:"errors"`
+	Warnings  int `json:"warnings"`
+}
+
+type uncheckedKind struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Objects    int    `json:"objects"`
+}
+
+func writeJSON(out *bufio.Writer, run *engine.Run, _ Options) error {
+	report := jsonReport{
+		Version: 1, Findings: []jsonFinding{}, Unchecked: uncheckedKinds(run),
+		Summary: jsonSummary{len(run.Reports), run.Objects, run.UncheckedObjects(), run.Count(rules.Error), run.Count(rules.Warning)},
+	}
+	locate := newLocator(run)
+	for _, finding := range run.Findings {
+		at := locate.place(finding.Location)
+		written := jsonFinding{
+			File: at.File, Rule: finding.Rule.ID, Group: finding.Group, Severity: finding.Severity.String(),
+			Message: finding.Message, Field: finding.Field, Start: at.Start, End: at.End,
+			Related: []jsonRelated{}, Fixes: []jsonFix{},
+		}
+		for _, related := range finding.Related {
+			written.Related = append(written.Related, jsonRelated{locate.place(related.Location), related.Message})
+		}
+		for _, fix := range showableFixes(run, finding) {
+			edits := make([]jsonEdit, len(fix.Edits))
+			for i, edit := range fix.Edits {
+				edits[i] = jsonEdit{locate.place(edit.Location), edit.Text}
+			}
+			written.Fixes = append(written.Fixes, jsonFix{fix.Title, fix.Safe, edits})
+		}
+		report.Findings = append(report.Findings, written)
+	}
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(report)
+}
+
+// uncheckedKinds returns the kinds that have no schema, commonest first.
+func uncheckedKinds(run *engine.Run) []uncheckedKind {
+	kinds := []uncheckedKind{}
+	for name := range maps.Keys(run.Unchecked) {
+		kinds = append(kinds, uncheckedKind{name.APIVersion, name.Kind, run.Unchecked[name]})
+	}
+	slices.SortFunc(kinds, func(a, b uncheckedKind) int {
+		return cmp.Or(b.Objects-a.Objects, strings.Compare(a.APIVersion, b.APIVersion), strings.Compare(a.Kind, b.Kind))
+	})
+	return kinds
+}

@@ -1,0 +1,39 @@
+// Package report writes a run in each output format. Whatever comes from a
+// user's file stays text, and masked values stay out. It decides nothing.
+package report
+
+import (
+	"bufio"
+	"io"
+	"maps"
+	"slices"
+
+	"pulumi-k8s-lsp/internal/engine"
+)
+
+// Options adapt a report to where it goes.
+type Options struct {
+	Colour bool
+	// Fixed is the number of findings that the run has repaired.
+	Fixed int
+}
+
+// Format writes a run.
+type Format func(out *bufio.Writer, run *engine.Run, options Options) error
+
+var formats = map[string]Format{
+	"text": writeText,
+	"json": writeJSON,
+}
+
+// Formats returns the names of the formats.
+func Formats() []string { return slices.Sorted(maps.Keys(formats)) }
+
+// Write writes a run in one of Formats.
+func Write(out io.Writer, format string, run *engine.Run, options Options) error {
+	buffered := bufio.NewWriter(out)
+	if err := formats[format](buffered, run, options); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}

@@ -1,0 +1,166 @@
+package workspace
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"pulumi-k8s-lsp/internal/files"
+)
+
+// Disk is the files beneath some roots, with unsaved text laid over them. It
+// implements files.Reader: a link that leads out of the roots leads nowhere.
+type Disk struct {
+	roots []string // with links resolved
+
+	mu       sync.RWMutex
+	overlays map[string]string
+
+	// listings outlive edits of text; memos do not.
+	listings, memos atomic.Pointer[sync.Map]
+}
+
+// NewDisk returns the files beneath roots.
+func NewDisk(roots ...string) *Disk {
+	d := &Disk{overlays: map[string]string{}}
+	for _, root := range roots {
+		if resolved, err := Resolve(root); err == nil && !slices.Contains(d.roots, resolved) {
+			d.roots = append(d.roots, resolved)
+		}
+	}
+	d.Refresh()
+	return d
+}
+
+// Resolve returns a path's identity: absolute, slash-separated, with links followed.
+func Resolve(path string) (string, error) {
+	if !filepath.IsAbs(path) {
+		folder, err := os.Getwd()
+		if err != nil {
+			return "", err
+		}
+		// Not joined, which would cancel ".." against a link.
+		path = folder + string(filepath.Separator) + path
+	}
+	resolved, err := filepath.EvalSymlinks(path)
+	return filepath.ToSlash(resolved), err
+}
+
+// Holds reports whether a resolved path lies in the workspace.
+func (d *Disk) Holds(resolved string) bool {
+	return slices.ContainsFunc(d.roots, func(root string) bool { return within(root, resolved) })
+}
+
+func within(folder, path string) bool {
+	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(folder, "/"))
+	return ok && (rest == "" || rest[0] == '/')
+}
+
+// confine resolves a path, and fails if it is outside the workspace.
+func (d *Disk) confine(path string) (string, error) {
+	resolved, err := Resolve(path)
+	if err == nil && !d.Holds(resolved) {
+		err = &fs.PathError{Op: "open", Path: path, Err: fs.ErrNotExist}
+	}
+	return resolved, err
+}
+
+// Read returns a file's text, with unsaved edits.
+func (d *Disk) Read(path string) (string, error) {
+	if text, ok := d.Overlay(path); ok {
+		return text, nil
+	}
+	resolved, err := d.confine(path)
+	if err != nil {
+		return "", err
+	}
+	return readText(resolved)
+}
+
+// List returns a folder's entries, sorted by name.
+func (d *Disk) List(folder string) ([]files.Entry, error) {
+	listings := d.listings.Load()
+	if known, ok := listings.Load(folder); ok {
+		return known.(listing).entries, known.(listing).err
+	}
+	var found listing
+	if resolved, err := d.confine(folder); err != nil {
+		found.err = err
+	} else {
+		entries, err := os.ReadDir(resolved)
+		found = newListing(resolved, entries, err)
+	}
+	listings.Store(folder, found)
+	return found.entries, found.err
+}
+
+type listing struct {
+	entries []files.Entry
+	err     error
+}
+
+func newListing(folder string, entries []fs.DirEntry, err error) listing {
+	found := listing{entries: make([]files.Entry, len(entries)), err: err}
+	for i, entry := range entries {
+		found.entries[i] = files.Entry{Name: entry.Name(), IsFolder: entry.IsDir()}
+		if entry.Type()&fs.ModeSymlink != 0 {
+			info, err := os.Stat(folder + "/" + entry.Name())
+			found.entries[i].IsFolder = err == nil && info.IsDir()
+		}
+	}
+	return found
+}
+
+// Memo returns what compute gave for key, until any file changes. Two callers
+// may both compute it: waiting could deadlock on files that import each other.
+func (d *Disk) Memo(key any, compute func() any) any {
+	memos := d.memos.Load()
+	value, ok := memos.Load(key)
+	if !ok {
+		value, _ = memos.LoadOrStore(key, compute())
+	}
+	return value
+}
+
+// Overlay returns a file's unsaved text, if it has any.
+func (d *Disk) Overlay(path string) (string, bool) {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	text, ok := d.overlays[path]
+	return text, ok
+}
+
+// SetOverlay lays unsaved text over a file.
+func (d *Disk) SetOverlay(path, text string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.overlays[path] = text
+	d.memos.Store(&sync.Map{})
+}
+
+// DropOverlay returns a file to what is saved.
+func (d *Disk) DropOverlay(path string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	delete(d.overlays, path)
+	d.memos.Store(&sync.Map{})
+}
+
+// Refresh forgets all that was learnt from the saved files.
+func (d *Disk) Refresh() {
+	d.listings.Store(&sync.Map{})
+	d.memos.Store(&sync.Map{})
+}
+
+// describe words a file error with the name that the user knows.
+func describe(name string, err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return &fs.PathError{Op: "cannot read", Path: name, Err: err}
+}

@@ -1,0 +1,119 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/rules"
+)
+
+// maxRounds bounds fixing, in which one repair may uncover or make room for another.
+const maxRounds = 10
+
+// Repair is the outcome of fixing, which has not been saved yet.
+type Repair struct {
+	// Before and After are the runs without and with the changes.
+	Before, After *engine.Run
+	Changes       []Change
+	// Fixed counts the findings that were repaired.
+	Fixed int
+}
+
+// Change is a file's text before and after its fixes.
+type Change struct {
+	Path          string
+	Before, After *engine.Text
+	piped         bool
+}
+
+// Fix applies fixes in memory until none is left. Only the targets themselves are changed.
+func (w *Workspace) Fix(ctx context.Context, targets *Targets, daring engine.Daring) *Repair {
+	piped := map[string]bool{}
+	for _, file := range targets.files {
+		piped[file.path] = file.piped
+	}
+	editsOthers := func(finding *rules.Finding) bool {
+		return slices.ContainsFunc(pathsOfFixes(finding), func(path string) bool { _, isTarget := piped[path]; return !isTarget })
+	}
+
+	repair := &Repair{Before: w.Lint(ctx, targets)}
+	repair.After = repair.Before
+	changes := map[string]Change{}
+	for range maxRounds {
+		edits, repaired := engine.ChooseEdits(slices.DeleteFunc(slices.Clone(repair.After.Findings), editsOthers), daring)
+		if repaired == 0 {
+			break
+		}
+		for path, made := range edits {
+			text := repair.After.Texts[path]
+			change, seen := changes[path]
+			if !seen {
+				change = Change{Path: path, Before: text, piped: piped[path]}
+			}
+			change.After = &engine.Text{Name: text.Name, Content: engine.Apply(text.Content, made)}
+			changes[path] = change
+			w.Disk.SetOverlay(path, change.After.Content)
+		}
+		repair.Fixed += repaired
+		repair.After = w.Lint(ctx, targets)
+	}
+	for _, path := range slices.Sorted(maps.Keys(changes)) {
+		change := changes[path]
+		change.After.Masked = repair.After.MaskedIn(path)
+		repair.Changes = append(repair.Changes, change)
+	}
+	return repair
+}
+
+// Save writes a repair's changes. A file that cannot be written stays as it was.
+func (w *Workspace) Save(repair *Repair) (failures []error) {
+	for _, change := range repair.Changes {
+		if change.piped {
+			continue
+		}
+		if err := change.save(); err != nil {
+			failures = append(failures, fmt.Errorf("cannot fix %s: %w", change.Before.Name, err))
+		}
+		w.Disk.DropOverlay(change.Path)
+	}
+	return failures
+}
+
+// save replaces the file in one step, keeping its mode and encoding.
+func (c Change) save() error {
+	raw, err := readRaw(c.Path)
+	if err != nil {
+		return err
+	}
+	text, form := decode(raw)
+	info, err := os.Stat(c.Path)
+	switch {
+	case err != nil:
+		return err
+	case text != c.Before.Content:
+		return errors.New("it changed while it was being checked")
+	case form.encode(text) != raw:
+		return errors.New("it is not valid UTF-16, so writing it would lose bytes")
+	case info.Mode()&0o200 == 0:
+		return errors.New("it is read-only")
+	}
+	draft, err := os.CreateTemp(filepath.Dir(c.Path), ".pulumi-k8s-lsp-*")
+	if err != nil {
+		return err
+	}
+	_, err = draft.WriteString(form.encode(c.After.Content))
+	keepOwner(draft, info)
+	if err = errors.Join(err, draft.Chmod(info.Mode()), draft.Sync(), draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), c.Path)
+	}
+	if err != nil {
+		_ = os.Remove(draft.Name())
+	}
+	return err
+}

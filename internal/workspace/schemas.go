@@ -1,0 +1,54 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/schema"
+)
+
+// loadSchemas reads CRDs and OpenAPI documents. A folder may hold other files too, but must hold some schema.
+func loadSchemas(paths []string) (kinds []*schema.Kind, failures []error) {
+	for _, given := range paths {
+		names, errs := schemaFiles(given)
+		found := make([][]*schema.Kind, len(names))
+		errs = append(errs, inParallel(context.Background(), len(names), func(i int) error {
+			text, err := readText(names[i])
+			if err != nil {
+				return describe(names[i], err)
+			}
+			if found[i], err = engine.ReadSchemas(names[i], text); err != nil {
+				return fmt.Errorf("cannot load schemas from %s: %w", names[i], err)
+			}
+			return nil
+		})...)
+		loaded := slices.Concat(found...)
+		if len(loaded) == 0 && len(errs) == 0 {
+			errs = append(errs, errors.New("found no CRD or OpenAPI document in "+given))
+		}
+		kinds, failures = append(kinds, loaded...), append(failures, errs...)
+	}
+	return kinds, failures
+}
+
+func schemaFiles(given string) ([]string, []error) {
+	resolved, err := Resolve(given)
+	if err != nil {
+		return nil, []error{describe(given, err)}
+	}
+	if info, err := os.Stat(resolved); err != nil || !info.IsDir() {
+		return []string{given}, nil
+	}
+	paths, failures := NewDisk(resolved).Walk(resolved)
+	for i, path := range paths {
+		if rest, inside := strings.CutPrefix(path, resolved); inside {
+			paths[i] = strings.TrimSuffix(given, "/") + rest
+		}
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return engine.IsProgram(engine.File{Path: path}) }), failures
+}

@@ -1,0 +1,157 @@
+package workspace
+
+import (
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// Targets are the files of one lint run.
+type Targets struct {
+	Disk *Disk
+
+	files            []target
+	failures         []error
+	workingDirectory string
+}
+
+type target struct {
+	path string
+	// name is the path as the user would write it.
+	name  string
+	named bool
+	// piped means that the text is an overlay with no file to write to.
+	piped bool
+	form  encoding
+}
+
+// Stdin is the text that the path "-" stands for.
+type Stdin struct {
+	From io.Reader
+	// Name is the file that the text pretends to be, or "".
+	Name string
+}
+
+// FindTargets expands the paths of a command line. Those that cannot be read become failures of the run.
+func FindTargets(paths []string, stdin Stdin) *Targets {
+	t := &Targets{}
+	var err error
+	if t.workingDirectory, err = Resolve("."); err != nil {
+		t.failures = append(t.failures, describe("the working directory", err))
+	}
+	resolved, roots := make([]string, len(paths)), []string{}
+	rootOfFolder := map[string]string{}
+	for i, given := range paths {
+		if resolved[i], err = t.resolve(given, stdin); err != nil {
+			t.failures = append(t.failures, describe(given, err))
+		} else if folder := path.Dir(resolved[i]); !within(rootOfFolder[folder], resolved[i]) || rootOfFolder[folder] == "" {
+			rootOfFolder[folder] = rootOf(resolved[i], t.workingDirectory)
+			roots = append(roots, rootOfFolder[folder])
+		}
+	}
+	t.Disk = NewDisk(roots...)
+
+	places := map[string]int{}
+	for i, given := range paths {
+		if resolved[i] == "" {
+			continue
+		}
+		for _, found := range t.expand(given, resolved[i], stdin) {
+			if place, seen := places[found.path]; seen {
+				t.files[place].named = t.files[place].named || found.named
+				continue
+			}
+			places[found.path] = len(t.files)
+			t.files = append(t.files, found)
+		}
+	}
+	return t
+}
+
+func (t *Targets) resolve(given string, stdin Stdin) (string, error) {
+	if given == "-" {
+		given = stdin.name()
+	} else if info, err := os.Stat(given); err != nil {
+		return "", err
+	} else if !isProcessPipe(given, info) {
+		return Resolve(given)
+	}
+	if resolved, err := Resolve(given); err == nil {
+		return resolved, nil
+	}
+	if filepath.IsAbs(given) {
+		return filepath.ToSlash(filepath.Clean(given)), nil
+	}
+	return path.Join(t.workingDirectory, filepath.ToSlash(given)), nil
+}
+
+func (s Stdin) name() string {
+	if s.Name == "" {
+		return "<stdin>"
+	}
+	return s.Name
+}
+
+// isProcessPipe reports whether a path is the shell's "<(command)". Any other pipe may never end.
+func isProcessPipe(given string, info os.FileInfo) bool {
+	return info.Mode()&os.ModeNamedPipe != 0 && (strings.HasPrefix(given, "/dev/") || strings.HasPrefix(given, "/proc/self/"))
+}
+
+func (t *Targets) expand(given, resolved string, stdin Stdin) []target {
+	if given == "-" {
+		return t.pipe(stdin.name(), resolved, stdin.From)
+	}
+	info, err := os.Stat(given)
+	if err == nil && isProcessPipe(given, info) {
+		if pipe, err := os.Open(given); err == nil {
+			defer func() { _ = pipe.Close() }()
+			return t.pipe(given, resolved, pipe)
+		}
+	}
+	shown := filepath.ToSlash(filepath.Clean(given))
+	if err != nil || !info.IsDir() {
+		return []target{{path: resolved, name: shown, named: true}}
+	}
+	paths, failures := t.Disk.Walk(resolved)
+	t.failures = append(t.failures, failures...)
+	found := make([]target, len(paths))
+	for i, file := range paths {
+		if found[i].path = file; within(resolved, file) {
+			found[i].name = path.Join(shown, file[len(resolved):])
+		} else {
+			found[i].name = t.nameOf(file)
+		}
+	}
+	return found
+}
+
+func (t *Targets) pipe(name, resolved string, from io.Reader) []target {
+	raw, err := readLimited(from, 0)
+	if err != nil {
+		t.failures = append(t.failures, describe(name, err))
+		return nil
+	}
+	text, form := decode(raw)
+	t.Disk.SetOverlay(resolved, text)
+	return []target{{path: resolved, name: name, named: true, piped: true, form: form}}
+}
+
+// nameOf names a file that was reached from another.
+func (t *Targets) nameOf(path string) string {
+	if relative, err := filepath.Rel(t.workingDirectory, path); err == nil {
+		return filepath.ToSlash(relative)
+	}
+	return path
+}
+
+// Piped returns the texts that came through pipes, with any fixes, encoded as they came.
+func (t *Targets) Piped() (texts []string) {
+	for _, file := range t.files {
+		if text, _ := t.Disk.Overlay(file.path); file.piped {
+			texts = append(texts, file.form.encode(text))
+		}
+	}
+	return texts
+}

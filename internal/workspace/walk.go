@@ -1,0 +1,97 @@
+package workspace
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/engine"
+)
+
+// Walk returns the files beneath a folder that could be ours, sorted, each
+// once. It honours .gitignore, and passes over other tools' caches.
+func (d *Disk) Walk(folder string) (paths []string, failures []error) {
+	w := walker{disk: d, top: folder, seen: map[string]bool{folder: true}}
+	w.visit(folder, d.ignoresAbove(folder))
+	slices.Sort(w.paths)
+	return slices.Compact(w.paths), w.failures
+}
+
+type walker struct {
+	disk     *Disk
+	top      string
+	seen     map[string]bool // the targets of links to folders
+	paths    []string
+	failures []error
+}
+
+func (w *walker) visit(folder string, ignores *ignoreFile) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		w.failures = append(w.failures, describe(folder, err))
+		return
+	}
+	w.disk.listings.Load().Store(folder, newListing(folder, entries, nil))
+	for _, entry := range entries {
+		if entry.Name() == "pyvenv.cfg" && folder != w.top {
+			return
+		}
+		if entry.Name() == ".gitignore" {
+			ignores = w.disk.readIgnores(folder, ignores)
+		}
+	}
+	for _, entry := range entries {
+		child := strings.TrimSuffix(folder, "/") + "/" + entry.Name()
+		switch {
+		case isCache(entry.Name()) || ignores.match(child, entry.IsDir()):
+		case entry.IsDir():
+			w.visit(child, ignores)
+		case entry.Type()&fs.ModeSymlink != 0:
+			w.follow(child)
+		case entry.Type().IsRegular() && engine.IsCandidate(entry.Name()):
+			w.paths = append(w.paths, child)
+		}
+	}
+}
+
+// follow takes a link's target, unless it is broken, outside the workspace, or reached anyway.
+func (w *walker) follow(link string) {
+	target, err := w.disk.confine(link)
+	if err != nil || w.seen[target] {
+		return
+	}
+	w.seen[target] = true
+	switch info, err := os.Stat(target); {
+	case err != nil:
+	case info.IsDir() && !within(w.top, target) && !within(target, w.top):
+		w.visit(target, nil)
+	case info.Mode().IsRegular() && engine.IsCandidate(path.Base(link)):
+		w.paths = append(w.paths, target)
+	}
+}
+
+func isCache(name string) bool {
+	switch name {
+	case ".git", ".hg", ".svn", "node_modules", "site-packages", "__pycache__", ".terraform":
+		return true
+	}
+	return false
+}
+
+// rootOf returns the workspace of a resolved path: its git root, else the working directory, else itself.
+func rootOf(resolved, workingDirectory string) string {
+	for folder := resolved; ; folder = path.Dir(folder) {
+		if _, err := os.Lstat(folder + "/.git"); err == nil {
+			return folder
+		}
+		if path.Dir(folder) == folder || !strings.Contains(folder, "/") {
+			break
+		}
+	}
+	if within(workingDirectory, resolved) {
+		return workingDirectory
+	}
+	return resolved
+}

@@ -1,0 +1,79 @@
+// Package workspace is where files come from: it walks folders, reads and
+// writes text without leaving its roots, loads schemas, and feeds the engine.
+//
+// It holds no rule, and knows no protocol or output format.
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+
+	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/schema"
+)
+
+// Options are the user's choices.
+type Options struct {
+	// Release is 0 if none was chosen.
+	Release schema.Release
+	// Schemas are CRDs, OpenAPI documents, or folders of them.
+	Schemas []string
+}
+
+// Workspace is a set of folders with the means to check their files. It is safe for concurrent use.
+type Workspace struct {
+	Disk   *Disk
+	engine *engine.Engine
+}
+
+// New returns a workspace over disk. Schemas that cannot be loaded are left out and returned as failures.
+func New(disk *Disk, options Options) (w *Workspace, failures []error) {
+	if options.Release == 0 {
+		options.Release = schema.Newest
+	}
+	catalog := schema.Bundled(options.Release)
+	if len(options.Schemas) > 0 {
+		var kinds []*schema.Kind
+		kinds, failures = loadSchemas(options.Schemas)
+		catalog = catalog.With(kinds)
+	}
+	return &Workspace{Disk: disk, engine: &engine.Engine{Catalog: catalog, Files: disk}}, failures
+}
+
+// Engine returns the engine that checks the file at path.
+func (w *Workspace) Engine(_ string) *engine.Engine { return w.engine }
+
+// inParallel calls work for each index below count, and returns the errors in
+// that order. A panic becomes an error, so one file cannot end the run.
+func inParallel(ctx context.Context, count int, work func(i int) error) (failures []error) {
+	errs := make([]error, count)
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(count, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				errs[i] = guarded(func() error { return work(i) })
+			}
+		})
+	}
+	workers.Wait()
+	for _, err := range errs {
+		if err != nil {
+			failures = append(failures, err)
+		}
+	}
+	return failures
+}
+
+func guarded(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return work()
+}
