@@ -163,7 +163,7 @@ func (x *Index) nameTerms(o *Object, kind, name string, visit func(uint64)) {
 	} else {
 		visit(x.fullName(kind, name, o.Namespace))
 	}
-	if len(name) >= shortestSlip-1 {
+	if len(name) >= shortestSlip {
 		head, tail := x.halves(kind, name, len(name))
 		visit(head)
 		visit(tail)

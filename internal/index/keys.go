@@ -144,7 +144,7 @@ func (b *builder) programKeys(configuration *syntax.Node) {
 	b.KeysOpen = !configuration.Complete()
 	for _, entry := range configuration.Entries() {
 		var traits Traits
-		if entry.Get("default").Absent() {
+		if entry.Present() && entry.Get("default").Absent() {
 			traits = NoDefault
 		}
 		b.key(entry, traits)

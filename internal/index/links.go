@@ -1,6 +1,7 @@
 package index
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -70,7 +71,7 @@ func Links(root *syntax.Node, typ Type, visit func(Link)) {
 	case Type{"autoscaling.k8s.io", "VerticalPodAutoscaler"}:
 		l.typed(spec.Get("targetRef"), "", "")
 	case Type{"networking.k8s.io", "Ingress"}:
-		l.ingress(spec)
+		l.ingress(spec, issuesCertificates(root))
 	case Type{"traefik.io", "IngressRoute"}:
 		l.traefikRoute(spec)
 	case Type{"route.openshift.io", "Route"}:
@@ -83,7 +84,7 @@ func Links(root *syntax.Node, typ Type, visit func(Link)) {
 		l.named(Workspace, spec.Get("workspaceName"))
 	default:
 		if typ.Group == gatewayGroup {
-			l.gateway(spec)
+			l.gateway(spec, issuesCertificates(root))
 		}
 	}
 }
@@ -243,7 +244,15 @@ func (l linker) binding(root *syntax.Node) {
 	}
 }
 
-func (l linker) ingress(spec *syntax.Node) {
+// issuesCertificates reports whether the object may have its TLS Secrets made on demand.
+func issuesCertificates(root *syntax.Node) bool {
+	annotations := root.At("metadata", "annotations")
+	return !annotations.Complete() || slices.ContainsFunc(annotations.Entries(), func(annotation *syntax.Node) bool {
+		return strings.Contains(annotation.Key, "cert") || strings.Contains(annotation.Key, "acme")
+	})
+}
+
+func (l linker) ingress(spec *syntax.Node, onDemand bool) {
 	backend := func(service *syntax.Node) {
 		link := Link{Target: Service, Name: service.Get("name"), Part: service.At("port", "number"), Use: ByPortNumber}
 		if name := service.Get("port").Entry("name"); name != nil {
@@ -259,12 +268,11 @@ func (l linker) ingress(spec *syntax.Node) {
 		}
 	}
 	for _, tls := range spec.Get("tls").Elements() {
-		// The Secret is usually made on demand, from this very Ingress.
-		l.add(Link{Target: Secret, Name: tls.Get("secretName"), Optional: true})
+		l.add(Link{Target: Secret, Name: tls.Get("secretName"), Optional: onDemand})
 	}
 }
 
-func (l linker) gateway(spec *syntax.Node) {
+func (l linker) gateway(spec *syntax.Node, onDemand bool) {
 	object := func(reference *syntax.Node, fallback Type) Link {
 		group, groupKnown := reference.Get("group").StrOr(fallback.Group)
 		kind, kindKnown := reference.Get("kind").StrOr(fallback.Kind)
@@ -280,7 +288,7 @@ func (l linker) gateway(spec *syntax.Node) {
 	for _, listener := range spec.Get("listeners").Elements() {
 		for _, certificate := range listener.At("tls", "certificateRefs").Elements() {
 			link := object(certificate, Secret)
-			link.Optional = true // as for an Ingress
+			link.Optional = onDemand
 			l.add(link)
 		}
 	}

@@ -27,7 +27,7 @@ func (x *Index) Resolve(reference *Reference, from string) Candidates {
 
 // Similar returns the nearest objects whose name is one slip away from name.
 func (x *Index) Similar(target Type, namespace, name, from string) Candidates {
-	if len(name) < shortestSlip-1 {
+	if len(name) < shortestSlip {
 		return Candidates{}
 	}
 	var terms [6]uint64
@@ -78,6 +78,11 @@ func (x *Index) Workloads(namespace, from string, limit int) []*Object {
 
 // Selected returns the nearest workloads whose pods have every known pair of a selector.
 func (x *Index) Selected(selector Labels, namespace, from string) Candidates {
+	return x.SelectedIf(selector, namespace, from, func(*Object) bool { return true })
+}
+
+// SelectedIf is Selected among the workloads that pass a test, which must not use the index.
+func (x *Index) SelectedIf(selector Labels, namespace, from string, test func(*Object) bool) Candidates {
 	if len(selector.Items) == 0 {
 		return Candidates{}
 	}
@@ -89,7 +94,9 @@ func (x *Index) Selected(selector Labels, namespace, from string) Candidates {
 		}
 	}
 	x.mu.RUnlock()
-	return x.nearest(from, func(o *Object) bool { return o.Pod != nil && o.In(namespace) && o.Pod.Labels.Satisfy(selector) }, rarest)
+	return x.nearest(from, func(o *Object) bool {
+		return o.Pod != nil && o.In(namespace) && o.Pod.Labels.Satisfy(selector) && test(o)
+	}, rarest)
 }
 
 // Unlabelled returns the nearest workloads whose pod labels are partly unknown.
@@ -160,13 +167,13 @@ func (x *Index) Referrers(object *Object) []Mention {
 // shortestSlip is the length from which two names one edit apart are unlikely both to be meant.
 const shortestSlip = 5
 
-// IsSlip reports whether two names are one edit or swap apart, the longer having
-// five or more characters. Names that differ only in digits are siblings, not slips.
+// IsSlip reports whether two names of five or more characters are one edit or
+// swap apart. Names that differ only in digits are siblings, not slips.
 func IsSlip(a, b string) bool {
 	if len(a) < len(b) {
 		a, b = b, a
 	}
-	if len(a) < shortestSlip || len(a) > len(b)+1 {
+	if len(b) < shortestSlip || len(a) > len(b)+1 {
 		return false
 	}
 	for b != "" && a[0] == b[0] {

@@ -126,3 +126,8 @@ func (x *Index) around(term uint64, from string, limit int, test func(*Object) b
 	})
 	return found
 }
+
+// Together reports whether two files are in the same folder.
+func Together(a, b string) bool {
+	return a[:strings.LastIndexByte(a, '/')+1] == b[:strings.LastIndexByte(b, '/')+1]
+}

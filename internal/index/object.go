@@ -35,6 +35,8 @@ var (
 	Program   = Type{"pulumi.com", "Program"}
 	Workspace = Type{"auto.pulumi.com", "Workspace"}
 	Update    = Type{"auto.pulumi.com", "Update"}
+	// Application is Argo CD's.
+	Application = Type{"argoproj.io", "Application"}
 )
 
 // Object is a summary at its present position in its file. It is immutable once put in an index.

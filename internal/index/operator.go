@@ -41,8 +41,8 @@ func (l linker) stack(spec *syntax.Node) {
 		secret := ref.Get("secret")
 		l.add(Link{
 			Target: Secret, Name: secret.Get("name"), Namespace: secret.Get("namespace"), Part: secret.Get("key"), Use: ByKey,
-			// Under another type, or with a refused namespace, the block is never read.
-			Optional: !ref.Get("type").Equals(Secret.Kind) || !secret.Get("namespace").Known(),
+			// Under another type the block is never read.
+			Optional: !ref.Get("type").Equals(Secret.Kind),
 		})
 	})
 	l.workspace(spec.At("workspaceTemplate", "spec"))
@@ -53,6 +53,11 @@ func (l linker) workspace(spec *syntax.Node) {
 	l.environment(spec)
 	for _, credential := range spec.At("git", "auth").Entries() {
 		l.selected(Secret, credential)
+		if credential.Key == "githubApp" {
+			for _, part := range credential.Entries() {
+				l.selected(Secret, part)
+			}
+		}
 	}
 	l.pod(spec.At("podTemplate", "spec"))
 }

@@ -138,6 +138,8 @@ func (b *builder) contents(root *syntax.Node) {
 		b.Selector = b.labels(spec.At("podSelector", "matchLabels"))
 	case Type{"policy", "PodDisruptionBudget"}:
 		b.Selector = b.labels(spec.At("selector", "matchLabels"))
+	case Application:
+		b.valuesFiles(spec)
 	case Type{"bitnami.com", "SealedSecret"}, Type{"onepassword.com", "OnePasswordItem"}:
 		b.makesSecret(nil)
 		annotations = spec.At("template", "metadata", "annotations")
