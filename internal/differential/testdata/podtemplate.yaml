@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: PodTemplate
+metadata: {name: web}
+template:
+  metadata: {labels: {app: web}}
+  spec:
+    containers: [{name: web, image: "web:1"}]
