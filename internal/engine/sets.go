@@ -5,6 +5,9 @@ import (
 
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
+	"pulumi-k8s-lsp/internal/rules/apiserver/metadata"
+	"pulumi-k8s-lsp/internal/rules/apiserver/pod"
+	"pulumi-k8s-lsp/internal/rules/apiserver/workload"
 	"pulumi-k8s-lsp/internal/rules/structure"
 )
 
@@ -13,5 +16,8 @@ var Registry = sync.OnceValue(func() *rules.Registry {
 	return rules.NewRegistry(
 		&structure.Set,
 		&expect.Set,
+		&metadata.Set,
+		&pod.Set,
+		&workload.Set,
 	)
 })

@@ -22,6 +22,8 @@ type Pass struct {
 	world    World
 	outcome  Outcome
 	missing  map[missingField]bool
+	// tolerated gives the reason for each node passed to Tolerate, and "" for each passed to Insist.
+	tolerated map[*syntax.Node]string
 }
 
 type missingField struct {

@@ -48,6 +48,9 @@ type Check struct {
 	// such as pulumi.com/Stack or /Service, or on that of AnyKind. The kind
 	// must have a schema. These checks run after those on types.
 	Kind string
+	// Late delays a check on a type until the others on types have run, and runs
+	// children first. A check that compares values then sees the bad ones as unknown.
+	Late bool
 	Run  func(*Pass, *syntax.Node)
 }
 

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/index"
@@ -93,19 +94,33 @@ func (p *Pass) schemaOf(name TypeName) *schema.Kind {
 
 func (p *Pass) checkAgainst(root *schema.Type, group string) {
 	object := p.Object
+	start := len(p.findings)
 	w := walk{pass: p, mappings: make([]Typed, 0, 32)}
 	w.visit(Typed{Node: object.Root, Type: root, Decoded: !object.Schema.Custom}, nil)
 	p.registry.structure.Mappings(p, w.mappings)
+	structural := len(p.findings)
 
+	type delayed struct {
+		run  func(*Pass, *syntax.Node)
+		node *syntax.Node
+	}
+	late := make([]delayed, 0, 8)
 	for _, at := range w.mappings {
 		if object.Schema.Custom || at.Dropped || at.Type.Name == "" {
 			continue
 		}
 		for _, check := range p.registry.onType[bareName(at.Type.Name)] {
-			if check.Covers(at.Type.Name) && at.Node.Present() {
+			switch {
+			case !check.Covers(at.Type.Name) || !at.Node.Present():
+			case check.Late:
+				late = append(late, delayed{check.Run, at.Node})
+			default:
 				check.Run(p, at.Node)
 			}
 		}
+	}
+	for _, check := range slices.Backward(late) {
+		check.run(p, check.node)
 	}
 	for _, check := range p.registry.onAny {
 		check.Run(p, object.Root)
@@ -113,6 +128,7 @@ func (p *Pass) checkAgainst(root *schema.Type, group string) {
 	for _, check := range p.registry.onKind[groupKind{group, object.Kind}] {
 		check.Run(p, object.Root)
 	}
+	p.applyTolerance(p.findings[start:structural], p.findings[structural:])
 }
 
 // walk pairs a tree with its schema.

@@ -1,0 +1,25 @@
+package pod
+
+import "pulumi-k8s-lsp/internal/schema"
+
+// The releases in which a default server's verdict on a pod changes.
+const (
+	sleepHooks            schema.Release = 30
+	localTokenPaths       schema.Release = 30
+	appArmorFields        schema.Release = 30
+	relaxedEnvNames       schema.Release = 32
+	relaxedSearchDomains  schema.Release = 33
+	zeroSleep             schema.Release = 33
+	procMounts            schema.Release = 33
+	strictNodeValues      schema.Release = 33
+	mergedSpreadKeys      schema.Release = 34
+	noDevicesForUsers     schema.Release = 34
+	droppedRestartPolicy  schema.Release = 34
+	containerRestartRules schema.Release = 35
+	envFiles              schema.Release = 35
+	restartAllContainers  schema.Release = 36
+	seLinuxMountOption    schema.Release = 37
+	// lastKnownGates is the last release whose default feature gates are known.
+	// After it, what a gate might allow is accepted.
+	lastKnownGates schema.Release = 37
+)

@@ -1,0 +1,70 @@
+package workload
+
+import (
+	"fmt"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
+	"pulumi-k8s-lsp/internal/rules/apiserver/metadata"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+const (
+	// checkedServiceName is the release from which the server checks a StatefulSet's serviceName.
+	checkedServiceName schema.Release = 33
+	// checkedTemplates is the release from which it checks the pod's spec and the claim templates.
+	checkedTemplates schema.Release = 34
+	// lastKnownGates is the last release whose default feature gates are known.
+	lastKnownGates schema.Release = 37
+)
+
+func checkStatefulSet(p *rules.Pass, root *syntax.Node) {
+	spec := root.Get("spec")
+	expect.DNSLabel(p, spec.Get("serviceName"))
+	checkClaimTemplates(p, spec)
+	podSpec := spec.At("template", "spec")
+	const replaced = "the StatefulSet's controller replaces it"
+	p.Tolerate(podSpec.Get("hostname"), replaced)
+	p.Tolerate(podSpec.Get("subdomain"), replaced)
+	if p.Release < checkedTemplates {
+		late := fmt.Sprintf("Kubernetes %s accepts the StatefulSet but cannot create its pods", p.Release)
+		// Without metadata, the template is refused for missing its selector.
+		if template := spec.Get("template"); !template.Get("metadata").Absent() {
+			p.Tolerate(template, late)
+			p.Insist(template.Get("metadata"))
+		}
+		p.Insist(podSpec.Get("restartPolicy"))
+		p.Insist(podSpec.Get("activeDeadlineSeconds"))
+		p.Tolerate(spec.Get("volumeClaimTemplates"), late)
+		if p.Release < checkedServiceName {
+			p.Tolerate(spec.Get("serviceName"), late)
+		}
+	}
+	checkKeeper(p, root)
+	expect.NonNegative(p, spec.Get("ordinals"), "start")
+	for _, field := range [...]string{"whenDeleted", "whenScaled"} {
+		expect.OneOf(p, spec.At("persistentVolumeClaimRetentionPolicy", field), "Retain", "Delete")
+	}
+	checkStatefulSetStrategy(p, spec.Get("updateStrategy"))
+}
+
+func checkClaimTemplates(p *rules.Pass, spec *syntax.Node) {
+	var volumes expect.Declared
+	if spec.Get("volumeClaimTemplates").Filled() {
+		volumes.Add(spec.At("template", "spec", "volumes"), "name")
+	}
+	for claim := range expect.Items(spec, "volumeClaimTemplates") {
+		meta := claim.Get("metadata")
+		metadata.LabelsAndAnnotations(p, meta)
+		const late = "Kubernetes accepts the StatefulSet but cannot create its claims"
+		p.Tolerate(meta.Get("labels"), late)
+		p.Tolerate(meta.Get("annotations"), late)
+		expect.Required(p, claim, "metadata", "spec")
+		// The name is also that of the pod's volume.
+		expect.Required(p, meta, "name")
+		expect.DNSLabel(p, meta.Get("name"))
+		name, _ := meta.Get("name").Str()
+		p.Tolerate(volumes.Find(name), "the claim template of the same name replaces this volume")
+	}
+}
