@@ -11,7 +11,7 @@ import (
 	"regexp"
 	"sync"
 
-	"sigs.k8s.io/yaml"
+	"go.yaml.in/yaml/v2"
 )
 
 // Opinion is what the linter says of one object.
