@@ -4,10 +4,12 @@ import (
 	"sync"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/apiserver/custom"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/rules/apiserver/metadata"
 	"pulumi-k8s-lsp/internal/rules/apiserver/pod"
 	"pulumi-k8s-lsp/internal/rules/apiserver/workload"
+	"pulumi-k8s-lsp/internal/rules/conform"
 	"pulumi-k8s-lsp/internal/rules/structure"
 )
 
@@ -17,6 +19,8 @@ var Registry = sync.OnceValue(func() *rules.Registry {
 		&structure.Set,
 		&expect.Set,
 		&metadata.Set,
+		&custom.Set,
+		&conform.Set,
 		&pod.Set,
 		&workload.Set,
 	)

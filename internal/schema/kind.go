@@ -25,6 +25,8 @@ type Kind struct {
 	// Type returns the root type, decoding it on first use. It returns nil for
 	// a kind whose schema is gone or cannot be compiled.
 	Type func() *Type
+	// JSONSchema is the compiled schema of a kind from a catalog, which may say more than its type can.
+	JSONSchema any
 }
 
 // APIVersion returns the kind's apiVersion.

@@ -35,7 +35,7 @@ func straysOf(p *rules.Pass, at rules.Typed) (strays []*syntax.Node) {
 	for _, entry := range at.Node.Items {
 		switch {
 		case t.Field(entry.Key) != nil || entry.Is(syntax.Invalid):
-		case t.Shape == schema.Object && !t.Open && t.Elem == nil, !fits(entry, t.Elem):
+		case t.Shape == schema.Object && !t.Open && t.Elem == nil, !fits(entry, t.Elem) && (at.Decoded || !at.Dropped):
 			strays = append(strays, entry)
 		default:
 			checkConvertedKey(p, entry)

@@ -15,6 +15,8 @@ func checkValue(p *rules.Pass, at rules.Typed, field *schema.Field) {
 	node, t := at.Node, at.Type
 	switch {
 	case node.Is(syntax.Invalid):
+	case at.Dropped && !at.Decoded:
+		// Of a custom resource's discarded status the server looks only at the keys.
 	case node.Kind == syntax.Null:
 		checkNullItem(p, at)
 	case !fits(node, t):

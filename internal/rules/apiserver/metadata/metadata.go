@@ -54,6 +54,11 @@ func checkObject(p *rules.Pass, root *syntax.Node) {
 	if !kind.Custom && keepsGeneration(kind.Group, kind.Kind) {
 		expect.AtLeast(p, meta.Get("generation"), 0)
 	}
+	Contents(p, meta)
+}
+
+// Contents checks the labels, annotations, finalizers and owners in a whole object's metadata.
+func Contents(p *rules.Pass, meta *syntax.Node) {
 	LabelsAndAnnotations(p, meta)
 	checkFinalizers(p, meta.Get("finalizers"))
 	checkOwners(p, meta.Get("ownerReferences"))

@@ -1,0 +1,64 @@
+package custom
+
+import (
+	"context"
+	"strings"
+
+	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// defaultVerdicts makes a keystroke cost only the default whose value or schema it changes.
+var defaultVerdicts memo[*field.Error]
+
+// defaultPath is where judgeDefault's refusals start.
+const defaultPath = "properties[value].default"
+
+// checkDefault asks the server's own code whether a default fits its schema, and returns whether it does.
+func (d *definition) checkDefault(s *syntax.Node, at place) bool {
+	fallback := s.Get("default")
+	if !fallback.Present() || at.inMap || at.inMetadata || s == d.top || !s.Settled() {
+		return true
+	}
+	refusal := defaultVerdicts.get(excerptForDefault(s), judgeDefault)
+	if refusal == nil {
+		return true
+	}
+	subject, where := "the default", strings.TrimPrefix(strings.TrimPrefix(refusal.Field, defaultPath), ".")
+	if where != "" {
+		subject += "'s " + oneLine(where)
+	}
+	reason := refusal.Detail
+	if _, demand, ok := strings.Cut(reason, " in body "); ok {
+		reason = demand
+	}
+	if reason == "" {
+		reason = refusal.Type.String()
+	}
+	d.Report(invalidDefault, fallback, "%s does not fit its own schema: %s", subject, oneLine(reason))
+	return false
+}
+
+func judgeDefault(excerpt string) *field.Error {
+	s := structuralOfExcerpt(excerpt)
+	if s == nil {
+		return nil
+	}
+	// The server takes the outermost schema for that of a whole object.
+	holder := &structural.Structural{Generic: structural.Generic{Type: "object"}, Properties: map[string]structural.Structural{"value": *s}}
+	refusals, err := defaulting.ValidateDefaults(context.Background(), nil, holder, false, true)
+	if err != nil {
+		return nil
+	}
+	// They come in no fixed order.
+	var first *field.Error
+	for _, refusal := range refusals {
+		if first == nil || refusal.Error() < first.Error() {
+			first = refusal
+		}
+	}
+	return first
+}

@@ -1,0 +1,86 @@
+package custom
+
+import (
+	"slices"
+
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/ast"
+	"k8s.io/apimachinery/pkg/util/version"
+	apiservercel "k8s.io/apiserver/pkg/cel"
+	"k8s.io/apiserver/pkg/cel/environment"
+
+	"pulumi-k8s-lsp/internal/schema"
+)
+
+// expression is a CEL rule compiled with no types, so that every schema that
+// has the same rule shares it, and no environment is built for any of them.
+type expression struct {
+	// program is nil if the rule does not parse.
+	program     cel.Program
+	usesOldSelf bool
+	// reads are the parts of self that the result depends on.
+	reads []read
+}
+
+// read is a chain of fields from self, such as tls, mode. An empty one is all of self.
+type read struct {
+	path []string
+	// presence means that the rule only asks whether the last field is there.
+	presence bool
+}
+
+var expressions memo[*expression]
+
+// celEnvironments returns the functions that a release offers. It accepts in
+// new rules only those that the release before it can run.
+func celEnvironments(release schema.Release) *environment.EnvSet {
+	return environment.MustBaseEnvSet(version.MajorMinor(1, uint(release-1)))
+}
+
+func compileExpression(text string) *expression {
+	// Stored rules may use every function, whatever the release.
+	env := environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()).StoredExpressionsEnv()
+	parsed, issues := env.Parse(text)
+	if issues.Err() != nil {
+		return &expression{}
+	}
+	program, err := env.Program(parsed)
+	if err != nil {
+		return &expression{}
+	}
+	e := &expression{program: program}
+	for _, name := range ast.MatchDescendants(ast.NavigateAST(parsed.NativeRep()), ast.KindMatcher(ast.IdentKind)) {
+		switch name.AsIdent() {
+		case "self":
+			e.reads = append(e.reads, readFrom(name))
+		case "oldSelf":
+			e.usesOldSelf = true
+		}
+	}
+	return e
+}
+
+func readFrom(self ast.NavigableExpr) read {
+	var r read
+	for parent, ok := self.Parent(); ok && parent.Kind() == ast.SelectKind && !r.presence; parent, ok = parent.Parent() {
+		name, valid := apiservercel.Unescape(parent.AsSelect().FieldName())
+		if !valid {
+			return read{}
+		}
+		r.path, r.presence = append(r.path, name), parent.AsSelect().IsTestOnly()
+	}
+	return r
+}
+
+// addKeys adds the keys of self that the expression reads. It reports false if it reads all of self.
+func (e *expression) addKeys(keys []string) ([]string, bool) {
+	for _, r := range e.reads {
+		if len(r.path) == 0 {
+			return nil, false
+		}
+		if !slices.Contains(keys, r.path[0]) {
+			keys = append(keys, r.path[0])
+		}
+	}
+	return keys, true
+}

@@ -1,0 +1,120 @@
+package custom
+
+import (
+	"regexp"
+	"sync"
+
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/conform"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// resource is the checking of one custom resource. The walk of package rules
+// has already reported wrong shapes, enums, and unknown and missing fields.
+type resource struct {
+	*rules.Pass
+	// budget is the CEL cost that the server would still spend on this object.
+	budget int64
+}
+
+func checkResource(p *rules.Pass, root *syntax.Node) {
+	kind := p.Object.Schema
+	if !kind.Custom {
+		return
+	}
+	r := resource{Pass: p, budget: celconfig.RuntimeCELCostBudget}
+	sound := r.check(root, kind.Type())
+	if whole, ok := kind.JSONSchema.(*conform.Schema); ok && sound {
+		whole.Check(p, root, r.stored(root, kind.Type(), nil))
+	}
+}
+
+// check reports whether it knows of no mistake at or below n, failed rules
+// aside. As on the server, rules run only on such a value: they assume it.
+func (r *resource) check(n *syntax.Node, t *schema.Type) (sound bool) {
+	switch {
+	case n.Is(syntax.Invalid):
+		return false
+	case t == nil || n.Kind == syntax.Unknown || n.Kind == syntax.Null:
+		return true
+	}
+	sound = true
+	switch n.Kind {
+	case syntax.Choice:
+		for _, alternative := range n.Items {
+			sound = r.check(alternative, t) && sound
+		}
+		return sound
+	case syntax.Mapping:
+		sound = r.checkMapping(n, t)
+	case syntax.List:
+		for _, item := range n.Items {
+			sound = r.check(item, t.Elem) && sound
+		}
+		sound = r.checkDistinct(n, t) && sound
+	case syntax.String:
+		sound = r.checkFormat(n, t)
+	}
+	if t.Constraints == nil || n.Is(syntax.Invalid) {
+		return sound
+	}
+	compiled := compiledOf(t)
+	if !r.checkBounds(n, t, compiled) || !sound {
+		return false
+	}
+	if logic := compiled.logic(); logic != nil && n.Settled() && !logic.Check(r.Pass, n, r.stored(n, t, nil)) {
+		return false
+	}
+	r.checkRules(n, t, compiled)
+	return true
+}
+
+func (r *resource) checkMapping(n *syntax.Node, t *schema.Type) bool {
+	sound := true
+	for _, entry := range n.Items {
+		switch field := t.Field(entry.Key); {
+		case field == nil && t.Shape == schema.Map:
+			sound = r.check(entry, t.Elem) && sound
+		case field == nil:
+			sound = sound && (t.Open || t.Shape != schema.Object)
+		case !field.Discarded:
+			sound = r.check(entry, field.Type) && sound
+		}
+	}
+	for _, field := range t.Fields {
+		if field.Required && n.Get(field.Name).Absent() && !(field.Type.Nullable && n.Entry(field.Name) != nil) {
+			sound = false
+		}
+	}
+	if t.Embedded {
+		checkEmbedded(r.Pass, n)
+	}
+	return sound
+}
+
+// compiled is what one type's constraints compile to, each part when a value first needs it.
+type compiled struct {
+	pattern func() *regexp.Regexp
+	logic   func() *conform.Schema
+	rules   []func() *rule
+	view    *view
+}
+
+func compiledOf(t *schema.Type) *compiled {
+	return t.Constraints.Compiled(func() any {
+		c := &compiled{
+			pattern: sync.OnceValue(func() *regexp.Regexp { return compilePattern(t.Constraints.Pattern).regexp }),
+			logic:   sync.OnceValue(func() *conform.Schema { return compileLogic(t.Constraints.Logic) }),
+		}
+		for _, validation := range t.Constraints.Validations {
+			c.rules = append(c.rules, sync.OnceValue(func() *rule { return compileRule(t, validation) }))
+		}
+		if c.rules != nil {
+			c.view = newView(t)
+		}
+		return c
+	}).(*compiled)
+}

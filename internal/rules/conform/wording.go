@@ -1,0 +1,190 @@
+package conform
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// word rewords the failure of one keyword of owner. The library's own messages
+// may repeat a value, which could be a secret.
+func (e *explainer) word(refusal *jsonschema.ValidationError, node *syntax.Node, owner *jsonschema.Schema, keyword string) []problem {
+	if owner == nil {
+		// Only a dependency's location is more than one step below its schema.
+		owner, keyword = &jsonschema.Schema{}, "dependencies"
+	}
+	switch keyword {
+	case "type":
+		return []problem{e.wrongType(node, owner.Types)}
+	case "required":
+		return e.missing(node, owner)
+	case "additionalProperties":
+		return e.unknownKeys(node, owner)
+	}
+	if !node.Settled() {
+		return nil
+	}
+	var demand string
+	switch keyword {
+	case "enum":
+		return []problem{e.notOneOf(node, owner.Enum)}
+	case "const":
+		return []problem{e.notOneOf(node, owner.Constant)}
+	case "pattern":
+		demand = "match " + syntax.Quote(owner.Pattern.String())
+	case "format":
+		demand = "have the format " + syntax.Quote(owner.Format)
+	case "minimum":
+		demand = "be at least " + decimal(owner.Minimum)
+	case "maximum":
+		demand = "be at most " + decimal(owner.Maximum)
+	case "exclusiveMinimum":
+		demand = "be more than " + decimal(owner.ExclusiveMinimum)
+	case "exclusiveMaximum":
+		demand = "be less than " + decimal(owner.ExclusiveMaximum)
+	case "multipleOf":
+		demand = "be a multiple of " + decimal(owner.MultipleOf)
+	case "minLength":
+		demand = "have at least " + Count(int64(owner.MinLength), "character")
+	case "maxLength":
+		demand = "have at most " + Count(int64(owner.MaxLength), "character")
+	case "minItems":
+		demand = "have at least " + Count(int64(owner.MinItems), "item")
+	case "maxItems":
+		demand = "have at most " + Count(int64(owner.MaxItems), "item")
+	case "minProperties":
+		demand = "have at least " + Count(int64(owner.MinProperties), "key")
+	case "maxProperties":
+		demand = "have at most " + Count(int64(owner.MaxProperties), "key")
+	case "uniqueItems":
+		demand = "not repeat an item"
+	case "dependencies":
+		demand = "be complete: " + strings.Join(strings.Fields(refusal.Message), " ")
+	case "not":
+		if demand = "not have the form that its schema rules out"; len(owner.Not.Required) > 0 && len(owner.Not.Properties) == 0 {
+			demand = "not have " + strings.Join(quoted(owner.Not.Required), " with ")
+		}
+	default:
+		demand = "meet its schema's " + syntax.Quote(keyword)
+	}
+	message := e.name(node) + " must " + demand
+	if node.Scalar() && !node.Is(syntax.Sensitive) {
+		message += ", but is " + node.Show()
+	}
+	return []problem{{node: node, at: e.mention(node), keyword: keyword, message: message}}
+}
+
+// Count returns a number with its noun, such as "1 item" or "2 items".
+func Count(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+func decimal(number *big.Rat) string {
+	if number == nil || number.IsInt() {
+		return strings.TrimSuffix(fmt.Sprint(number), "/1")
+	}
+	rounded, _ := number.Float64()
+	return fmt.Sprint(rounded)
+}
+
+func quoted(texts []string) []string {
+	all := make([]string, len(texts))
+	for i, text := range texts {
+		all[i] = syntax.Quote(text)
+	}
+	return all
+}
+
+func (e *explainer) wrongType(node *syntax.Node, types []string) problem {
+	words := map[string]string{
+		"object": "a mapping", "array": "a list", "string": "a string", "integer": "a whole number",
+		"number": "a number", "boolean": "true or false", "null": "null",
+	}
+	var allowed []string
+	for _, name := range types {
+		if !slices.Contains(allowed, words[name]) {
+			allowed = append(allowed, words[name])
+		}
+	}
+	return problem{
+		node: node, at: e.mention(node), keyword: "type", wanted: types,
+		message: fmt.Sprintf("%s must be %s, but is %s", e.name(node), strings.Join(allowed, " or "), node.Kind),
+	}
+}
+
+func (e *explainer) missing(node *syntax.Node, owner *jsonschema.Schema) []problem {
+	var absent []string
+	for _, name := range owner.Required {
+		switch property := owner.Properties[name]; {
+		case !node.Get(name).Absent(), e.schema.defaultsApply && property != nil && property.Default != nil:
+		case owner.AdditionalProperties == false && isMisspelt(node, owner, name):
+			// The slip is reported as an unknown key.
+		default:
+			absent = append(absent, syntax.Quote(name))
+		}
+	}
+	if len(absent) == 0 {
+		return nil
+	}
+	return []problem{{node: node, at: e.heading(node), keyword: "required", wanted: absent, message: e.name(node) + " needs " + listed(absent)}}
+}
+
+func isMisspelt(node *syntax.Node, owner *jsonschema.Schema, name string) bool {
+	return slices.ContainsFunc(node.Entries(), func(entry *syntax.Node) bool {
+		return owner.Properties[entry.Key] == nil && rules.Nearest(entry.Key, []string{name}) != ""
+	})
+}
+
+func (e *explainer) unknownKeys(node *syntax.Node, owner *jsonschema.Schema) []problem {
+	var problems []problem
+	known := slices.Sorted(maps.Keys(owner.Properties))
+	for _, entry := range node.Entries() {
+		allowed := owner.Properties[entry.Key] != nil || entry.Is(syntax.Invalid)
+		for pattern := range owner.PatternProperties {
+			allowed = allowed || pattern.MatchString(entry.Key)
+		}
+		if allowed {
+			continue
+		}
+		found := problem{node: entry, at: entry.Heading(), message: e.name(node) + " has no field " + syntax.Quote(entry.Key)}
+		if nearest := rules.Nearest(entry.Key, known); nearest != "" && e.child(node, nearest) == nil {
+			found.message += "; did you mean " + syntax.Quote(nearest) + "?"
+			found.nearest, found.edits = nearest, node.Dialect().Rename(entry, nearest)
+		}
+		problems = append(problems, found)
+	}
+	return problems
+}
+
+func (e *explainer) notOneOf(node *syntax.Node, values []any) problem {
+	var texts, shown []string
+	for _, value := range values {
+		if text, ok := value.(string); ok {
+			texts = append(texts, text)
+		}
+		encoded, _ := json.Marshal(value)
+		shown = append(shown, string(encoded))
+	}
+	found := problem{node: node, at: e.mention(node), keyword: "enum", message: e.name(node) + " cannot be " + node.Show()}
+	switch nearest := rules.Nearest(node.Text, texts); {
+	case nearest != "" && node.Kind == syntax.String && !node.Is(syntax.Sensitive):
+		found.message += "; did you mean " + syntax.Quote(nearest) + "?"
+		found.nearest, found.edits = nearest, node.Set(nearest)
+	case len(shown) == 1:
+		found.message += "; use " + shown[0]
+	default:
+		found.message += "; use one of " + listed(shown)
+	}
+	return found
+}
