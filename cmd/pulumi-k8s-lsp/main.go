@@ -44,6 +44,8 @@ func main() {
 	})
 	root.AddCommand(
 		lintCommand(),
+		explainCommand(),
+		schemasCommand(),
 		versionCommand(),
 	)
 	err := root.ExecuteContext(context.Background())

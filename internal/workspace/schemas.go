@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -22,7 +23,7 @@ func loadSchemas(paths []string) (kinds []*schema.Kind, failures []error) {
 			if err != nil {
 				return describe(names[i], err)
 			}
-			if found[i], err = engine.ReadSchemas(names[i], text); err != nil {
+			if found[i], err = schema.Read(names[i], text); err != nil {
 				return fmt.Errorf("cannot load schemas from %s: %w", names[i], err)
 			}
 			return nil
@@ -51,4 +52,14 @@ func schemaFiles(given string) ([]string, []error) {
 		}
 	}
 	return slices.DeleteFunc(paths, func(path string) bool { return engine.IsProgram(engine.File{Path: path}) }), failures
+}
+
+// CatalogHere returns the catalog that checks files in the working directory.
+func CatalogHere(options Options) (*schema.Catalog, []error) {
+	here, err := Resolve(".")
+	if err != nil {
+		return nil, []error{describe("the working directory", err)}
+	}
+	w, failures := New(NewDisk(rootOf(here, here)), options)
+	return w.Engine(path.Join(here, "manifest.yaml")).Catalog, failures
 }
