@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/report"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
@@ -21,6 +22,7 @@ type lintFlags struct {
 	release, output, failOn, stdinName string
 	schemas                            []string
 	fix, unsafeFixes, diff, allowEmpty bool
+	external                           external.Options
 }
 
 // thresholds gives the mildest severity that fails a run.
@@ -40,6 +42,8 @@ usage, an unreadable path, an internal error, or nothing to check.`,
 	flags := command.Flags()
 	flags.StringVar(&f.release, "kubernetes-version", "", fmt.Sprintf("the `release` to check against, %s to %s (default: the newest)", schema.Oldest, schema.Newest))
 	flags.StringArrayVar(&f.schemas, "schemas", nil, "`path` of CRDs, an OpenAPI document, or a folder of them; repeatable")
+	flags.StringArrayVar(&f.external.Locations, "schema-location", nil, "`template` of the path or URL of a kind's JSON Schema, as for kubeconform; repeatable")
+	flags.BoolVar(&f.external.Online, "online", false, "download the schemas that --schema-location and $schema comments name")
 	flags.StringVarP(&f.output, "output", "o", "text", "report `format`: "+strings.Join(report.Formats(), ", "))
 	flags.StringVar(&f.failOn, "fail-on", "error", "the mildest `severity` that fails the run: error, warning or never")
 	flags.StringVar(&f.stdinName, "stdin-filename", "", "the `path` that standard input stands for")
@@ -66,7 +70,8 @@ func (f *lintFlags) options(paths []string) (options workspace.Options, err erro
 	case f.release != "":
 		options.Release, err = schema.ParseRelease(f.release)
 	}
-	options.Schemas = f.schemas
+	options.Schemas, options.External = f.schemas, f.external
+	options.External.CacheFolder = external.DefaultCacheFolder()
 	return options, err
 }
 

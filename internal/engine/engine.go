@@ -10,6 +10,7 @@ import (
 	"path"
 	"strings"
 
+	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/rules"
@@ -22,6 +23,8 @@ import (
 type Engine struct {
 	Catalog *schema.Catalog
 	Files   files.Reader
+	// External supplies the schemas of modelines and locations. Without it only "none" is honoured.
+	External *external.Store
 }
 
 // File is a text to check.
@@ -77,7 +80,7 @@ func (e *Engine) Read(ctx context.Context, file File, previous *Result) *Result 
 		if found {
 			next = next.movedTo(file.Path, stretch)
 		} else if ctx.Err() == nil {
-			next = part{Part: stretch, first: checkPart(ctx, world, source, stretch)}
+			next = part{Part: stretch, first: e.checkPart(ctx, world, source, stretch)}
 		}
 		result.parts = append(result.parts, next)
 	}
@@ -94,7 +97,10 @@ func manifestSource(file File) *syntax.Source {
 	return &syntax.Source{Path: file.Path, Text: file.Text, Dialect: yaml.DialectOf(file.Text)}
 }
 
-func checkPart(ctx context.Context, world rules.World, source *syntax.Source, stretch yaml.Part) rules.Outcome {
+func (e *Engine) checkPart(ctx context.Context, world rules.World, source *syntax.Source, stretch yaml.Part) rules.Outcome {
+	if modeline := external.FindModeline(source, stretch); modeline.Off() || e.External.CanFollow(modeline) {
+		return e.checkWithModeline(ctx, world, source, stretch, modeline)
+	}
 	read := yaml.ParsePart(source, stretch, rules.ManifestOptions)
 	unit := &rules.Unit{Objects: rules.Manifests(rules.Manifest, read.Roots...), Problems: read.Problems}
 	outcome := Registry().Run(ctx, world, source, unit)
@@ -149,5 +155,5 @@ func IsProgram(file File) bool {
 }
 
 func mayHoldManifest(text string) bool {
-	return strings.Contains(text, "kind") || strings.Contains(text, "apiVersion")
+	return strings.Contains(text, "kind") || strings.Contains(text, "apiVersion") || strings.Contains(text, external.Marker)
 }

@@ -25,7 +25,7 @@ type Report struct {
 // the result, so calls on one result must not overlap.
 func (r *Result) Link(ctx context.Context, known *Knowledge) *Report {
 	report := &Report{File: r.File}
-	world := rules.World{Catalog: r.engine.Catalog, Files: r.engine.Files, Index: known.Index, Definition: known.Definition}
+	world := rules.World{Catalog: r.engine.Catalog, Files: r.engine.Files, Index: known.Index, Definition: r.engine.definitions(known)}
 	for i := range r.parts {
 		outcome := r.linkPart(ctx, world, &r.parts[i])
 		report.Findings = append(report.Findings, outcome.Findings...)
@@ -58,7 +58,7 @@ func (r *Result) linkPart(ctx context.Context, world rules.World, p *part) *rule
 	}
 	var outcome rules.Outcome
 	if !r.claimed {
-		outcome = checkPart(ctx, world, manifestSource(r.File), p.Part)
+		outcome = r.engine.checkPart(ctx, world, manifestSource(r.File), p.Part)
 	} else if source, unit := r.engine.Claim(r.File); unit != nil {
 		outcome = Registry().Run(ctx, world, source, unit)
 	}

@@ -3,6 +3,7 @@ package engine
 import (
 	"sync"
 
+	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/custom"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
@@ -21,6 +22,7 @@ var Registry = sync.OnceValue(func() *rules.Registry {
 		&metadata.Set,
 		&custom.Set,
 		&conform.Set,
+		&external.Set,
 		&pod.Set,
 		&workload.Set,
 	)

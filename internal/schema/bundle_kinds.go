@@ -42,7 +42,9 @@ func newBundledCatalog(release Release) *Catalog {
 			kind.Replacement = ""
 		}
 	}
+	catalog.served = map[kindKey][]string{}
 	for _, kind := range operatorKinds(catalog) {
+		catalog.served[kindKey{kind.Group, kind.Kind}] = kind.Versions
 		catalog.bundled[kindKey{kind.APIVersion(), kind.Kind}] = kind
 	}
 	return catalog

@@ -14,6 +14,8 @@ type Catalog struct {
 	// groups are those that Kubernetes itself serves, or once did.
 	groups   map[string]bool
 	supplied map[kindKey]*Kind
+	// served holds the versions of each custom kind, keyed by group rather than apiVersion.
+	served map[kindKey][]string
 }
 
 type kindKey struct{ apiVersion, kind string }
@@ -60,11 +62,16 @@ func (c *Catalog) With(kinds []*Kind) *Catalog {
 	extended := *c
 	extended.supplied = make(map[kindKey]*Kind, len(c.supplied)+len(kinds))
 	maps.Copy(extended.supplied, c.supplied)
+	extended.served = maps.Clone(c.served)
 	for _, kind := range kinds {
 		extended.supplied[kindKey{kind.APIVersion(), kind.Kind}] = kind
+		extended.served[kindKey{kind.Group, kind.Kind}] = kind.Versions
 	}
 	return &extended
 }
+
+// ServedVersions returns all the versions that a custom kind's CRD serves, or nil if the catalog does not know.
+func (c *Catalog) ServedVersions(group, kind string) []string { return c.served[kindKey{group, kind}] }
 
 // Supplied reports whether the kind came from With rather than from the bundle.
 func (c *Catalog) Supplied(apiVersion, kind string) bool {

@@ -28,6 +28,7 @@ func ReadCRD(root *syntax.Node, origin string) []*Kind {
 		return nil
 	}
 	var kinds []*Kind
+	var served []string
 	for _, version := range alternatives(spec.Get("versions").Elements()) {
 		kind := shared
 		if kind.Version = text(version.Get("name")); kind.Version == "" {
@@ -53,7 +54,14 @@ func ReadCRD(root *syntax.Node, origin string) []*Kind {
 			boundReplicas(root, replicasPath)
 			return root
 		})
-		kinds = append(kinds, &kind)
+		if kinds = append(kinds, &kind); kind.Served {
+			served = append(served, kind.Version)
+		}
+	}
+	if versions := spec.Get("versions"); versions.Complete() && len(versions.Elements()) == len(kinds) {
+		for _, kind := range kinds {
+			kind.Versions = served
+		}
 	}
 	return kinds
 }

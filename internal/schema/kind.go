@@ -19,6 +19,8 @@ type Kind struct {
 	Introduced, Deprecated, Removed Release
 	// Warning is a CRD's notice that this version is deprecated.
 	Warning string
+	// Versions are all that the kind's CRD serves; nil if they are not known.
+	Versions []string
 	// Replacement is the apiVersion to use instead, or "".
 	Replacement string
 

@@ -7,8 +7,12 @@ func operatorKinds(c *Catalog) []*Kind {
 	// The pod types are the bulk, and Stack and Workspace share them.
 	pods := sync.OnceValue(newPodTypes)
 	kind := func(group, version, name, plural string, build func() *Type) *Kind {
+		versions := []string{version}
+		if name == "Stack" {
+			versions = []string{"v1", "v1alpha1"}
+		}
 		return &Kind{
-			Group: group, Version: version, Kind: name, Plural: plural,
+			Group: group, Version: version, Kind: name, Plural: plural, Versions: versions,
 			Namespaced: true, Custom: true, Served: true, Origin: "built in (Pulumi Kubernetes Operator 2.9)",
 			Type: sync.OnceValue(func() *Type {
 				root := build()

@@ -51,8 +51,8 @@ func (p *podTypes) copy(t *Type) *Type {
 	for _, field := range t.Fields {
 		own := &Field{Name: field.Name, Type: p.copy(field.Type), Doc: field.Doc, Deprecated: field.Deprecated}
 		own.Required = field.Required || slices.Contains(alsoRequired[t.Name], field.Name)
-		// The CRD generator does not understand a default that names a constant.
-		if t.Name != "core/v1.AzureDiskVolumeSource" || field.Name != "cachingMode" && field.Name != "kind" {
+		var differs bool
+		if own.Default, differs = otherDefaults[t.Name+"."+field.Name]; !differs {
 			own.Default = field.Default
 		}
 		copied.Fields = append(copied.Fields, own)
@@ -75,4 +75,21 @@ var alsoRequired = map[string][]string{
 	"core/v1.SleepAction":                     {"seconds"},
 	"core/v1.Sysctl":                          {"value"},
 	"core/v1.TypedLocalObjectReference":       {"kind", "name"},
+}
+
+// otherDefaults lists where the CRDs' defaults are not the bundle's; "" is none.
+var otherDefaults = map[string]string{
+	"core/v1.AzureDiskVolumeSource.cachingMode": "",
+	"core/v1.AzureDiskVolumeSource.kind":        "",
+	"core/v1.AzureDiskVolumeSource.readOnly":    "false",
+	"core/v1.FileKeySelector.optional":          "false",
+	"core/v1.GRPCAction.service":                `""`,
+	"core/v1.ConfigMapEnvSource.name":           `""`,
+	"core/v1.ConfigMapKeySelector.name":         `""`,
+	"core/v1.ConfigMapProjection.name":          `""`,
+	"core/v1.ConfigMapVolumeSource.name":        `""`,
+	"core/v1.LocalObjectReference.name":         `""`,
+	"core/v1.SecretEnvSource.name":              `""`,
+	"core/v1.SecretKeySelector.name":            `""`,
+	"core/v1.SecretProjection.name":             `""`,
 }

@@ -26,7 +26,7 @@ func TestOperatorKindsMatchTheirCRDs(t *testing.T) {
 			if got == nil {
 				t.Fatalf("%s is not built in", name)
 			}
-			if got.Plural != want.Plural || got.Namespaced != want.Namespaced || got.Served != want.Served || !got.Custom {
+			if got.Plural != want.Plural || got.Namespaced != want.Namespaced || !slices.Equal(got.Versions, want.Versions) || !got.Custom {
 				t.Errorf("%s is %+v, want %+v", name, got, want)
 			}
 			compareTypes(t, name, got.Type(), want.Type(), map[string]bool{})

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/schema"
 )
 
@@ -22,12 +23,15 @@ type Options struct {
 	Release schema.Release
 	// Schemas are CRDs, OpenAPI documents, or folders of them.
 	Schemas []string
+	// External says where other schemas may come from. Nothing in a workspace may set it.
+	External external.Options
 }
 
 // Workspace is a set of folders with the means to check their files. It is safe for concurrent use.
 type Workspace struct {
-	Disk   *Disk
-	engine *engine.Engine
+	Disk     *Disk
+	engine   *engine.Engine
+	external *external.Store
 }
 
 // New returns a workspace over disk. Schemas that cannot be loaded are left out and returned as failures.
@@ -41,7 +45,8 @@ func New(disk *Disk, options Options) (w *Workspace, failures []error) {
 		kinds, failures = loadSchemas(options.Schemas)
 		catalog = catalog.With(kinds)
 	}
-	return &Workspace{Disk: disk, engine: &engine.Engine{Catalog: catalog, Files: disk}}, failures
+	store := external.New(options.External)
+	return &Workspace{Disk: disk, external: store, engine: &engine.Engine{Catalog: catalog, Files: disk, External: store}}, failures
 }
 
 // Engine returns the engine that checks the file at path.

@@ -144,7 +144,8 @@ func (e *explainer) alternatives(refusal *jsonschema.ValidationError, node *synt
 		return []problem{whole}
 	}
 	best := slices.MinFunc(candidates, func(a, b []problem) int { return cmp.Compare(distance(node, a), distance(node, b)) })[0]
-	best.message += fmt.Sprintf(" (the nearest of %d allowed forms)", len(refusal.Causes))
+	const hint = " (other forms are allowed too)"
+	best.message = strings.TrimSuffix(best.message, hint) + hint
 	return []problem{best}
 }
 

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/version"
+
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -120,6 +122,11 @@ func servedVersion(catalog *schema.Catalog, name, group string) string {
 func checkUnknownKind(p *rules.Pass) bool {
 	object := p.Object
 	group, _ := schema.SplitAPIVersion(object.APIVersion)
+	if served := p.Catalog.ServedVersions(group, object.Kind); served != nil {
+		right := group + "/" + slices.MaxFunc(served, version.CompareKubeAwareVersionStrings)
+		reportAPIVersion(p, UnknownKind, right, "the CRD of %s does not serve %s; use %s", object.Kind, syntax.Quote(object.APIVersion), right)
+		return false
+	}
 	builtIn, dotless := p.Catalog.IsBuiltInGroup(group), !strings.Contains(group, ".")
 	if !builtIn && !dotless && !mayBeSlip(group) {
 		return true

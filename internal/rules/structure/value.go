@@ -123,12 +123,27 @@ func reportWrongType(p *rules.Pass, node *syntax.Node, t *schema.Type) {
 		title, advice = "Put it in quotes", "; put it in quotes"
 	}
 	finding := p.Report(WrongType, node, "%s must be %s, but %s%s", subject, describeShape(t), found, advice)
+	// Against a CRD the server refuses the keys in such a value, as unknown fields.
+	if key := firstKeyIn(node); key.Source != nil && p.Object.Schema.Custom {
+		finding.Location = key.Location()
+	}
 	if safe {
 		finding.Fix(title, edits)
 	} else {
 		finding.Suggest(title, edits)
 	}
 	node.Mark(syntax.Invalid)
+}
+
+// firstKeyIn returns the first key of a mapping, or of a list's first item.
+func firstKeyIn(node *syntax.Node) syntax.Span {
+	for len(node.Items) > 0 && node.Span.Holds(node.Items[0].Span) {
+		if node.Kind == syntax.Mapping {
+			return node.Items[0].KeySpan
+		}
+		node = node.Items[0]
+	}
+	return syntax.Span{}
 }
 
 // repairType returns the edits that give a value the type's shape, if there are any.

@@ -213,10 +213,10 @@ func (d *definition) checkType(s *syntax.Node) {
 		d.forbid(embedded, "with x-kubernetes-int-or-string")
 	case embedded.True():
 		d.needType(s, "object", "for x-kubernetes-embedded-resource")
+	case s == d.top && (kind.Filled() || preserve.NotTrue()):
+		d.needType(s, "object", "at the root")
 	case kind.Empty() && intOrString.NotTrue() && preserve.NotTrue():
 		d.Missing(s, "type", `%s needs "type", or x-kubernetes-preserve-unknown-fields: true to allow any value`, d.Name(s))
-	case s == d.top && kind.Filled():
-		d.needType(s, "object", "at the root")
 	case s.Get("x-kubernetes-map-type").Present():
 		d.needType(s, "object", "for x-kubernetes-map-type")
 	}

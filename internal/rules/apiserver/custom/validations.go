@@ -1,11 +1,7 @@
 package custom
 
 import (
-	"context"
-	"slices"
-	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
@@ -83,7 +79,7 @@ func (r *resource) checkRules(n *syntax.Node, t *schema.Type, compiled *compiled
 			r.budget -= int64(*cost)
 			continue
 		}
-		r.judge(n, t, rule, self.value)
+		r.judge(n, t, rule, self.value, compiled.view)
 	}
 }
 
@@ -101,99 +97,6 @@ func (r *resource) canRead(n *syntax.Node, reads []read) bool {
 		}
 	}
 	return true
-}
-
-// judge runs a rule as the server does, and reports its verdict.
-func (r *resource) judge(n *syntax.Node, t *schema.Type, rule *rule, value any) {
-	refusals, remaining := rule.validator().Validate(context.Background(), nil, nil, value, nil, r.budget)
-	r.budget = remaining
-	if len(refusals) == 0 {
-		return
-	}
-	message := refusals[0].Detail
-	if strings.HasPrefix(message, "rule compile") {
-		return
-	}
-	about := strings.TrimSpace(rule.Message)
-	if about == "" {
-		about = rule.Rule
-	}
-	cause, _, failed := strings.Cut(message, " evaluating rule: ")
-	at := r.subject(n, t, rule)
-	switch secret := isSensitive(n); {
-	case remaining < 0:
-		message = "this value is too costly for the server to check against the rule: " + about
-	case failed && !secret:
-		message = "the server cannot evaluate its rule here (" + cause + "): " + about
-	case failed || strings.Contains(message, "call arguments did not match"):
-		message = "the server cannot evaluate its rule here: " + about
-	case rule.MessageExpression != "" && !secret && n.Settled() && !strings.HasPrefix(message, "failed rule: "):
-	case rule.Message != "":
-		message = about
-	default:
-		message = r.name(n) + " must meet the rule " + about
-	}
-	r.report(ruleFailed, at, "%s", oneLine(message))
-}
-
-// subject returns the smallest thing that a failed rule is about.
-func (r *resource) subject(n *syntax.Node, t *schema.Type, rule *rule) *syntax.Node {
-	path, _ := splitFieldPath(rule.FieldPath)
-	if rule.FieldPath == "" && len(rule.reads) > 0 {
-		path = rule.reads[0].path
-		for _, read := range rule.reads[1:] {
-			shared := 0
-			for shared < min(len(path), len(read.path)) && path[shared] == read.path[shared] {
-				shared++
-			}
-			path = path[:shared]
-		}
-	}
-	for _, key := range path {
-		entry := n.Entry(key)
-		if key == "name" && entry == nil && t != nil && t.Name == "meta/v1.ObjectMeta" {
-			entry = n.Entry("generateName")
-		}
-		if entry == nil {
-			break
-		}
-		n, t = entry, t.Child(key)
-	}
-	return n
-}
-
-// splitFieldPath returns the keys in a path such as .spec['a.b'], and whether it is well formed.
-func splitFieldPath(path string) (keys []string, ok bool) {
-	for path != "" {
-		var key string
-		if rest, quoted := strings.CutPrefix(path, "['"); quoted {
-			if key, path, ok = strings.Cut(rest, "']"); !ok {
-				return nil, false
-			}
-			key = strings.NewReplacer(`\'`, `'`, `\\`, `\`).Replace(key)
-		} else if rest, dotted := strings.CutPrefix(path, "."); dotted && rest != "" {
-			end := strings.IndexAny(rest+".", ".[")
-			key, path = rest[:end], rest[end:]
-		} else {
-			return nil, false
-		}
-		keys = append(keys, key)
-	}
-	return keys, true
-}
-
-func isSensitive(n *syntax.Node) bool {
-	return n.Is(syntax.Sensitive) || slices.ContainsFunc(n.Items, isSensitive)
-}
-
-// oneLine makes a schema author's text fit in a message.
-func oneLine(text string) string {
-	const limit = 300
-	letters := []rune(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "))
-	if len(letters) > limit {
-		return string(letters[:limit]) + "…"
-	}
-	return string(letters)
 }
 
 // activation binds the variables of a rule for a new object.
