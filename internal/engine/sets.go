@@ -11,6 +11,8 @@ import (
 	"pulumi-k8s-lsp/internal/rules/apiserver/pod"
 	"pulumi-k8s-lsp/internal/rules/apiserver/workload"
 	"pulumi-k8s-lsp/internal/rules/conform"
+	"pulumi-k8s-lsp/internal/rules/operator"
+	"pulumi-k8s-lsp/internal/rules/references"
 	"pulumi-k8s-lsp/internal/rules/structure"
 )
 
@@ -25,5 +27,7 @@ var Registry = sync.OnceValue(func() *rules.Registry {
 		&external.Set,
 		&pod.Set,
 		&workload.Set,
+		&references.Set,
+		&operator.Set,
 	)
 })

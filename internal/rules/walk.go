@@ -69,6 +69,7 @@ func (p *Pass) check(object *Object, listed bool) {
 	}
 	if object.Origin != Patch && object.Kind != "" {
 		if summary := index.Summarize(object.Root, group, object.Kind); summary != nil {
+			summary.Conditional = object.Origin != Manifest
 			p.outcome.Summaries = append(p.outcome.Summaries, summary)
 		}
 	}

@@ -1,0 +1,188 @@
+package operator
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/index"
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Two processes check SSH host keys: the controller, when it lists a remote's
+// refs, and init container fetch, when it clones. Container pulumi, the only
+// one that a Stack's variables reach, is neither.
+
+const wantsPath = knownHostsVariable + " must be the path of a file, but holds the host keys themselves"
+
+func (w *workspace) checkKnownHosts() {
+	for _, list := range [...]string{"initContainers", "containers"} {
+		for _, container := range w.pod.Get(list).Elements() {
+			if env := containerVariables(container); container != w.pulumi && container != w.fetch {
+				w.checkUnreadKeys(&env)
+			}
+		}
+	}
+	w.checkUnreadKeys(&w.env)
+	w.checkFetchHosts()
+	url := w.gitURL()
+	if text, _ := url.Str(); !parseGitURL(text).ssh || !w.isFetchBare() {
+		return
+	}
+	misplaced := w.env.definitions(knownHostsVariable)
+	for _, v := range misplaced {
+		report(w.pass, knownHostsWrongContainer, nameOf(v.entry), "%s here reaches only container pulumi, which does not clone; %s", knownHostsVariable, w.whoNeedsHosts()).
+			See(url, "the SSH URL").Suggest(mountHostsTitle, w.mountHosts(v))
+	}
+	if len(misplaced) == 0 {
+		report(w.pass, knownHostsMissing, url, "SSH host keys are checked, and the operator's image has none; %s", w.whoNeedsHosts()).
+			Suggest(mountHostsTitle, w.mountHosts(nil))
+	}
+}
+
+func (w *workspace) whoNeedsHosts() string {
+	const fetch = "init container fetch needs a known_hosts file, mounted through podTemplate"
+	if commit, known := w.stack.Get("commit").StrOr(""); !w.isStack || !known || isHash(commit) {
+		return fetch
+	}
+	return fetch + ", and so does the controller, which looks up the branch and is reached only by its chart's extraEnv, extraVolumes and extraVolumeMounts"
+}
+
+// checkUnreadKeys finds key text given to a container that the source does not depend on.
+func (c *checker) checkUnreadKeys(env *environment) {
+	warn := func(at *syntax.Node, value content) {
+		if value.traits.Has(index.HostKey) {
+			report(c.pass, knownHostsContent, at, "%s; mount them as a file, and give its path to the process that clones", wantsPath).
+				As(rules.Warning).SeeAt(value.holder, "the keys are here")
+		}
+	}
+	for _, v := range env.definitions(knownHostsVariable) {
+		warn(nameOf(v.entry), c.contentOf(v))
+	}
+	warn(c.inherited(env, knownHostsVariable))
+}
+
+// gitClient is a process that needs a known_hosts file.
+type gitClient struct {
+	// name and task complete "… cannot …".
+	name, task string
+	env        environment
+	files      filesystem
+	// ownImage means that the file may be part of the image.
+	ownImage bool
+}
+
+// checkClient returns the finding on a client's variable, if any, and the gap behind it if the variable is a path.
+func (c *checker) checkClient(client *gitClient) (*rules.Finding, *gap) {
+	at, value := c.inherited(&client.env, knownHostsVariable)
+	if v := client.env.last(knownHostsVariable); v != nil {
+		at, value = nameOf(v.entry), c.contentOf(v)
+	}
+	if value.traits.Has(index.HostKey) {
+		return report(c.pass, knownHostsContent, at, "%s, so %s finds no known_hosts file and cannot %s; mount the keys as a file and give its path",
+			wantsPath, client.name, client.task).SeeAt(value.holder, "the keys are here"), nil
+	}
+	if value.text == "" || client.ownImage {
+		return nil, nil
+	}
+	var first *gap
+	files := slices.DeleteFunc(strings.Split(value.text, ":"), func(file string) bool { return file == "" })
+	for _, file := range files {
+		missing := c.gapAt(client.files, file)
+		if missing == nil {
+			return nil, nil
+		}
+		if first == nil {
+			first = missing
+		}
+	}
+	if first == nil {
+		return nil, nil
+	}
+	return report(c.pass, knownHostsUnmounted, at, "%s has no file %s, so it cannot %s over SSH: %s", client.name, syntax.Quote(files[0]), client.task, first.reason).
+		See(first.mount.Entry("mountPath"), "the mount is here").SeeAt(first.holder, "the mounted object is here"), first
+}
+
+func (w *workspace) checkFetchHosts() {
+	bootstrap := named(w.pod.Get("initContainers"), bootstrapContainer)
+	client := &gitClient{
+		name: "init container fetch", task: "clone", env: containerVariables(w.fetch), ownImage: !isUnset(w.fetch.Get("image")),
+		files: filesystem{
+			mounts: w.fetch.Get("volumeMounts"), volumes: w.pod.Get("volumes"),
+			// From 2.1 only bootstrap runs before fetch.
+			prepared: w.release < v21 && !w.addsNoInitContainer() || !allUnset(bootstrap, "image", "command", "args"),
+		},
+	}
+	v := client.env.last(knownHostsVariable)
+	if v != nil && client.files.prepared && v.value.Present() && strings.Contains(v.value.Text, "/share/") {
+		return // the operator's own emptyDir
+	}
+	finding, missing := w.checkClient(client)
+	switch {
+	case finding == nil || v == nil:
+	case missing == nil && v.indirect:
+		finding.Suggest(mountHostsTitle, w.mountHosts(v))
+	case missing != nil && missing.mount == nil && !v.indirect:
+		finding.Suggest(mountHostsTitle, w.mountHosts(nil))
+	case missing != nil && missing.holder.Path != "":
+		// The missing key is this finding's cause, and not another mistake.
+		w.blamed[missing.mount.Get("subPath")] = missing.mount.Entry("subPath") != nil
+		named(client.files.volumes, missing.mount.Get("name").Text).Visit(func(node *syntax.Node) {
+			w.blamed[node] = w.blamed[node] || node.Key == "key"
+		})
+	}
+}
+
+// isFetchBare reports whether nothing that the user wrote can give fetch a known_hosts file.
+func (w *workspace) isFetchBare() bool {
+	env, mounts := containerVariables(w.fetch), w.fetch.Get("volumeMounts")
+	return !env.open && len(env.sources) == 0 && env.isBlank(knownHostsVariable) && isUnset(w.fetch.Get("image")) &&
+		mounts.Complete() && !slices.ContainsFunc(mounts.Elements(), mayMountDefaultHosts)
+}
+
+func mayMountDefaultHosts(mount *syntax.Node) bool {
+	at, known := mount.Get("mountPath").Str()
+	at = path.Clean(at)
+	return !known || at == "/etc/ssh" || at == "/etc/ssh/ssh_known_hosts" || strings.HasSuffix(at, "/.ssh") || strings.HasSuffix(at, "/.ssh/known_hosts")
+}
+
+const mountHostsTitle = "Mount a known_hosts file in init container fetch"
+
+// mountHosts returns the edits that write the volume, the mount and the variable
+// on fetch. It mounts the object that a previous attempt reads, if that may hold the keys.
+func (w *workspace) mountHosts(attempt *variable) []syntax.Edit {
+	const volumeName, folder = "known-hosts", "/etc/ssh-known-hosts"
+	if named(w.pod.Get("volumes"), volumeName) != nil {
+		return w.wireHosts(attempt, fields("name", volumeName), folder, "known_hosts")
+	}
+	volume, key := fields("name", volumeName, "configMap", fields("name", "git-known-hosts")), "known_hosts"
+	if attempt != nil && attempt.indirect {
+		reference, known := attempt.from.Reference(w.namespace)
+		if traits := w.contentOf(attempt).traits; known && reference.Part != "" && (traits.Has(index.HostKey) || !traits.Has(index.Seen)) {
+			volume[1], key = syntax.Pair{Key: "configMap", Value: fields("name", reference.Name)}, reference.Part
+			if reference.Target == index.Secret {
+				volume[1] = syntax.Pair{Key: "secret", Value: fields("secretName", reference.Name)}
+			}
+		}
+	}
+	return w.wireHosts(attempt, volume, folder, key)
+}
+
+func (w *workspace) wireHosts(attempt *variable, volume syntax.Pairs, folder, key string) []syntax.Edit {
+	fetch := fields("name", fetchContainer,
+		"env", []any{fields("name", knownHostsVariable, "value", folder+"/"+key)},
+		"volumeMounts", []any{fields("name", volume[0].Value, "mountPath", folder, "readOnly", true)})
+	// The CRD requires containers, and an empty list keeps the operator's own.
+	spec := fields("podTemplate", fields("spec", fields("containers", []any{}, "initContainers", []any{fetch}, "volumes", []any{volume})))
+	if w.isStack {
+		spec = fields("workspaceTemplate", fields("spec", spec))
+	}
+	var removed []syntax.Edit
+	if attempt != nil && attempt.indirect && attempt.entry.Container().Container() == w.fetch {
+		if removed = removal(attempt.entry.Get("valueFrom")); removed == nil {
+			return nil
+		}
+	}
+	return graft(w.pass.Object.Root.Get("spec"), spec, removed...)
+}

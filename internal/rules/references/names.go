@@ -1,0 +1,172 @@
+package references
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/index"
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Mismatch is the evidence against a reference.
+type Mismatch struct {
+	Message string
+	// Related is the object that was probably meant.
+	Related rules.Related
+	// Suggestion is the text to write instead, or "".
+	Suggestion string
+}
+
+func checkReferences(r *rules.Reporter, x *index.Index, o *index.Object) {
+	if o.Type == index.Stack || o.Type == index.Workspace || o.Type == index.Update {
+		return // the operator's rules know which of their references count
+	}
+	// Aliases may bring one mistake to several places; it is reported where it is written.
+	var reported map[[2]index.Place]bool
+	for i := range o.References {
+		reference := &o.References[i]
+		written, before := [2]index.Place{reference.NameAt, reference.PartAt}, len(r.Findings())
+		if reference.Optional || reference.Name == "" || !mayBeInFiles(reference) || reported[written] {
+			continue
+		}
+		switch found := x.Resolve(reference, o.Path); {
+		case found.None():
+			if mismatch := MissingName(x, reference, o.Path); mismatch != nil && !isSibling(o, reference, mismatch) {
+				report(r, NotFound, o, reference.NameAt, mismatch)
+			}
+		case reference.Use == index.ByKey:
+			report(r, KeyMissing, o, reference.PartAt, MissingKey(found, reference))
+		case reference.Use != index.Whole:
+			report(r, servicePortUnknown, o, reference.PartAt, missingPort(found, reference))
+		}
+		if len(r.Findings()) > before {
+			if reported == nil {
+				reported = map[[2]index.Place]bool{}
+			}
+			reported[written] = true
+		}
+	}
+}
+
+// mayBeInFiles leaves out what every cluster has, and the kinds that its administrator provides.
+func mayBeInFiles(reference *index.Reference) bool {
+	switch name := reference.Name; reference.Target {
+	case index.ServiceAccount:
+		return name != "default"
+	case index.ConfigMap:
+		return name != "kube-root-ca.crt"
+	case index.Role, index.ClusterRole:
+		return name != "admin" && name != "cluster-admin" && name != "extension-apiserver-authentication-reader" &&
+			!strings.HasPrefix(name, "system:")
+	case index.User, index.UserGroup:
+		return false
+	}
+	kind := reference.Target.Kind
+	return !strings.HasSuffix(kind, "Class") && kind != "PersistentVolume" && kind != "Gateway"
+}
+
+// isSibling reports whether the object names the suggested target as well, and so knows of both.
+func isSibling(o *index.Object, reference *index.Reference, mismatch *Mismatch) bool {
+	return reference.Use != index.ByKey && slices.ContainsFunc(o.References, func(other index.Reference) bool {
+		return other.Name == mismatch.Suggestion && other.Target == reference.Target && other.Use == index.Whole
+	})
+}
+
+func report(r *rules.Reporter, rule *rules.Rule, o *index.Object, at index.Place, mismatch *Mismatch) {
+	if location := o.Locate(at); mismatch != nil && location.Path != "" {
+		r.ReportAt(rule, location, "%s", mismatch.Message).
+			SeeAt(mismatch.Related.Location, "%s", mismatch.Related.Message).
+			Suggest("Change to "+mismatch.Suggestion, o.Replace(at, mismatch.Suggestion))
+	}
+}
+
+// MissingName looks for the object that was meant by a reference that finds
+// none: one with the same name in another namespace, or a name one slip away.
+func MissingName(x *index.Index, reference *index.Reference, from string) *Mismatch {
+	if reference.Repeat {
+		return nil
+	}
+	target, name, namespace := reference.Target, reference.Name, reference.Namespace
+	evidence := x.Similar(target, namespace, name, from).Objects
+	if namespace != "" {
+		elsewhere := x.Find(target, "", name, from).Objects
+		if len(elsewhere) > 0 && (len(evidence) == 0 || asNear(from, elsewhere[0], evidence[0])) {
+			evidence = elsewhere
+		}
+	}
+	if len(evidence) == 0 {
+		return nil
+	}
+	other := first(evidence)
+	if unnamed := x.Unnamed(target, namespace, from).Objects; len(unnamed) > 0 && asNear(from, unnamed[0], other) {
+		return nil
+	}
+	meant := other.NameAs(target)
+	mismatch := &Mismatch{Related: definedAt(other)}
+	if meant == name {
+		mismatch.Message = fmt.Sprintf("%s %s is looked up in namespace %s, but these files have it only in %s",
+			target.Kind, syntax.Quote(name), syntax.Quote(namespace), syntax.Quote(other.Namespace))
+		return mismatch
+	}
+	mismatch.Message = fmt.Sprintf("these files have no %s %s; did you mean %s?", target.Kind, syntax.Quote(name), syntax.Quote(meant))
+	mismatch.Suggestion = meant
+	return mismatch
+}
+
+// MissingKey compares a reference to a key with the objects that it found.
+func MissingKey(found index.Candidates, reference *index.Reference) *Mismatch {
+	if !found.All(func(o *index.Object) bool { return o.Lacks(reference.Part) }) {
+		return nil
+	}
+	other := first(found.Objects)
+	names := make([]string, min(len(other.Keys), maxCompared))
+	for i := range names {
+		names[i] = other.Keys[i].Name
+	}
+	mismatch := &Mismatch{Related: definedAt(other), Suggestion: rules.Nearest(reference.Part, names)}
+	mismatch.Message = fmt.Sprintf("%s has no key %s; %s", describe(other), syntax.Quote(reference.Part), advise(mismatch.Suggestion, quoted(names)))
+	if mismatch.Suggestion != "" {
+		mismatch.Related = rules.Related{Location: other.Locate(other.Key(mismatch.Suggestion).At), Message: "the nearest key is here"}
+	} else if len(other.Keys) == 1 {
+		mismatch.Suggestion = names[0]
+	}
+	return mismatch
+}
+
+func missingPort(found index.Candidates, reference *index.Reference) *Mismatch {
+	if !found.All(func(o *index.Object) bool { return !o.Ports.Open && o.Ports.For(reference) == nil }) {
+		return nil
+	}
+	service := first(found.Objects)
+	mismatch := &Mismatch{Related: rules.Related{Location: service.Locate(service.Ports.Items[0].NumberAt), Message: "the Service's ports are here"}}
+	if reference.Use == index.ByPortName {
+		mismatch.Suggestion = rules.Nearest(reference.Part, portNames(service.Ports))
+		mismatch.Message = fmt.Sprintf("%s has no port named %s; %s", describe(service), syntax.Quote(reference.Part),
+			advise(mismatch.Suggestion, portList(service.Ports)))
+		return mismatch
+	}
+	advice := advise("", portList(service.Ports))
+	for _, port := range service.Ports.Items {
+		if strconv.Itoa(int(port.TargetNumber)) == reference.Part {
+			advice = fmt.Sprintf("that is the targetPort of its port %d", port.Number)
+		}
+	}
+	mismatch.Message = fmt.Sprintf("%s has no port %s; %s", describe(service), reference.Part, advice)
+	return mismatch
+}
+
+func checkDuplicate(r *rules.Reporter, x *index.Index, o *index.Object) {
+	here := o.Locate(o.NameAt)
+	if o.Name == "" || o.Conditional || here.Path == "" {
+		return
+	}
+	if twins := x.Twins(o); len(twins) > 1 {
+		if earliest := first(twins); earliest.Locate(earliest.NameAt).Start < here.Start {
+			r.ReportAt(duplicateObject, here, "%s is in this file twice; applying it makes one object, and this definition replaces the first", describe(o)).
+				SeeAt(earliest.Locate(earliest.NameAt), "first defined here")
+		}
+	}
+}
