@@ -5,10 +5,18 @@ import (
 
 	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/apiserver/access"
+	"pulumi-k8s-lsp/internal/rules/apiserver/admission"
+	"pulumi-k8s-lsp/internal/rules/apiserver/cluster"
+	"pulumi-k8s-lsp/internal/rules/apiserver/config"
 	"pulumi-k8s-lsp/internal/rules/apiserver/custom"
+	"pulumi-k8s-lsp/internal/rules/apiserver/devices"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
+	"pulumi-k8s-lsp/internal/rules/apiserver/expression"
 	"pulumi-k8s-lsp/internal/rules/apiserver/metadata"
+	"pulumi-k8s-lsp/internal/rules/apiserver/network"
 	"pulumi-k8s-lsp/internal/rules/apiserver/pod"
+	"pulumi-k8s-lsp/internal/rules/apiserver/storage"
 	"pulumi-k8s-lsp/internal/rules/apiserver/workload"
 	"pulumi-k8s-lsp/internal/rules/conform"
 	"pulumi-k8s-lsp/internal/rules/operator"
@@ -29,5 +37,13 @@ var Registry = sync.OnceValue(func() *rules.Registry {
 		&workload.Set,
 		&references.Set,
 		&operator.Set,
+		&network.Set,
+		&config.Set,
+		&storage.Set,
+		&access.Set,
+		&expression.Set,
+		&admission.Set,
+		&cluster.Set,
+		&devices.Set,
 	)
 })

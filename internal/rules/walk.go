@@ -99,6 +99,9 @@ func (p *Pass) checkAgainst(root *schema.Type, group string) {
 	w := walk{pass: p, mappings: make([]Typed, 0, 32)}
 	w.visit(Typed{Node: object.Root, Type: root, Decoded: !object.Schema.Custom}, nil)
 	p.registry.structure.Mappings(p, w.mappings)
+	for _, node := range w.gated {
+		node.Forget()
+	}
 	structural := len(p.findings)
 
 	type delayed struct {
@@ -136,6 +139,9 @@ func (p *Pass) checkAgainst(root *schema.Type, group string) {
 type walk struct {
 	pass     *Pass
 	mappings []Typed
+	// gated are the values behind a closed feature gate. The server reads them, so
+	// their structure counts, but no other check may rely on them.
+	gated []*syntax.Node
 }
 
 func (w *walk) visit(at Typed, field *schema.Field) {
@@ -151,6 +157,9 @@ func (w *walk) visit(at Typed, field *schema.Field) {
 	}
 	at.Decoded = at.Decoded || t.Name == "meta/v1.ObjectMeta"
 	w.pass.registry.structure.Value(w.pass, at, field)
+	if field != nil && field.Gate != "" && !at.Dropped {
+		at.Dropped, w.gated = true, append(w.gated, node)
+	}
 
 	switch {
 	case !node.Known():

@@ -8,8 +8,8 @@ apiVersion: v1
 kind: Secret
 metadata: {name: web}
 type: kubernetes.io/tls
-data: {tls.crt: ""}
-stringData: {tls.key: ""}
+data: {tls.crt: dGV4dA==}
+stringData: {tls.key: text}
 ---
 apiVersion: v1
 kind: Secret

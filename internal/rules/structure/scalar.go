@@ -56,7 +56,8 @@ func checkRange(p *rules.Pass, at rules.Typed) {
 }
 
 func checkQuantity(p *rules.Pass, node *syntax.Node) {
-	text := strings.TrimSpace(node.Text)
+	// The server trims the JSON text, in which tabs and line breaks are escapes.
+	text := strings.Trim(node.Text, " ")
 	if isQuantity(text) {
 		return
 	}
@@ -78,7 +79,7 @@ func checkQuantity(p *rules.Pass, node *syntax.Node) {
 
 func isQuantity(text string) bool {
 	// The parser would spend minutes on an exponent of many digits.
-	if exponent := strings.LastIndexAny(text, "eE"); len(text) > 1000 || exponent >= 0 && len(text)-exponent > 5 && strings.Trim(text, "0123456789.+-eE") == "" {
+	if exponent := strings.LastIndexAny(text, "eE"); len(text) > 1000 && strings.Trim(text[:len(text)-2], "0123456789.+-eE") == "" || exponent >= 0 && len(text)-exponent > 5 && strings.Trim(text, "0123456789.+-eE") == "" {
 		return true
 	}
 	_, err := resource.ParseQuantity(text)

@@ -28,7 +28,9 @@ func checkValue(p *rules.Pass, at rules.Typed, field *schema.Field) {
 		if !node.Empty() {
 			p.ReportKey(disabledField, node, "Kubernetes %s silently drops %s unless the cluster enables the feature gate %s", p.Release, p.Name(node), field.Gate)
 		}
-		node.Forget()
+		if at.Dropped = true; node.Scalar() {
+			checkScalar(p, at)
+		}
 	case t.Shape == schema.Any:
 		node.Visit(func(below *syntax.Node) {
 			if below != node {

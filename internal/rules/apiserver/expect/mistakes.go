@@ -19,7 +19,11 @@ var (
 	InvalidLabel    = refused("invalid-label")
 	InvalidAddress  = refused("invalid-address")
 
+	RedundantWildcard = refused("redundant-wildcard")
+
 	AmbiguousAddress = &rules.Rule{ID: "ambiguous-address", Group: rules.APIServer, Severity: rules.Warning}
+	IgnoredField     = &rules.Rule{ID: "ignored-field", Group: rules.APIServer, Severity: rules.Warning}
+	Deprecated       = &rules.Rule{ID: "deprecated-setting", Group: rules.APIServer, Severity: rules.Warning}
 )
 
 //go:embed pages
@@ -27,7 +31,10 @@ var pages embed.FS
 
 // Set holds the shared rules. It has no checks.
 var Set = rules.Set{
-	Rules: []*rules.Rule{InvalidName, ExclusiveFields, ForbiddenField, DuplicateEntry, InvalidLabel, InvalidAddress, AmbiguousAddress},
+	Rules: []*rules.Rule{
+		InvalidName, ExclusiveFields, ForbiddenField, DuplicateEntry, InvalidLabel, InvalidAddress, RedundantWildcard,
+		AmbiguousAddress, IgnoredField, Deprecated,
+	},
 	Pages: pages,
 }
 

@@ -1,0 +1,81 @@
+package expect
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// maxSignerName is a subdomain, a slash, a subdomain, a dot and a label.
+const maxSignerName = 2*MaxSubdomain + MaxLabel + 2
+
+// AtMostBytes demands that a string is no longer than limit.
+func AtMostBytes(p *rules.Pass, node *syntax.Node, limit int) {
+	if text, _ := node.Str(); len(text) > limit {
+		p.Report(OutOfRange, node, "%s %s", p.Name(node), TooLong(text, limit))
+	}
+}
+
+// DriverName demands the name of a CSI or device driver.
+func DriverName(p *rules.Pass, node *syntax.Node) { Name(p, node, DriverNameProblem) }
+
+// DriverNameProblem judges a driver's name, in which capitals are allowed.
+func DriverNameProblem(text string) string {
+	return cmp.Or(DNSSubdomainProblem(strings.ToLower(text)), TooLong(text, MaxLabel))
+}
+
+// DomainProblem judges a domain of two DNS labels or more.
+func DomainProblem(text string) string {
+	if !strings.Contains(text, ".") {
+		return "needs a domain with a dot, such as example.com"
+	}
+	for label := range strings.SplitSeq(text, ".") {
+		if wrong := DNSLabelProblem(label); wrong != "" {
+			return "has a part that " + wrong
+		}
+	}
+	return TooLong(text, MaxSubdomain)
+}
+
+// SignerNameProblem judges the name of a certificate signer.
+func SignerNameProblem(text string) string {
+	domain, name, _ := strings.Cut(text, "/")
+	for part := range strings.SplitSeq(name, ".") {
+		if DNSSubdomainProblem(part) != "" {
+			return "must be a lowercase domain and name, such as example.com/signer"
+		}
+	}
+	return cmp.Or(DomainProblem(domain), TooLong(text, maxSignerName))
+}
+
+// IdentifierProblem judges a name as C and CEL spell them.
+func IdentifierProblem(text string) string {
+	if text != "" && isDigit(text[0]) {
+		return "cannot start with a digit"
+	}
+	return Alphabet(text, Alphanumeric, "_", `letters, digits and "_"`)
+}
+
+// CountedResources are the kinds of object that a quota counts under a name with no domain.
+var CountedResources = []string{
+	"pods", "services", "services.nodeports", "services.loadbalancers", "secrets", "configmaps",
+	"persistentvolumeclaims", "replicationcontrollers", "resourcequotas",
+}
+
+// Amount demands that the quantity under a resource's name is not negative, and
+// is whole if that resource is a count of objects or a vendor's.
+func Amount(p *rules.Pass, entry *syntax.Node) {
+	amount, ok := Quantity(entry)
+	switch {
+	case !ok:
+	case amount.Sign() < 0:
+		p.Report(OutOfRange, entry, "%s cannot be negative, but is %s", p.Name(entry), entry.Show())
+	case amount.MilliValue()%1000 == 0:
+	case slices.Contains(CountedResources, entry.Key),
+		strings.Contains(entry.Key, "/") && !strings.Contains(entry.Key, "kubernetes.io/") && !strings.HasPrefix(entry.Key, "requests."):
+		p.Report(InvalidValue, entry, "%s comes in whole units, but is %s", p.Name(entry), entry.Show())
+	}
+}
