@@ -42,7 +42,7 @@ func (d Dialect) Insert(mapping *syntax.Node, entries syntax.Pairs) []syntax.Edi
 	if inFlow(mapping) {
 		return addToFlow(mapping, d.renderEntries(entries, ", "))
 	}
-	return addToBlock(mapping, d.renderBlock(entries, indentStep(mapping)), writtenEnd(mapping))
+	return addToBlock(mapping, d.RenderBlock(entries, indentStep(mapping)), writtenEnd(mapping))
 }
 
 // Append adds an item at the end of a list.
@@ -51,9 +51,9 @@ func (d Dialect) Append(list *syntax.Node, value any) []syntax.Edit {
 	case !editable(list) || list.Kind != syntax.List || written(list) != list.Span:
 		return nil
 	case list.Style == syntax.Block:
-		return addToBlock(list, d.renderBlock([]any{value}, indentStep(list)), list.Span.End)
+		return addToBlock(list, d.RenderBlock([]any{value}, indentStep(list)), list.Span.End)
 	case len(list.Items) == 0 && list.KeySpan.Source != nil && !inFlow(list.Container()) && isFilledCollection(value):
-		return addToBlock(list, d.renderBlock([]any{value}, indentStep(list)), list.Span.End)
+		return addToBlock(list, d.RenderBlock([]any{value}, indentStep(list)), list.Span.End)
 	}
 	return addToFlow(list, d.Render(value))
 }

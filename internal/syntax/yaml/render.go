@@ -68,21 +68,21 @@ func (d Dialect) renderEntries(pairs syntax.Pairs, separator string) string {
 	return strings.Join(entries, separator)
 }
 
-// renderBlock returns a value in block style at column 0, each line ending in "\n".
-func (d Dialect) renderBlock(value any, step int) string {
+// RenderBlock returns a value in block style at column 0, each line ending in "\n".
+func (d Dialect) RenderBlock(value any, step int) string {
 	var lines strings.Builder
 	switch value := value.(type) {
 	case syntax.Pairs:
 		for _, pair := range value {
 			if lines.WriteString(d.Render(pair.Key) + ":"); isFilledCollection(pair.Value) {
-				lines.WriteString("\n" + reindent(d.renderBlock(pair.Value, step), step))
+				lines.WriteString("\n" + reindent(d.RenderBlock(pair.Value, step), step))
 			} else {
 				lines.WriteString(" " + d.Render(pair.Value) + "\n")
 			}
 		}
 	case []any:
 		for _, item := range value {
-			lines.WriteString("- " + reindent(d.renderBlock(item, step), 2)[2:])
+			lines.WriteString("- " + reindent(d.RenderBlock(item, step), 2)[2:])
 		}
 	}
 	if lines.Len() == 0 {

@@ -1,0 +1,91 @@
+package assist
+
+import (
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Action is an edit that an editor offers beside a finding's own fixes. It is never part of fixing all.
+type Action struct {
+	Title    string
+	Edits    []syntax.Edit
+	Findings []*rules.Finding
+}
+
+// Actions returns the actions for some findings of this file, such as those under the cursor.
+func (d Document) Actions(findings []*rules.Finding) (actions []Action) {
+	missing := slices.DeleteFunc(slices.Clone(findings), func(finding *rules.Finding) bool {
+		return finding.Rule != rules.MissingField || finding.Location.Path != d.Path
+	})
+	const maxPlaces = 20
+	for places := 0; len(missing) > 0 && places < maxPlaces; places++ {
+		at := missing[0].Location
+		isHere := func(finding *rules.Finding) bool { return finding.Location == at }
+		here := slices.DeleteFunc(slices.Clone(missing), func(finding *rules.Finding) bool { return !isHere(finding) })
+		if action := d.parse(at.Start).addMissing(here); len(action.Edits) > 0 && action.Edits[0].Path != "" {
+			actions = append(actions, action)
+		}
+		missing = slices.DeleteFunc(missing, isHere)
+	}
+	return actions
+}
+
+// addMissing adds the fields that findings at one place miss.
+func (p *parsed) addMissing(findings []*rules.Finding) Action {
+	at := p.at(findings[0].Location.Start)
+	if at.object == nil {
+		return Action{}
+	}
+	for mapping := at.node; mapping != nil; mapping = mapping.Parent {
+		t, _ := p.typeOf(at.object, mapping)
+		var pairs syntax.Pairs
+		var names []string
+		for _, finding := range findings {
+			name, inside := strings.CutPrefix("."+finding.Field, strings.TrimSuffix("."+mapping.PathFrom(at.object.Root), ".")+".")
+			if field := t.Field(name); inside && field != nil && mapping.Entry(name) == nil {
+				pairs, names = append(pairs, syntax.Pair{Key: name, Value: blank(field, 0)}), append(names, mapping.Dialect().Spell(mapping, name))
+			}
+		}
+		if len(pairs) > 0 {
+			return Action{"Add " + strings.Join(names, ", "), mapping.Dialect().Insert(mapping, pairs), findings}
+		}
+	}
+	return Action{}
+}
+
+// maxBlankDepth ends the blanks of a type that requires itself.
+const maxBlankDepth = 6
+
+// blank returns a value for the user to fill in: a field's required parts and no more.
+func blank(field *schema.Field, depth int) any {
+	switch t := field.Type; {
+	case t == nil || depth > maxBlankDepth:
+	case t.Shape == schema.Object:
+		return requiredBlanks(t, depth+1)
+	case t.Shape == schema.List:
+		return []any{blank(&schema.Field{Type: t.Elem}, depth+1)}
+	case t.Shape == schema.Boolean:
+		return false
+	case t.Shape == schema.Integer || t.Shape == schema.Number || t.Shape == schema.IntOrString:
+		return 1
+	case t.Shape == schema.String && len(t.Enum) > 0:
+		return t.Enum[0]
+	case t.Shape == schema.String || t.Shape == schema.Quantity:
+		return ""
+	}
+	return syntax.Pairs{}
+}
+
+func requiredBlanks(t *schema.Type, depth int) syntax.Pairs {
+	pairs := syntax.Pairs{}
+	for _, field := range t.Fields {
+		if field.Required {
+			pairs = append(pairs, syntax.Pair{Key: field.Name, Value: blank(field, depth)})
+		}
+	}
+	return pairs
+}

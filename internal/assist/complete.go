@@ -1,0 +1,186 @@
+package assist
+
+import (
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Completion is one thing that could be typed.
+type Completion struct {
+	Label, Detail string
+	Kind          CompletionKind
+	Deprecated    bool
+	// Replace is the word at the cursor, on one line.
+	Replace syntax.Location
+	// Snippet has tab stops. Its later lines are relative to the indentation of
+	// the cursor's line, which editors add. Plain has no stops, and is indented in full.
+	Snippet, Plain string
+	// Also holds edits elsewhere in the file that go with it.
+	Also []syntax.Edit
+	// Continue means that there is more to offer once it is accepted.
+	Continue bool
+	// Doc is nil if there is nothing to say. It is a function since few are ever read.
+	Doc func() Prose
+}
+
+// CompletionKind picks a completion's icon.
+type CompletionKind uint8
+
+// The kinds of completion.
+const (
+	FieldCompletion CompletionKind = iota
+	ValueCompletion
+	KindCompletion
+	NameCompletion
+	SkeletonCompletion
+)
+
+// Complete returns what could be typed at offset, best first.
+func (d Document) Complete(offset int) []Completion {
+	if engine.IsProgram(d.File) {
+		return nil
+	}
+	c := d.cursorAt(offset)
+	if c == nil {
+		return nil
+	}
+	var found []Completion
+	if c.onKey {
+		found = c.keys()
+	} else {
+		found = c.values(c.node)
+	}
+	seen := map[[2]string]bool{}
+	return slices.DeleteFunc(found, func(completion Completion) bool {
+		id := [2]string{completion.Label, completion.Detail}
+		repeated := seen[id]
+		seen[id] = true
+		return repeated || strings.Contains(completion.Label, probe)
+	})
+}
+
+// offer makes a completion that types text, whose later lines are relative to the word's column.
+func (c *cursor) offer(kind CompletionKind, label, text string) Completion {
+	indent := len(c.lead) - len(strings.TrimLeft(c.lead, " "))
+	return Completion{
+		Label: label, Kind: kind, Replace: c.word,
+		Snippet: strings.ReplaceAll(escapeSnippet(text), "\n", "\n"+strings.Repeat(" ", len(c.lead)-indent)),
+		Plain:   strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", len(c.lead))),
+	}
+}
+
+func escapeSnippet(text string) string {
+	return strings.NewReplacer(`\`, `\\`, "$", `\$`, "}", `\}`).Replace(text)
+}
+
+func (c *cursor) keys() []Completion {
+	mapping := c.node.Container()
+	t, _ := c.typeOf(c.object, mapping)
+	alone := len(mapping.Items) == 1 && mapping.Style == syntax.Block && !c.hasColon()
+	switch {
+	case t == nil && mapping.Container() == nil:
+		return c.headerKeys(mapping)
+	case t == nil:
+		return nil
+	case t.Shape == schema.Object:
+		return c.fields(t, mapping, "")
+	case t.Shape == schema.Map:
+		return c.labelKeys(mapping)
+	case !alone:
+		return nil
+	case t.Shape == schema.List && t.Elem != nil:
+		return c.fields(t.Elem, nil, "- ")
+	}
+	// A lone word where a scalar belongs is that scalar, not a key.
+	mapping.Kind, mapping.Text, mapping.Items = syntax.String, probe, nil
+	return c.values(mapping)
+}
+
+func (c *cursor) hasColon() bool { return strings.HasPrefix(strings.TrimLeft(c.rest, `"' `), ":") }
+
+// fields offers those of a type that mapping lacks: required ones first, deprecated ones last.
+func (c *cursor) fields(t *schema.Type, mapping *syntax.Node, dash string) (found []Completion) {
+	rank := func(field *schema.Field) int {
+		switch {
+		case field.Required:
+			return 0
+		case field.Deprecated || field.Gate != "" || field.Name == "status":
+			return 2
+		}
+		return 1
+	}
+	kind := c.kind(c.object.APIVersion, c.object.Kind)
+	step, listStep := c.indentation()
+	for _, field := range slices.SortedStableFunc(slices.Values(t.Fields), func(a, b *schema.Field) int { return rank(a) - rank(b) }) {
+		if mapping.Entry(field.Name) != nil {
+			continue
+		}
+		opening := ": "
+		switch shape := field.Type.Shape; {
+		case c.node.Container().Style != syntax.Block:
+		case shape == schema.Object || shape == schema.Map:
+			opening = ":\n" + strings.Repeat(" ", len(dash)+step)
+		case shape == schema.List:
+			opening = ":\n" + strings.Repeat(" ", len(dash)+listStep) + "- "
+		}
+		completion := c.offerKey(field.Name, dash, opening)
+		completion.Detail, completion.Deprecated = typeName(field.Type), field.Deprecated
+		if field.Required {
+			completion.Detail += ", required"
+		}
+		completion.Continue = completion.Continue && (opening != ": " || len(field.Type.Enum) > 0 || field.Type.Shape == schema.Boolean)
+		completion.Doc = func() Prose { return describeField(kind, t, field) }
+		found = append(found, completion)
+	}
+	return found
+}
+
+// offerKey offers a key, followed by opening unless the line already goes on.
+func (c *cursor) offerKey(name, dash, opening string) Completion {
+	if c.hasColon() || c.quoted() {
+		opening = ""
+	}
+	completion := c.offer(FieldCompletion, name, dash+c.spell(name)+opening)
+	completion.Continue = opening != ""
+	return completion
+}
+
+func (c *cursor) values(node *syntax.Node) []Completion {
+	if mapping := node.Container(); mapping != nil && (mapping.Container() == nil || c.object != nil && mapping == c.object.Root) {
+		switch node.Slot().Key {
+		case "apiVersion":
+			return c.apiVersions(mapping)
+		case "kind":
+			return c.kinds(mapping)
+		}
+	}
+	if c.object == nil {
+		return nil
+	}
+	found := c.names(node)
+	t, field := c.typeOf(c.object, node)
+	if t == nil {
+		return found
+	}
+	choices := t.Enum
+	if t.Shape == schema.Boolean && !c.quoted() {
+		choices = []string{"true", "false"}
+	}
+	for _, choice := range choices {
+		text := choice
+		if t.Shape == schema.String {
+			text = c.spell(choice)
+		}
+		if completion := c.offer(ValueCompletion, choice, text); choice != "" {
+			if field != nil && strings.Trim(field.Default, `"`) == choice {
+				completion.Detail = "default"
+			}
+			found = append(found, completion)
+		}
+	}
+	return found
+}

@@ -1,0 +1,159 @@
+package assist
+
+import (
+	"path"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Hover is what is known of the text at a location.
+type Hover struct {
+	Location syntax.Location
+	Prose
+	// Object and Field say what is described: the object's root, and the path within it.
+	Object syntax.Location
+	Field  string
+}
+
+// HoverAt describes the field under the cursor, or returns nil.
+func (d Document) HoverAt(offset int) *Hover {
+	at := d.parse(offset).at(offset)
+	if at.object == nil {
+		return nil
+	}
+	hover := &Hover{Location: at.node.Span.Location(), Object: at.object.Root.Span.Location(), Field: at.node.PathFrom(at.object.Root)}
+	if at.onKey {
+		hover.Location = at.node.KeySpan.Location()
+	}
+	kind := d.kind(at.object.APIVersion, at.object.Kind)
+	t, field := d.typeOf(at.object, at.node)
+	switch {
+	case kind == nil || engine.IsProgram(d.File):
+		// The language's own server describes the types.
+	case hover.Field == "kind" || hover.Field == "apiVersion":
+		hover.Prose = describeKind(kind)
+	case field != nil:
+		owner, _ := d.typeOf(at.object, fieldOwner(at.node))
+		hover.Prose = describeField(kind, owner, field)
+	case t != nil && t.Doc.String() != "":
+		hover.Prose = paragraphs(joined(": ", code(at.node.Key), words(typeName(t))), words(t.Doc.String()), describeOrigin(kind))
+	}
+	if hover.Plain == "" {
+		return nil
+	}
+	return hover
+}
+
+// fieldOwner returns the mapping whose field holds the node.
+func fieldOwner(node *syntax.Node) *syntax.Node {
+	owner := node.Parent
+	for owner != nil && owner.Kind != syntax.Mapping {
+		owner = owner.Parent
+	}
+	return owner
+}
+
+func describeKind(kind *schema.Kind) Prose {
+	scope, description := "cluster-scoped", ""
+	if kind.Namespaced {
+		scope = "namespaced"
+	}
+	if t := kind.Type(); t != nil {
+		description = t.Doc.String()
+	}
+	var history []Prose
+	for _, event := range []struct {
+		what    string
+		release schema.Release
+	}{{"Since", kind.Introduced}, {"Deprecated in", kind.Deprecated}, {"Removed in", kind.Removed}} {
+		if event.release != 0 {
+			history = append(history, words(event.what+" Kubernetes "+event.release.String()+"."))
+		}
+	}
+	if kind.Replacement != "" {
+		history = append(history, labelled("Replaced by", kind.Replacement))
+	}
+	return paragraphs(joined(" ", code(kind.Kind), words("("+kind.APIVersion()+", "+scope+")")),
+		words(description), joined(" ", history...), describeOrigin(kind))
+}
+
+func describeField(kind *schema.Kind, owner *schema.Type, field *schema.Field) Prose {
+	t, traits := field.Type, typeName(field.Type)
+	if field.Required {
+		traits += ", required"
+	}
+	if field.Deprecated {
+		traits += ", deprecated"
+	}
+	description := field.Doc.String()
+	if description == "" {
+		description = t.Doc.String()
+	}
+	parts := []Prose{joined(": ", code(field.Name), words(traits)), words(description)}
+	if field.Default != "" {
+		parts = append(parts, labelled("Default", field.Default))
+	}
+	parts = append(parts, labelled("Allowed", t.Enum...))
+	if t.Shape == schema.List && t.Elem != nil {
+		parts = append(parts, labelled("Allowed items", t.Elem.Enum...))
+	}
+	if t.Constraints != nil {
+		if t.Constraints.Pattern != "" {
+			parts = append(parts, labelled("Pattern", t.Constraints.Pattern))
+		}
+		for _, validation := range t.Constraints.Validations {
+			parts = append(parts, joined(": ", labelled("Rule", validation.Rule), words(validation.Message)))
+		}
+	}
+	if field.Gate != "" {
+		parts = append(parts, labelled("Dropped without the feature gate", field.Gate))
+	}
+	if owner != nil && !kind.Custom {
+		if first, last, ok := schema.FieldReleases(owner.Name, field.Name); ok {
+			parts = append(parts, words(describeReleases(first, last)))
+		}
+	}
+	return paragraphs(append(parts, describeOrigin(kind))...)
+}
+
+func describeReleases(first, last schema.Release) string {
+	switch {
+	case last < schema.Newest:
+		return "Removed in Kubernetes " + (last + 1).String() + "."
+	case first > schema.Oldest:
+		return "Since Kubernetes " + first.String() + "."
+	}
+	return "In Kubernetes " + first.String() + " to " + last.String() + "."
+}
+
+func describeOrigin(kind *schema.Kind) Prose {
+	origin := kind.Origin
+	if folder, name := path.Split(origin); strings.Count(folder, "/") > 1 {
+		origin = path.Base(folder) + "/" + name
+	}
+	return words("Schema: " + origin)
+}
+
+// typeName says in a few words what a type takes.
+func typeName(t *schema.Type) string {
+	switch {
+	case t == nil:
+		return "any value"
+	case t.Shape == schema.Object && t.Name != "":
+		return t.Name[strings.LastIndexByte(t.Name, '.')+1:]
+	case t.Shape == schema.List && t.Elem != t:
+		return "list of " + typeName(t.Elem)
+	case t.Shape == schema.Map && t.Elem != t:
+		return "map of " + typeName(t.Elem)
+	case t.Format == "byte":
+		return "base64 string"
+	}
+	return [...]string{
+		schema.Any: "any value", schema.Object: "object", schema.Map: "map", schema.List: "list", schema.String: "string",
+		schema.Integer: "integer", schema.Number: "number", schema.Boolean: "boolean",
+		schema.IntOrString: "integer or string", schema.Quantity: "quantity",
+	}[t.Shape]
+}
