@@ -16,6 +16,9 @@ func (e *Engine) definitions(known *Knowledge) func(apiVersion, kind, path strin
 		if found := known.Definition(apiVersion, kind, path); found != nil || e.External == nil || e.Catalog.Kind(apiVersion, kind) != nil {
 			return found
 		}
+		if name := (rules.TypeName{APIVersion: apiVersion, Kind: kind}); name == name.AnyVersion() {
+			return nil
+		}
 		return e.External.Kind(apiVersion, kind, e.Catalog.Release())
 	}
 }

@@ -50,14 +50,16 @@ func (k *Knowledge) define(path string, kinds []*schema.Kind) (changed bool) {
 		return false
 	}
 	for _, kind := range k.defined[path] {
-		k.definitions[nameOf(kind)] = slices.DeleteFunc(k.definitions[nameOf(kind)], func(d definition) bool { return d.path == path })
-		if len(k.definitions[nameOf(kind)]) == 0 {
-			delete(k.definitions, nameOf(kind))
+		for _, name := range namesOf(kind) {
+			if k.definitions[name] = slices.DeleteFunc(k.definitions[name], func(d definition) bool { return d.path == path }); len(k.definitions[name]) == 0 {
+				delete(k.definitions, name)
+			}
 		}
 	}
 	for _, kind := range kinds {
-		known := k.definitions[nameOf(kind)]
-		k.definitions[nameOf(kind)] = slices.Insert(known, placeOf(known, path), definition{path, kind})
+		for _, name := range namesOf(kind) {
+			k.definitions[name] = slices.Insert(k.definitions[name], placeOf(k.definitions[name], path), definition{path, kind})
+		}
 	}
 	if k.defined[path] = kinds; len(kinds) == 0 {
 		delete(k.defined, path)
@@ -86,7 +88,9 @@ func (k *Knowledge) Definitions(path string) []*schema.Kind {
 	k.mu.RLock()
 	names := make([]rules.TypeName, 0, len(k.definitions))
 	for name := range k.definitions {
-		names = append(names, name)
+		if name != name.AnyVersion() {
+			names = append(names, name)
+		}
 	}
 	k.mu.RUnlock()
 	var kinds []*schema.Kind
@@ -98,8 +102,12 @@ func (k *Knowledge) Definitions(path string) []*schema.Kind {
 	return kinds
 }
 
-func nameOf(kind *schema.Kind) rules.TypeName {
-	return rules.TypeName{APIVersion: kind.APIVersion(), Kind: kind.Kind}
+func namesOf(kind *schema.Kind) []rules.TypeName {
+	name := rules.TypeName{APIVersion: kind.APIVersion(), Kind: kind.Kind}
+	if kind.Served {
+		return []rules.TypeName{name, name.AnyVersion()}
+	}
+	return []rules.TypeName{name}
 }
 
 func placeOf(known []definition, path string) int {

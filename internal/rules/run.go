@@ -39,6 +39,12 @@ type Outcome struct {
 // TypeName is an apiVersion and a kind.
 type TypeName struct{ APIVersion, Kind string }
 
+// AnyVersion returns the name under which every served version of the kind is found.
+func (n TypeName) AnyVersion() TypeName {
+	group, _ := schema.SplitAPIVersion(n.APIVersion)
+	return TypeName{group + "/*", n.Kind}
+}
+
 // Lookup records which definition the workspace gave for a kind: nil if none.
 type Lookup struct {
 	TypeName

@@ -80,17 +80,29 @@ func (p *Pass) schemaOf(name TypeName) *schema.Kind {
 	if name.APIVersion == "" || name.Kind == "" {
 		return nil
 	}
-	group, _ := schema.SplitAPIVersion(name.APIVersion)
-	if !p.Catalog.IsBuiltInGroup(group) && !p.Catalog.Supplied(name.APIVersion, name.Kind) {
-		lookup := Lookup{TypeName: name}
-		if p.world.Definition != nil {
-			lookup.Found = p.world.Definition(name.APIVersion, name.Kind, p.Source.Path)
-		}
-		if p.outcome.Lookups = append(p.outcome.Lookups, lookup); lookup.Found != nil {
-			return lookup.Found
+	if !p.Catalog.Supplied(name.APIVersion, name.Kind) {
+		if defined := p.lookUp(name); defined != nil {
+			return defined
 		}
 	}
 	return p.Catalog.Kind(name.APIVersion, name.Kind)
+}
+
+// OtherVersion returns a version of the object's kind that a CRD in the workspace serves, or nil.
+func (p *Pass) OtherVersion() *schema.Kind {
+	return p.lookUp(TypeName{p.Object.APIVersion, p.Object.Kind}.AnyVersion())
+}
+
+func (p *Pass) lookUp(name TypeName) *schema.Kind {
+	if group, _ := schema.SplitAPIVersion(name.APIVersion); p.Catalog.IsBuiltInGroup(group) {
+		return nil
+	}
+	lookup := Lookup{TypeName: name}
+	if p.world.Definition != nil {
+		lookup.Found = p.world.Definition(name.APIVersion, name.Kind, p.Source.Path)
+	}
+	p.outcome.Lookups = append(p.outcome.Lookups, lookup)
+	return lookup.Found
 }
 
 func (p *Pass) checkAgainst(root *schema.Type, group string) {

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/version"
-
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -116,64 +114,6 @@ func servedVersion(catalog *schema.Catalog, name, group string) string {
 		}
 	}
 	return best
-}
-
-// checkUnknownKind tells a slip from a kind whose CRD we merely lack.
-func checkUnknownKind(p *rules.Pass) bool {
-	object := p.Object
-	group, _ := schema.SplitAPIVersion(object.APIVersion)
-	if served := p.Catalog.ServedVersions(group, object.Kind); served != nil {
-		right := group + "/" + slices.MaxFunc(served, version.CompareKubeAwareVersionStrings)
-		reportAPIVersion(p, UnknownKind, right, "the CRD of %s does not serve %s; use %s", object.Kind, syntax.Quote(object.APIVersion), right)
-		return false
-	}
-	builtIn, dotless := p.Catalog.IsBuiltInGroup(group), !strings.Contains(group, ".")
-	if !builtIn && !dotless && !mayBeSlip(group) {
-		return true
-	}
-	if right := servedVersion(p.Catalog, object.Kind, group); right != "" {
-		rightGroup, _ := schema.SplitAPIVersion(right)
-		if builtIn || dotless && p.Catalog.IsBuiltInGroup(rightGroup) || isSlipFor(group, rightGroup) {
-			reportAPIVersion(p, UnknownKind, right, "%s has no kind %s; use %s", syntax.Quote(object.APIVersion), object.Kind, right)
-			return false
-		}
-	}
-	var names []string
-	knownVersion := false
-	for _, kind := range p.Catalog.Kinds() {
-		if kind.Group == group && (builtIn || !p.Catalog.Supplied(kind.APIVersion(), kind.Kind)) {
-			names = append(names, kind.Kind)
-			knownVersion = knownVersion || kind.APIVersion() == object.APIVersion
-		}
-	}
-	nearest, kind := rules.Nearest(object.Kind, names), object.Root.Entry("kind")
-	switch {
-	case nearest != "" && (builtIn || knownVersion):
-		finding := p.ReportSpan(UnknownKind, kind, object.Heading(), "%s has no kind %s; did you mean %q?", object.APIVersion, syntax.Quote(object.Kind), nearest)
-		offerRespelling(finding, object.Kind, nearest, setIfWritten(kind, nearest))
-	case builtIn && isOpenShiftKind(object.APIVersion, object.Kind):
-		return true
-	case builtIn && (knownVersion || group != ""):
-		p.ReportSpan(UnknownKind, kind, object.Heading(), "Kubernetes %s has no kind %s in %s", p.Release, syntax.Quote(object.Kind), syntax.Quote(object.APIVersion))
-	default:
-		// No CRD can have a group without a dot, so this is some tool's own file.
-		object.Skip = dotless
-		return true
-	}
-	return false
-}
-
-// mayBeSlip spares the many objects of other projects' groups a search of the catalog.
-func mayBeSlip(group string) bool {
-	return strings.Contains(group, ".k8") || strings.Contains(group, "8s.") || strings.Contains(group, "ulumi") || strings.Contains(group, ".authorization")
-}
-
-func isSlipFor(group, right string) bool {
-	label, _, _ := strings.Cut(right, ".")
-	if right == "" {
-		label = "core"
-	}
-	return group != right && !strings.Contains(group, "x-k8s") && (rules.Distance(group, right, 2) <= 2 || group == label+".k8s.io" || strings.HasPrefix(right, group+"."))
 }
 
 // reportAPIVersion reports on the apiVersion, with a fix if right is set.

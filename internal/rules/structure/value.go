@@ -124,7 +124,7 @@ func reportWrongType(p *rules.Pass, node *syntax.Node, t *schema.Type) {
 	} else if t.Shape == schema.String && node.Scalar() {
 		title, advice = "Put it in quotes", "; put it in quotes"
 	}
-	finding := p.Report(WrongType, node, "%s must be %s, but %s%s", subject, describeShape(t), found, advice)
+	finding := p.ReportSpan(WrongType, node, opening(node), "%s must be %s, but %s%s", subject, describeShape(t), found, advice)
 	// Against a CRD the server refuses the keys in such a value, as unknown fields.
 	if key := firstKeyIn(node); key.Source != nil && p.Object.Schema.Custom {
 		finding.Location = key.Location()
@@ -146,6 +146,19 @@ func firstKeyIn(node *syntax.Node) syntax.Span {
 		node = node.Items[0]
 	}
 	return syntax.Span{}
+}
+
+// opening returns the text that gives a value its type: a block's first key or dash.
+func opening(node *syntax.Node) syntax.Span {
+	switch {
+	case node.Style != syntax.Block || node.Extra != nil:
+		return node.Mention()
+	case len(node.Entries()) > 0 && node.Span.Holds(node.Items[0].KeySpan):
+		return node.Items[0].KeySpan
+	case node.Kind == syntax.List && node.Span.End > node.Span.Start:
+		return node.Span.Source.Span(node.Span.Start, node.Span.Start+1)
+	}
+	return node.Mention()
 }
 
 // repairType returns the edits that give a value the type's shape, if there are any.

@@ -1,0 +1,92 @@
+package structure
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"k8s.io/apimachinery/pkg/version"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// checkUnknownKind tells a slip from a kind whose CRD we merely lack.
+func checkUnknownKind(p *rules.Pass) bool {
+	object := p.Object
+	group, _ := schema.SplitAPIVersion(object.APIVersion)
+	builtIn, dotless := p.Catalog.IsBuiltInGroup(group), !strings.Contains(group, ".")
+	if right := rightAPIVersion(p, group); right != "" {
+		reportAPIVersion(p, UnknownKind, right, "%s has no kind %s; use %s", syntax.Quote(object.APIVersion), syntax.Quote(object.Kind), right)
+		return false
+	}
+	var names []string
+	knownVersion := false
+	for _, kind := range p.Catalog.Kinds() {
+		if kind.Group == group && (builtIn || couldBeMistyped(object.Kind, kind.Kind)) {
+			names = append(names, kind.Kind)
+			knownVersion = knownVersion || kind.APIVersion() == object.APIVersion
+		}
+	}
+	nearest, kind := rules.Nearest(object.Kind, names), object.Root.Entry("kind")
+	switch {
+	case nearest != "" && (builtIn || knownVersion):
+		finding := p.ReportSpan(UnknownKind, kind, object.Heading(), "%s has no kind %s; did you mean %q?", syntax.Quote(object.APIVersion), syntax.Quote(object.Kind), nearest)
+		offerRespelling(finding, object.Kind, nearest, setIfWritten(kind, nearest))
+	case builtIn && isOpenShiftKind(object.APIVersion, object.Kind):
+		return true
+	case builtIn && (knownVersion || group != ""):
+		p.ReportSpan(UnknownKind, kind, object.Heading(), "Kubernetes %s has no kind %s in %s", p.Release, syntax.Quote(object.Kind), syntax.Quote(object.APIVersion))
+	default:
+		// No CRD can have a group without a dot, so this is some tool's own file.
+		object.Skip = dotless
+		return true
+	}
+	return false
+}
+
+// rightAPIVersion returns the apiVersion that was surely meant for the object's kind, or "".
+func rightAPIVersion(p *rules.Pass, group string) string {
+	if defined := p.OtherVersion(); defined != nil {
+		return defined.APIVersion()
+	}
+	if served := p.Catalog.ServedVersions(group, p.Object.Kind); served != nil {
+		return group + "/" + slices.MaxFunc(served, version.CompareKubeAwareVersionStrings)
+	}
+	right := servedVersion(p.Catalog, p.Object.Kind, group)
+	rightGroup, _ := schema.SplitAPIVersion(right)
+	if right == "" || p.Catalog.IsBuiltInGroup(group) {
+		return right
+	}
+	if !strings.Contains(group, ".") && p.Catalog.IsBuiltInGroup(rightGroup) {
+		return right
+	}
+	// Other projects' groups are often near each other, so only our own are judged.
+	if !p.Catalog.Supplied(right, p.Object.Kind) && isSlipFor(group, rightGroup) {
+		return right
+	}
+	return ""
+}
+
+func isSlipFor(group, right string) bool {
+	label, _, _ := strings.Cut(right, ".")
+	if right == "" {
+		label = "core"
+	}
+	return group != right && !strings.Contains(group, "x-k8s") && (rules.Distance(group, right, 2) <= 2 || group == label+".k8s.io" || strings.HasPrefix(right, group+"."))
+}
+
+// couldBeMistyped is strict, since a group may have kinds that we lack with
+// names as near as VMSingle and VLSingle.
+func couldBeMistyped(written, known string) bool {
+	marks := func(name string) string {
+		return strings.Map(func(r rune) rune {
+			if unicode.IsLower(r) {
+				return -1
+			}
+			return r
+		}, name)
+	}
+	return strings.EqualFold(written, known) || rules.Distance(written, known, 1) == 1 && marks(written) == marks(known)
+}
