@@ -79,6 +79,19 @@ func TestSeedsGetNoError(t *testing.T) {
 	}
 }
 
+// A rule must be silent when what it needs is unknown.
+func TestUnknownValuesGetNoError(t *testing.T) {
+	lint := linter(schema.Newest)
+	for _, seed := range readSeeds(t, schema.Newest) {
+		for _, mutant := range differential.Replacements(seed, "unknown") {
+			text := strings.Replace(mutant.JSON(), `"unknown"`, "{{ .Values.x }}", 1)
+			if opinion := lint([]byte("# Not JSON.\n" + text)); len(opinion.Errors) > 0 {
+				t.Errorf("%s with %s unknown: %q", seed.Origin, mutant.Changes[0], opinion.Errors)
+			}
+		}
+	}
+}
+
 func TestMutantsDependOnlyOnTheirSeed(t *testing.T) {
 	seeds := readSeeds(t, schema.Newest)
 	mutator, err := differential.NewMutator(seeds, nil)

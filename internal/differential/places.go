@@ -98,3 +98,17 @@ func clone(value any) any {
 	}
 	return value
 }
+
+// Replacements returns a copy of a seed for each of its values, with that one replaced.
+func Replacements(seed Mutant, value any) []Mutant {
+	mutants := make([]Mutant, len(written(places(seed.Object, seed.Kind.Type()))))
+	for i := range mutants {
+		mutant := seed
+		mutant.Object = clone(seed.Object).(map[string]any)
+		at := written(places(mutant.Object, seed.Kind.Type()))[i]
+		at.set(value)
+		mutant.Changes = []string{at.path}
+		mutants[i] = mutant
+	}
+	return mutants
+}

@@ -28,6 +28,8 @@ var omittable = []string{
 	"core.Sysctl.value",
 	"core.TypedLocalObjectReference.kind", // A claim's dataSource is dropped, not refused.
 	"core.TypedLocalObjectReference.name",
+	"core.TypedObjectReference.kind", // So is a dataSourceRef to another namespace.
+	"core.TypedObjectReference.name",
 	"discovery.ForZone.name",
 	"meta.GroupResource.group",
 	"meta.GroupVersionKind.group",

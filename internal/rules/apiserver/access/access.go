@@ -20,9 +20,8 @@ var pages embed.FS
 
 // Set holds the rules and their checks.
 var Set = rules.Set{
-	Rules:   []*rules.Rule{invalidPolicyRule, invalidBinding},
-	Pages:   pages,
-	Prepare: []func(*rules.Pass){excuseOperators},
+	Rules: []*rules.Rule{invalidPolicyRule, invalidBinding},
+	Pages: pages,
 	Checks: []rules.Check{
 		{Type: "rbac/v1.PolicyRule", Run: checkPolicyRule},
 		{Type: "rbac/v1.AggregationRule", Run: checkAggregation},

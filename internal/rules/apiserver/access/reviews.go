@@ -1,14 +1,10 @@
 package access
 
 import (
-	"slices"
-
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/syntax"
 )
-
-var selectorFields = []string{"labelSelector", "fieldSelector"}
 
 func needsInSpec(field string) func(*rules.Pass, *syntax.Node) {
 	return func(p *rules.Pass, review *syntax.Node) {
@@ -39,35 +35,27 @@ func checkAccessReview(p *rules.Pass, review *syntax.Node) {
 			expect.Forbidden(p, entry, "on a review, which is never stored")
 		}
 	}
-	for _, field := range selectorFields {
-		selector := spec.At("resourceAttributes", field)
-		expect.ExactlyOne(p, selector, "requirements", "rawSelector")
+	checkReviewSelector(p, spec.At("resourceAttributes", "fieldSelector"))
+	labels := spec.At("resourceAttributes", "labelSelector")
+	checkReviewSelector(p, labels)
+	for requirement := range expect.Items(labels, "requirements") {
+		expect.Valid(p, expect.InvalidLabel, requirement.Get("key"), expect.QualifiedNameProblem)
+		for value := range expect.Items(requirement, "values") {
+			expect.LabelValue(p, value)
+		}
 	}
-	for _, requirement := range spec.At("resourceAttributes", "fieldSelector", "requirements").Elements() {
+}
+
+// checkReviewSelector takes any operator, as the server does, so that a newer client can ask it.
+func checkReviewSelector(p *rules.Pass, selector *syntax.Node) {
+	expect.ExactlyOne(p, selector, "requirements", "rawSelector")
+	for requirement := range expect.Items(selector, "requirements") {
 		expect.Required(p, requirement, "key")
 		switch operator, _ := requirement.Get("operator").Str(); operator {
 		case "In", "NotIn":
 			expect.Required(p, requirement, "values")
 		case "Exists", "DoesNotExist":
 			expect.Forbidden(p, requirement.Get("values"), "unless operator is In or NotIn")
-		}
-	}
-}
-
-// excuseOperators hides the operators of a review's selectors from other checks.
-// The server takes any, so that a newer client can ask an older server.
-func excuseOperators(p *rules.Pass) {
-	if p.Object.APIVersion != "authorization.k8s.io/v1" {
-		return
-	}
-	for _, field := range selectorFields {
-		for _, requirement := range p.Object.Root.At("spec", "resourceAttributes", field, "requirements").Elements() {
-			operator := requirement.Get("operator")
-			if text, ok := operator.StrOr(""); operator == nil {
-				requirement.Mark(syntax.Open)
-			} else if ok && !slices.Contains([]string{"In", "NotIn", "Exists", "DoesNotExist"}, text) {
-				operator.Forget()
-			}
 		}
 	}
 }

@@ -7,8 +7,12 @@ import (
 
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
+	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
+
+// comparedQuotas is the release from which the server warns of a quota on requests above that on limits.
+const comparedQuotas schema.Release = 35
 
 // The resources without a domain that a quota may limit.
 var (
@@ -32,6 +36,9 @@ func checkQuota(p *rules.Pass, spec *syntax.Node) {
 		expect.ValidKey(p, expect.InvalidName, entry, quotaResourceProblem)
 		expect.Amount(p, entry)
 	}
+	for _, name := range []string{"cpu", "memory", "ephemeral-storage"} {
+		checkQuotaPair(p, hard.Get("requests."+name), hard.Get("limits."+name))
+	}
 	expect.NoBlanks(p, spec.Get("scopes"))
 	checkScopes(p, hard, spec.Get("scopes").Elements())
 	var selected []*syntax.Node
@@ -39,6 +46,14 @@ func checkQuota(p *rules.Pass, spec *syntax.Node) {
 		selected = append(selected, requirement.Get("scopeName"))
 	}
 	checkScopes(p, hard, selected)
+}
+
+func checkQuotaPair(p *rules.Pass, requests, limits *syntax.Node) {
+	requested, hasRequests := expect.Quantity(requests)
+	if allowed, ok := expect.Quantity(limits); ok && hasRequests && p.Release >= comparedQuotas && requested.Cmp(allowed) > 0 {
+		p.Report(expect.IgnoredField, requests, "%s %s can never be reached, since %s is %s", p.Name(requests), requests.Show(), p.Name(limits), limits.Show()).
+			See(limits, "the limit is set here")
+	}
 }
 
 func quotaResourceProblem(name string) string {

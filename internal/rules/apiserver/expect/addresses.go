@@ -21,6 +21,9 @@ func IP(p *rules.Pass, node *syntax.Node) {
 		return
 	}
 	if address, err := netip.ParseAddr(text); err == nil && !address.Is4In6() && address.Zone() == "" {
+		if address.Is6() {
+			warnOfSpelling(p, node, address.String())
+		}
 		return
 	}
 	if meant := netutils.ParseIPSloppy(text); meant != nil {
@@ -38,6 +41,9 @@ func CIDR(p *rules.Pass, node *syntax.Node) {
 		return
 	}
 	if prefix, err := netip.ParsePrefix(text); err == nil && !prefix.Addr().Is4In6() && prefix == prefix.Masked() {
+		if prefix.Addr().Is6() {
+			warnOfSpelling(p, node, prefix.String())
+		}
 		return
 	}
 	if _, meant, err := netutils.ParseCIDRSloppy(text); err == nil {
@@ -62,4 +68,11 @@ func ambiguous(p *rules.Pass, node *syntax.Node, meant string) {
 	}
 	p.Report(rule, node, "%s %s is ambiguous, and Kubernetes refuses it from %s; write %s", p.Name(node), node.Show(), strictAddresses, meant).
 		Suggest("Change to "+meant, node.Set(meant))
+}
+
+func warnOfSpelling(p *rules.Pass, node *syntax.Node, usual string) {
+	if node.Text != usual && !node.Is(syntax.Sensitive) {
+		p.Report(AmbiguousAddress, node, "Kubernetes warns of %s, since controllers compare addresses as text; write %s", node.Show(), usual).
+			Fix("Change to "+usual, node.Set(usual))
+	}
 }

@@ -41,6 +41,10 @@ func checkService(p *rules.Pass, service *syntax.Node) {
 	if spec.Get("sessionAffinity").Equals("ClientIP") {
 		expect.Between(p, spec.At("sessionAffinityConfig", "clientIP", "timeoutSeconds"), 1, secondsPerDay)
 	}
+	// The server only warns of this one, in every release.
+	if address := spec.Get("loadBalancerIP"); address.Filled() && familyOf(address.Text) == "" {
+		p.Report(expect.AmbiguousAddress, address, "%s %s is not an IP address, so no load balancer can take it", p.Name(address), address.Show())
+	}
 	checkTrafficDistribution(p, spec.Get("trafficDistribution"))
 	checkTopologyAnnotations(p, annotations)
 }
