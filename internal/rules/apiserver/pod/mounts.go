@@ -67,7 +67,9 @@ func checkVolumeUse(p *rules.Pass, spec *syntax.Node) {
 	}
 	for container := range containers(spec) {
 		for mount := range expect.Items(container, "volumeMounts") {
-			volumes.Refers(p, mountWithoutVolume, mount.Get("name"), "volume", where)
+			if isDropped(p, volumes.Refers(p, mountWithoutVolume, mount.Get("name"), "volume", where)) {
+				p.Tolerate(mount, droppedVolume)
+			}
 		}
 		for device := range expect.Items(container, "volumeDevices") {
 			volume := volumes.Refers(p, mountWithoutVolume, device.Get("name"), "volume", where)

@@ -17,6 +17,7 @@ const (
 	droppedRestartPolicy  schema.Release = 34
 	containerRestartRules schema.Release = 35
 	envFiles              schema.Release = 35
+	imageVolumes          schema.Release = 35
 	restartAllContainers  schema.Release = 36
 	seLinuxMountOption    schema.Release = 37
 	// lastKnownGates is the last release whose default feature gates are known.

@@ -18,6 +18,9 @@ var volumeSources = []string{
 // checkVolume demands no source: a volume without one is an emptyDir.
 func checkVolume(p *rules.Pass, volume *syntax.Node) {
 	name := volume.Get("name")
+	if isDropped(p, volume) {
+		p.Tolerate(volume, droppedVolume)
+	}
 	expect.Required(p, volume, "name")
 	expect.DNSLabel(p, name)
 	expect.AtMostOne(p, volume, volumeSources...)
@@ -35,6 +38,12 @@ func checkVolume(p *rules.Pass, volume *syntax.Node) {
 			p.Report(expect.InvalidName, name, "the claim is named after the pod and this volume, which makes more than %d characters", expect.MaxSubdomain)
 		}
 	}
+}
+
+const droppedVolume = "Kubernetes drops the whole volume and its mounts while image volumes are off"
+
+func isDropped(p *rules.Pass, volume *syntax.Node) bool {
+	return p.Release < imageVolumes && !volume.Entry("image").Absent()
 }
 
 // fateOf says what became of a deprecated volume source, or returns "".
