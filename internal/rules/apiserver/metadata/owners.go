@@ -55,7 +55,15 @@ func demandsFinalizerDomain(kind *schema.Kind) bool {
 
 func checkOwners(p *rules.Pass, owners *syntax.Node) {
 	var controller *syntax.Node
+	byUID := map[string]*syntax.Node{}
 	for _, owner := range owners.Elements() {
+		uid, _ := owner.Get("uid").Str()
+		if first := byUID[uid]; first != nil && mayRepeat(first, owner) {
+			p.Report(invalidOwnerReference, owner.Get("uid"), "this owner is listed twice; remove one").
+				As(rules.Warning).See(first.Get("uid"), "first listed here")
+		} else if uid != "" {
+			byUID[uid] = owner
+		}
 		expect.Required(p, owner, "apiVersion", "kind", "name", "uid")
 		expect.Valid(p, invalidOwnerReference, owner.Get("apiVersion"), apiVersionProblem)
 		if owner.Get("apiVersion").Equals("v1") && owner.Get("kind").Equals("Event") {

@@ -1,6 +1,7 @@
 package pod
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -93,7 +94,7 @@ func checkProjected(p *rules.Pass, volume *syntax.Node) {
 
 func checkProjection(p *rules.Pass, source *syntax.Node) {
 	expect.AtMostOne(p, source, projections...)
-	if source.Empty() {
+	if source.Complete() && !slices.ContainsFunc(source.Entries(), func(entry *syntax.Node) bool { return !entry.Absent() }) {
 		p.ReportKey(ineffectiveSetting, source, "this item of sources projects nothing").Suggest("Remove the item", remove(source))
 	}
 }

@@ -73,7 +73,8 @@ func checkVolumeUse(p *rules.Pass, spec *syntax.Node) {
 		}
 		for device := range expect.Items(container, "volumeDevices") {
 			volume := volumes.Refers(p, mountWithoutVolume, device.Get("name"), "volume", where)
-			if volume.Name() == "volumes" && volume.Get("persistentVolumeClaim").Absent() && volume.Get("ephemeral").Absent() {
+			isClaim := volume.Name() != "volumes" || !volume.Get("persistentVolumeClaim").Absent() || !volume.Get("ephemeral").Absent()
+			if !isClaim || isDropped(p, volume) {
 				p.Report(invalidMount, device.Get("name"), "volume %s cannot be a block device, since it is no persistentVolumeClaim or ephemeral volume", device.Get("name").Show()).
 					See(volume.Get("name"), "the volume")
 			}

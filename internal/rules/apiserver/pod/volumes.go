@@ -40,6 +40,15 @@ func checkVolume(p *rules.Pass, volume *syntax.Node) {
 	}
 }
 
+func checkVolumesDiffer(p *rules.Pass, volumes *syntax.Node) {
+	for _, volume := range volumes.Elements() {
+		if isDropped(p, volume) {
+			volume.Get("name").Forget()
+		}
+	}
+	expect.Unique(p, "name", volumes)
+}
+
 const droppedVolume = "Kubernetes drops the whole volume and its mounts while image volumes are off"
 
 func isDropped(p *rules.Pass, volume *syntax.Node) bool {
