@@ -31,8 +31,9 @@ func AnnotationKeyProblem(key string) string {
 	return expect.QualifiedNameProblem(strings.ToLower(key))
 }
 
-// checkPodSecurityLabels foretells the PodSecurity admission plugin, which is on by default.
-func checkPodSecurityLabels(p *rules.Pass, namespace *syntax.Node) {
+// checkNamespaceLabels foretells the PodSecurity admission plugin, which is on by default.
+func checkNamespaceLabels(p *rules.Pass, namespace *syntax.Node) {
+	p.Tolerate(namespace.At("metadata", "labels", "kubernetes.io/metadata.name"), "Kubernetes replaces it with the Namespace's name")
 	const prefix = "pod-security.kubernetes.io/"
 	for _, label := range namespace.At("metadata", "labels").Entries() {
 		setting, ours := strings.CutPrefix(label.Key, prefix)

@@ -30,7 +30,7 @@ var Set = rules.Set{
 	Pages: pages,
 	Checks: []rules.Check{
 		{Kind: rules.AnyKind, Run: checkObject},
-		{Kind: "/Namespace", Run: checkPodSecurityLabels},
+		{Kind: "/Namespace", Run: checkNamespaceLabels},
 		{Type: "core/v1.PodTemplateSpec", Run: checkTemplate},
 		{Type: "core/v1.PersistentVolumeClaimTemplate", Run: checkBareTemplate},
 		{Type: "resource/*.ResourceClaimTemplateSpec", Run: checkBareTemplate},

@@ -83,13 +83,13 @@ func checkName(p *rules.Pass, root *syntax.Node) {
 	}
 	expect.Name(p, name, problem)
 	expect.Valid(p, expect.InvalidName, prefix, func(text string) string {
-		if wrong := form(withoutFinalDash(text)); wrong != "" && !isFreeForm(group, kind) {
-			return wrong
-		}
 		if isFreeForm(group, kind) {
 			return form(text + sampleSuffix)
 		}
-		if wrong := problem(text[:min(len(text), maxPrefix)] + sampleSuffix); wrong != "" && name.Empty() {
+		if wrong := form(WithoutFinalDash(text)); wrong != "" {
+			return wrong
+		}
+		if wrong := problem(GeneratedName(text)); wrong != "" && name.Empty() {
 			return "gives a name that " + wrong
 		}
 		return ""
@@ -104,9 +104,12 @@ func checkName(p *rules.Pass, root *syntax.Node) {
 	}
 }
 
-// withoutFinalDash excuses the dash that may end a prefix. Like the server, it
+// GeneratedName returns a name like those that the server makes from a generateName.
+func GeneratedName(prefix string) string { return prefix[:min(len(prefix), maxPrefix)] + sampleSuffix }
+
+// WithoutFinalDash excuses the dash that may end a prefix. Like the server, it
 // also overlooks the character before that dash.
-func withoutFinalDash(prefix string) string {
+func WithoutFinalDash(prefix string) string {
 	if len(prefix) > 1 && strings.HasSuffix(prefix, "-") {
 		return prefix[:len(prefix)-2] + "a"
 	}

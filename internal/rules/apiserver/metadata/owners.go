@@ -89,7 +89,8 @@ func mayRepeat(a, b *syntax.Node) bool {
 			return false
 		}
 	}
-	return true
+	left, right := a.Get("blockOwnerDeletion"), b.Get("blockOwnerDeletion")
+	return !left.Known() || !right.Known() || left.True() == right.True()
 }
 
 func apiVersionProblem(text string) string {

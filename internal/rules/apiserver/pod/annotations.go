@@ -88,7 +88,7 @@ func checkAppArmorAnnotation(p *rules.Pass, annotation, spec *syntax.Node, decla
 		checkAgreement(p, annotation, value, own)
 	case inherited.Absent():
 		p.ReportKey(deprecatedAnnotation, annotation, "this annotation is deprecated since Kubernetes %s; use securityContext.appArmorProfile", appArmorFields)
-	case !isPod(p): // On a Pod, the annotation becomes the container's own profile.
+	case !isPod(p) || value == "": // On a Pod, the annotation becomes the container's own profile.
 		checkAgreement(p, annotation, value, inherited)
 	}
 }
@@ -110,8 +110,12 @@ func checkAgreement(p *rules.Pass, annotation *syntax.Node, value string, profil
 	default:
 		return
 	}
-	if value != spelt {
-		p.Report(securityConflict, annotation, "profile %s differs from the one in %s; remove this annotation, which the field replaces", annotation.Show(), p.Name(profile)).
-			See(profile, "the field").Suggest("Remove the annotation", remove(annotation))
+	if value == spelt {
+		return
+	}
+	finding := p.Report(securityConflict, annotation, "profile %s differs from the one in %s; remove this annotation, which the field replaces", annotation.Show(), p.Name(profile)).
+		See(profile, "the field").Suggest("Remove the annotation", remove(annotation))
+	if p.Object.Kind == "StatefulSet" && p.Release < CheckedStatefulSetPods {
+		finding.As(rules.Warning)
 	}
 }

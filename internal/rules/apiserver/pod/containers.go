@@ -21,12 +21,12 @@ func checkContainer(p *rules.Pass, container *syntax.Node) {
 	expect.Unique(p, "resourceName", container.Get("resizePolicy"))
 	checkEnvDiffers(p, container.Get("env"))
 	checkMountsDiffer(p, container)
+	checkContainerRestart(p, container)
 	if policy, known := container.Get("restartPolicy").StrOr(""); known && policy != "Always" && isInit(container) {
 		for _, field := range [...]string{"lifecycle", "livenessProbe", "readinessProbe", "startupProbe"} {
 			expect.Forbidden(p, container.Get(field), "on an init container that runs to completion; restartPolicy: Always makes it a sidecar")
 		}
 	}
-	checkContainerRestart(p, container)
 }
 
 func isInit(container *syntax.Node) bool { return container.Name() == "initContainers" }

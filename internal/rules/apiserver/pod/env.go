@@ -6,6 +6,7 @@ import (
 
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
+	"pulumi-k8s-lsp/internal/rules/apiserver/metadata"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -49,12 +50,9 @@ func checkEnvFrom(p *rules.Pass, source *syntax.Node) {
 	for _, field := range [...]string{"configMapRef", "secretRef"} {
 		reference := source.Get(field)
 		expect.Required(p, reference, "name")
+		// The server judges this name as if it were a generateName.
 		expect.Name(p, reference.Get("name"), func(name string) string {
-			// The server judges this name as if it were a generateName.
-			if len(name) > 1 && strings.HasSuffix(name, "-") {
-				name = name[:len(name)-2] + "a"
-			}
-			return expect.DNSSubdomainProblem(name)
+			return expect.DNSSubdomainProblem(metadata.WithoutFinalDash(name))
 		})
 	}
 }

@@ -110,6 +110,7 @@ func checkToken(p *rules.Pass, token *syntax.Node) {
 func checkTrustBundle(p *rules.Pass, bundle *syntax.Node) {
 	checkFile(p, bundle)
 	expect.NotBlank(p, bundle, "name", "signerName")
+	expect.Name(p, bundle.Get("signerName"), expect.SignerNameProblem)
 	expect.ExactlyOne(p, bundle, "name", "signerName")
 	expect.AtMostOne(p, bundle, "name", "labelSelector")
 }
@@ -118,6 +119,7 @@ var certificatePaths = []string{"credentialBundlePath", "keyPath", "certificateC
 
 func checkCertificate(p *rules.Pass, certificate *syntax.Node) {
 	expect.Required(p, certificate, "signerName", "keyType")
+	expect.Name(p, certificate.Get("signerName"), expect.SignerNameProblem)
 	expect.Between(p, certificate.Get("maxExpirationSeconds"), minCertLifetime, maxCertLifetime)
 	expect.AtLeastOne(p, certificate, certificatePaths...)
 	for _, field := range certificatePaths {

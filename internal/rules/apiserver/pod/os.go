@@ -62,9 +62,7 @@ func checkOS(p *rules.Pass, spec *syntax.Node) {
 func checkWindowsOptions(p *rules.Pass, options *syntax.Node) {
 	expect.NotBlank(p, options, "gmsaCredentialSpecName", "gmsaCredentialSpec", "runAsUserName")
 	expect.DNSSubdomain(p, options.Get("gmsaCredentialSpecName"))
-	if spec, _ := options.Get("gmsaCredentialSpec").Str(); len(spec) > maxCredentialSpec {
-		p.ReportKey(expect.InvalidValue, options.Get("gmsaCredentialSpec"), "gmsaCredentialSpec %s", expect.TooLong(spec, maxCredentialSpec))
-	}
+	expect.AtMostBytes(p, options.Get("gmsaCredentialSpec"), maxCredentialSpec)
 	expect.Valid(p, expect.InvalidName, options.Get("runAsUserName"), accountProblem)
 }
 

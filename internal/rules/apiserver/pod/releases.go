@@ -2,6 +2,9 @@ package pod
 
 import "pulumi-k8s-lsp/internal/schema"
 
+// CheckedStatefulSetPods is the release from which the server validates the spec of a StatefulSet's pods.
+const CheckedStatefulSetPods schema.Release = 34
+
 // The releases in which a default server's verdict on a pod changes.
 const (
 	sleepHooks            schema.Release = 30

@@ -174,7 +174,11 @@ func checkRequest(p *rules.Pass, request, limit *syntax.Node) {
 func checkHugePagesAlone(p *rules.Pass, resources *syntax.Node) {
 	// A Pod inherits the requests of its containers.
 	if isPodLevel(resources) && isPod(p) {
-		return
+		for container := range containers(resources.Container()) {
+			if !container.Get("resources").Empty() {
+				return
+			}
+		}
 	}
 	var pages *syntax.Node
 	for _, field := range [...]string{"requests", "limits"} {

@@ -22,9 +22,24 @@ func checkPod(p *rules.Pass, pod *syntax.Node) {
 	if spec.Get("schedulingGates").Filled() {
 		expect.Forbidden(p, spec.Get("nodeName"), "while the pod has schedulingGates")
 	}
+	if spec.Get("priorityClassName").Empty() {
+		warnOfOwnPriority(p, spec)
+	}
 	if spec.Get("runtimeClassName").Absent() {
 		expect.Forbidden(p, spec.Get("overhead"), "without runtimeClassName; Kubernetes copies it from the RuntimeClass")
 	}
+}
+
+// warnOfOwnPriority only warns, since the cluster may have a default class that agrees.
+func warnOfOwnPriority(p *rules.Pass, spec *syntax.Node) {
+	at := spec.Get("priority")
+	if priority, _ := at.Int(); priority == 0 {
+		if at = spec.Get("preemptionPolicy"); !at.Equals("Never") {
+			return
+		}
+	}
+	p.ReportKey(expect.ForbiddenField, at, "%s comes from a PriorityClass, and Kubernetes refuses another value; use priorityClassName", p.Name(at)).
+		As(rules.Warning)
 }
 
 func checkSpec(p *rules.Pass, spec *syntax.Node) {

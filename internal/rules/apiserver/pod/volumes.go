@@ -98,12 +98,7 @@ func checkNFS(p *rules.Pass, source *syntax.Node) {
 
 func checkCSI(p *rules.Pass, source *syntax.Node) {
 	expect.Required(p, source, "driver")
-	expect.Name(p, source.Get("driver"), func(driver string) string {
-		if wrong := expect.TooLong(driver, expect.MaxLabel); wrong != "" {
-			return wrong
-		}
-		return expect.DNSSubdomainProblem(strings.ToLower(driver))
-	})
+	expect.DriverName(p, source.Get("driver"))
 	secret := source.Get("nodePublishSecretRef")
 	expect.Required(p, secret, "name")
 	expect.DNSSubdomain(p, secret.Get("name"))

@@ -79,9 +79,9 @@ var zones = sync.OnceValue(func() []string { return strings.Fields(zoneList) })
 
 func checkTimeZone(p *rules.Pass, node *syntax.Node) {
 	zone, _ := node.Str()
-	// Some servers also have each zone under these folders.
+	// Some servers also have each zone under these folders, and the file posixrules.
 	bare := strings.TrimPrefix(strings.TrimPrefix(zone, "posix/"), "right/")
-	if _, found := slices.BinarySearch(zones(), bare); found || zone == "" {
+	if _, found := slices.BinarySearch(zones(), bare); found || zone == "" || zone == "posixrules" {
 		return
 	}
 	nearest := rules.Nearest(strings.ReplaceAll(zone, " ", "_"), zones())

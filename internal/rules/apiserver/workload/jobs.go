@@ -6,6 +6,7 @@ import (
 
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
+	"pulumi-k8s-lsp/internal/rules/apiserver/metadata"
 	"pulumi-k8s-lsp/internal/rules/apiserver/pod"
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -32,12 +33,21 @@ func checkJob(p *rules.Pass, root *syntax.Node) {
 	} else if manual.NotTrue() {
 		checkGeneratedLabels(p, root)
 	}
-	name := root.At("metadata", "name")
-	if text, _ := name.Str(); text != "" && completions > 0 && spec.Get("completionMode").Equals("Indexed") {
-		suffix := "-" + strconv.FormatInt(completions-1, 10)
-		if wrong := expect.DNSLabelProblem(text + suffix); wrong != "" {
-			p.Report(expect.InvalidName, name, "an Indexed Job's name and %q make a host name, which %s", suffix, wrong)
-		}
+	if completions > 0 && spec.Get("completionMode").Equals("Indexed") {
+		checkHostNames(p, root.Get("metadata"), completions)
+	}
+}
+
+// checkHostNames demands that an Indexed Job's name leaves room for the index of each pod.
+func checkHostNames(p *rules.Pass, meta *syntax.Node, completions int64) {
+	at := meta.Get("name")
+	name, _ := at.Str()
+	if prefix, _ := meta.Get("generateName").Str(); prefix != "" && at.Empty() {
+		at, name = meta.Get("generateName"), metadata.GeneratedName(prefix)
+	}
+	suffix := "-" + strconv.FormatInt(completions-1, 10)
+	if wrong := expect.DNSLabelProblem(name + suffix); name != "" && wrong != "" {
+		p.Report(expect.InvalidName, at, "an Indexed Job's name and %q make a host name, which %s", suffix, wrong)
 	}
 }
 

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"math"
 	"strconv"
 
 	"pulumi-k8s-lsp/internal/rules"
@@ -13,6 +14,7 @@ import (
 
 const (
 	defaultProgressDeadline = 600
+	rollbackAnnotation      = "deprecated.deployment.rollback.to"
 	// objectRevisions is the release from which a ControllerRevision's data must be a mapping.
 	objectRevisions schema.Release = 31
 )
@@ -61,7 +63,9 @@ func checkReplicationController(p *rules.Pass, root *syntax.Node) {
 func checkDeployment(p *rules.Pass, root *syntax.Node) {
 	spec := checkKeeper(p, root)
 	expect.NonNegative(p, spec, "revisionHistoryLimit", "progressDeadlineSeconds")
-	checkCounter(p, root, "deprecated.deployment.rollback.to")
+	if root.At("metadata", "annotations", rollbackAnnotation).Filled() {
+		checkCounter(p, root, rollbackAnnotation, 0)
+	}
 	checkDeploymentStrategy(p, spec.Get("strategy"))
 	deadline, ready := spec.Get("progressDeadlineSeconds"), spec.Get("minReadySeconds")
 	allowed, deadlineKnown := deadline.IntOr(defaultProgressDeadline)
@@ -79,18 +83,18 @@ func checkDeployment(p *rules.Pass, root *syntax.Node) {
 func checkDaemonSet(p *rules.Pass, root *syntax.Node) {
 	spec := checkKeeper(p, root)
 	expect.NonNegative(p, spec, "revisionHistoryLimit")
-	checkCounter(p, root, "deprecated.daemonset.template.generation")
+	checkCounter(p, root, "deprecated.daemonset.template.generation", math.MinInt64)
 	checkDaemonSetStrategy(p, spec.Get("updateStrategy"))
 }
 
 // checkCounter checks an annotation that stands for an integer field of a removed API version.
-func checkCounter(p *rules.Pass, root *syntax.Node, key string) {
-	expect.Valid(p, metadata.InvalidAnnotation, root.At("metadata", "annotations", key), func(text string) string {
-		if count, err := strconv.ParseInt(text, 10, 64); err != nil || count < 0 {
-			return "must be a whole number, 0 or more"
+func checkCounter(p *rules.Pass, root *syntax.Node, key string, lowest int64) {
+	annotation := root.At("metadata", "annotations", key)
+	if text, known := annotation.Str(); known {
+		if count, err := strconv.ParseInt(text, 10, 64); err != nil || count < lowest {
+			p.Report(metadata.InvalidAnnotation, annotation, "Kubernetes reads %s as a count, which %s is not", key, annotation.Show())
 		}
-		return ""
-	})
+	}
 }
 
 func checkPodTemplate(p *rules.Pass, root *syntax.Node) { expect.Required(p, root, "template") }

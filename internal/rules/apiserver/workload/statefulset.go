@@ -6,6 +6,7 @@ import (
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/rules/apiserver/metadata"
+	"pulumi-k8s-lsp/internal/rules/apiserver/pod"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -13,8 +14,6 @@ import (
 const (
 	// checkedServiceName is the release from which the server checks a StatefulSet's serviceName.
 	checkedServiceName schema.Release = 33
-	// checkedTemplates is the release from which it checks the pod's spec and the claim templates.
-	checkedTemplates schema.Release = 34
 	// lastKnownGates is the last release whose default feature gates are known.
 	lastKnownGates schema.Release = 37
 )
@@ -27,7 +26,7 @@ func checkStatefulSet(p *rules.Pass, root *syntax.Node) {
 	const replaced = "the StatefulSet's controller replaces it"
 	p.Tolerate(podSpec.Get("hostname"), replaced)
 	p.Tolerate(podSpec.Get("subdomain"), replaced)
-	if p.Release < checkedTemplates {
+	if p.Release < pod.CheckedStatefulSetPods {
 		late := fmt.Sprintf("Kubernetes %s accepts the StatefulSet but cannot create its pods", p.Release)
 		// Without metadata, the template is refused for missing its selector.
 		if template := spec.Get("template"); !template.Get("metadata").Absent() {
