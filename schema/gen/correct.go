@@ -70,7 +70,9 @@ func correct(all []*release, kinds []kind) error {
 			if gate, ok := mistaggedGates[unversioned(key)]; ok {
 				f.gates = []string{gate}
 			}
-			f.gate = closedGate(f.gates, r.minor)
+			if r.minor > keptDespiteGate[unversioned(key)] {
+				f.gate = closedGate(f.gates, r.minor)
+			}
 			f.unvalidated = slices.Contains(unvalidated, unversioned(key))
 			ownDescription, _, _ := strings.Cut(f.description, "Possible enum values:")
 			f.deprecated = deprecationNotice.MatchString(ownDescription)
@@ -136,8 +138,8 @@ func checkTables(histories map[string]fieldHistory) error {
 	for key := range histories {
 		exists[unversioned(key)] = true
 	}
-	for _, key := range slices.Concat(omittable, unvalidated,
-		slices.Collect(maps.Keys(unenforcedEnums)), slices.Collect(maps.Keys(mistaggedGates))) {
+	for _, key := range slices.Concat(omittable, unvalidated, slices.Collect(maps.Keys(unenforcedEnums)),
+		slices.Collect(maps.Keys(mistaggedGates)), slices.Collect(maps.Keys(keptDespiteGate))) {
 		if !exists[key] {
 			return fmt.Errorf("a correction names %s, which no release has", key)
 		}

@@ -91,6 +91,14 @@ var mistaggedGates = map[string]string{
 	"discovery.EndpointHints.forNodes":                     "PreferSameTrafficDistribution",
 }
 
+// keptDespiteGate gives the last release whose server keeps a field, although its gate is off.
+var keptDespiteGate = map[string]int{
+	"core.PersistentVolumeSpec.volumeAttributesClassName": 30,
+	"resource.DeviceConstraint.distinctAttribute":         34,
+	"resource.DeviceSubRequest.tolerations":               34,
+	"resource.ExactDeviceRequest.tolerations":             34,
+}
+
 // closedGate returns one of the gates that is known to be off by default in the release, or "".
 func closedGate(gates []string, minor int) string {
 	for _, gate := range gates {
