@@ -323,7 +323,7 @@ func (s apiServer) do(t *testing.T, method, path string, body []byte) (code int,
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer response.Body.Close()
+	defer func() { _ = response.Body.Close() }()
 	if answer, err = io.ReadAll(response.Body); err != nil {
 		t.Fatal(err)
 	}
