@@ -43,7 +43,9 @@ func (c *cursor) headerKeys(root *syntax.Node) (found []Completion) {
 	}
 	if fresh && c.lead == "" && !c.hasColon() {
 		for _, kind := range bestVersions(c.servedKinds()) {
-			found = append(found, c.offerSkeleton(kind))
+			if isWrittenByPeople(kind) && !c.isDeprecated(kind) {
+				found = append(found, c.offerSkeleton(kind))
+			}
 		}
 	}
 	return found
@@ -65,7 +67,7 @@ func (c *cursor) kinds(root *syntax.Node) (found []Completion) {
 	apiVersion := root.Entry("apiVersion")
 	for _, kind := range bestVersions(narrowed(c.servedKinds(), func(kind *schema.Kind) bool { return apiVersion.Equals(kind.APIVersion()) })) {
 		completion := c.offer(KindCompletion, kind.Kind, c.spell(kind.Kind))
-		completion.Detail, completion.Deprecated = kind.APIVersion(), kind.Deprecated != 0 && kind.Deprecated <= c.Engine.Catalog.Release()
+		completion.Detail, completion.Deprecated = kind.APIVersion(), c.isDeprecated(kind)
 		completion.Doc = func() Prose { return describeKind(kind) }
 		if apiVersion != nil && apiVersion.Style == syntax.Implied && apiVersion.Span.Source == c.source {
 			completion.Also = []syntax.Edit{{Location: c.inReal(apiVersion.Span.Location()), Text: " " + kind.APIVersion()}}
@@ -73,6 +75,10 @@ func (c *cursor) kinds(root *syntax.Node) (found []Completion) {
 		found = append(found, completion)
 	}
 	return found
+}
+
+func (d Document) isDeprecated(kind *schema.Kind) bool {
+	return kind.Warning != "" || kind.Deprecated != 0 && kind.Deprecated <= d.Engine.Catalog.Release()
 }
 
 // narrowed keeps the kinds that pass a test, unless none does.

@@ -29,6 +29,15 @@ var skeletons = sync.OnceValue(func() map[string]string {
 
 var tabStop = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{\d+:([^}]*)\}|\\([\\$}])`) })
 
+// isWrittenByPeople is false for the kinds that only programs can fill in: records, reviews and signed requests.
+func isWrittenByPeople(kind *schema.Kind) bool {
+	if kind.Custom {
+		return kind.Group != "auto.pulumi.com" || kind.Kind != "Update"
+	}
+	return kind.Group != "certificates.k8s.io" && !strings.HasSuffix(kind.Kind, "Review") &&
+		!slices.Contains([]string{"Binding", "ControllerRevision", "Event", "ResourceSlice"}, kind.Kind)
+}
+
 func (c *cursor) offerSkeleton(kind *schema.Kind) Completion {
 	body, written := skeletons()[kind.APIVersion()+" "+kind.Kind]
 	if !written {

@@ -129,7 +129,7 @@ func (s *homeSearch) reportMove(mapping *syntax.Node, m *move) {
 	} else if source = "in " + source; strings.Count(source, ".") > 2 {
 		source = "in " + p.Describe(mapping)
 		// The whole way down says little when both places are deep and near each other.
-		if m.rival == nil && len(m.home.create) == 0 && strings.Count(target, ".") > 2 {
+		if m.rival == nil && len(m.home.create) == 0 && strings.Contains(target, "[") {
 			target = p.Describe(m.home.base)
 			where = "in " + target
 		}
@@ -203,9 +203,20 @@ func (s *homeSearch) excuseLosses() {
 	for _, stray := range s.strays {
 		stray.Mark(syntax.Invalid)
 	}
+	// Checks take every key of a map for one of the user's own.
+	for mapping, t := range s.types {
+		if t.Shape == schema.Map && slices.ContainsFunc(mapping.Items, isInvalidCollection) {
+			mapping.Items = slices.DeleteFunc(mapping.Items, isInvalidCollection)
+			mapping.Mark(syntax.Open)
+		}
+	}
 	for _, loser := range s.losers {
 		if loser.Mark(syntax.Open); loser.Kind == syntax.Null {
 			loser.Forget()
 		}
 	}
+}
+
+func isInvalidCollection(node *syntax.Node) bool {
+	return node.Is(syntax.Invalid) && (node.Kind == syntax.Mapping || node.Kind == syntax.List)
 }
