@@ -30,6 +30,7 @@ var Set = rules.Set{
 		{Kind: rbacGroup + "/ClusterRoleBinding", Run: checkBinding},
 		{Kind: "certificates.k8s.io/CertificateSigningRequest", Run: checkSigningRequest},
 		{Kind: "certificates.k8s.io/ClusterTrustBundle", Run: checkTrustBundle},
+		{Type: "certificates/v1.PodCertificateRequestSpec", Run: checkPodRequest},
 		{Kind: "authorization.k8s.io/SubjectAccessReview", Run: checkAccessReview},
 		{Kind: "authorization.k8s.io/LocalSubjectAccessReview", Run: checkAccessReview},
 		{Kind: "authorization.k8s.io/SelfSubjectAccessReview", Run: checkAccessReview},

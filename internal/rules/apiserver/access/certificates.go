@@ -5,13 +5,18 @@ import (
 	"encoding/base64"
 	"encoding/pem"
 	"fmt"
+	"strings"
 
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-const minCertificateSeconds = 600
+const (
+	minCertificateSeconds    = 600
+	minPodCertificateSeconds = 3600
+	maxPodCertificateSeconds = 91 * 24 * 3600
+)
 
 func checkSigningRequest(p *rules.Pass, object *syntax.Node) {
 	expect.Required(p, object, "spec")
@@ -48,6 +53,18 @@ func checkTrustBundle(p *rules.Pass, object *syntax.Node) {
 	spec := object.Get("spec")
 	expect.Required(p, spec, "trustBundle")
 	expect.Name(p, spec.Get("signerName"), expect.SignerNameProblem)
+	if signer, ok := spec.Get("signerName").StrOr(""); ok {
+		expect.Name(p, object.At("metadata", "name"), func(name string) string {
+			if signer == "" {
+				return expect.DNSSubdomainProblem(name)
+			}
+			prefix := strings.ReplaceAll(signer, "/", ":") + ":"
+			if own, ok := strings.CutPrefix(name, prefix); !ok || expect.DNSSubdomainProblem(own) != "" {
+				return "must be " + syntax.Quote(prefix) + ", for its signer, and then a lowercase DNS name"
+			}
+			return ""
+		})
+	}
 	if text, ok := spec.Get("trustBundle").Str(); ok {
 		if wrong := anchorsProblem([]byte(text)); wrong != "" {
 			p.ReportKey(expect.InvalidValue, spec.Get("trustBundle"), "%s %s", p.Spell(spec, "trustBundle"), wrong)
@@ -73,4 +90,14 @@ func anchorsProblem(text []byte) string {
 		return "needs at least one PEM certificate"
 	}
 	return ""
+}
+
+// checkPodRequest leaves out the key and its proof, which only a kubelet can make.
+func checkPodRequest(p *rules.Pass, spec *syntax.Node) {
+	expect.Required(p, spec, "signerName", "podName", "podUID", "serviceAccountName", "serviceAccountUID", "nodeName", "nodeUID")
+	expect.Name(p, spec.Get("signerName"), expect.SignerNameProblem)
+	for _, field := range []string{"podName", "serviceAccountName", "nodeName"} {
+		expect.DNSSubdomain(p, spec.Get(field))
+	}
+	expect.Between(p, spec.Get("maxExpirationSeconds"), minPodCertificateSeconds, maxPodCertificateSeconds)
 }

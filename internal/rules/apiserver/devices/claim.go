@@ -134,6 +134,7 @@ func checkDemand(p *rules.Pass, demand *syntax.Node) {
 
 func checkToleration(p *rules.Pass, toleration *syntax.Node) {
 	expect.Valid(p, expect.InvalidLabel, toleration.Get("key"), expect.QualifiedNameProblem)
+	expect.OneOf(p, toleration.Get("operator"), "Equal", "Exists")
 	if toleration.Get("operator").Equals("Exists") {
 		expect.Forbidden(p, toleration.Get("value"), "when operator is Exists")
 	} else {

@@ -29,6 +29,7 @@ var Set = rules.Set{
 		{Type: "resource/*.OpaqueDeviceConfiguration", Run: checkOpaque},
 		{Type: "resource/*.DeviceToleration", Run: checkToleration},
 		{Type: "resource/*.DeviceTaint", Run: checkTaint},
+		{Type: "resource/v1.DeviceTaintSelector", Run: checkTaintSelector},
 		{Kind: "resource.k8s.io/ResourceSlice", Run: checkSlice},
 		{Type: "resource/v1.Device", Run: checkDevice},
 	},

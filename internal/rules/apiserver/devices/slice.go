@@ -34,17 +34,23 @@ func checkSlice(p *rules.Pass, slice *syntax.Node) {
 	expect.Name(p, pool.Get("name"), poolNameProblem)
 	expect.AtLeast(p, pool.Get("resourceSliceCount"), 1)
 	expect.AtLeast(p, pool.Get("generation"), 0)
-	expect.NotBlank(p, spec, "nodeName")
-	expect.DNSSubdomain(p, spec.Get("nodeName"))
-	for _, field := range []string{"allNodes", "perDeviceNodeSelection"} {
-		if flag := spec.Get(field); flag.False() {
-			p.Report(expect.InvalidValue, flag, "%s must be true or left out", p.Name(flag))
-		}
-	}
-	expect.ExactlyOne(p, spec, "nodeName", "nodeSelector", "allNodes", "perDeviceNodeSelection")
+	checkNodeChoice(p, spec, "nodeName", "nodeSelector", "allNodes", "perDeviceNodeSelection")
 	expect.AtMostItems(p, spec.At("nodeSelector", "nodeSelectorTerms"), 1)
 	expect.AtMostItems(p, spec.Get("devices"), maxDevices)
 	expect.Unique(p, "name", spec.Get("devices"))
+	checkPartitions(p, spec)
+}
+
+// checkNodeChoice demands that exactly one of the fields says which nodes can reach a slice or device.
+func checkNodeChoice(p *rules.Pass, parent *syntax.Node, fields ...string) {
+	expect.NotBlank(p, parent, "nodeName")
+	expect.DNSSubdomain(p, parent.Get("nodeName"))
+	for _, field := range fields {
+		if flag := parent.Get(field); flag.False() {
+			p.Report(expect.InvalidValue, flag, "%s must be true or left out", p.Name(flag))
+		}
+	}
+	expect.ExactlyOne(p, parent, fields...)
 }
 
 func poolNameProblem(name string) string {
