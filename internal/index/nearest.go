@@ -53,29 +53,30 @@ const crowd = 128
 func outward(list []*entry, from string, visit func(e *entry, ring int) bool) {
 	right, _ := slices.BinarySearchFunc(list, from, func(e *entry, path string) int { return strings.Compare(e.path, path) })
 	left := right - 1
-	ringAt := func(i int) int {
+	// On each side the ring only widens, so the search starts from the last one.
+	ringAt := func(i, last int) int {
 		switch {
 		case i < 0 || i >= len(list):
 			return -1
 		case list[i].path == from:
 			return len(from) + 1
 		}
-		return sharedFolder(from, list[i].path)
+		return sharedFolder(from[:min(last, len(from))], list[i].path)
 	}
-	leftRing, rightRing := ringAt(left), ringAt(right)
+	leftRing, rightRing := ringAt(left, len(from)), ringAt(right, len(from))
 	for leftRing >= 0 || rightRing >= 0 {
 		if leftRing > rightRing {
 			if !visit(list[left], leftRing) {
 				return
 			}
 			left--
-			leftRing = ringAt(left)
+			leftRing = ringAt(left, leftRing)
 		} else {
 			if !visit(list[right], rightRing) {
 				return
 			}
 			right++
-			rightRing = ringAt(right)
+			rightRing = ringAt(right, rightRing)
 		}
 	}
 }

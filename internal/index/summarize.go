@@ -171,12 +171,16 @@ func asksForCopies(annotation *syntax.Node) bool {
 	return false
 }
 
+// maxItems bounds the labels and ports that are kept, since rules compare each with each.
+const maxItems = 256
+
 func (b *builder) labels(mapping *syntax.Node) Labels {
-	labels := Labels{Open: !mapping.Complete()}
-	if count := len(mapping.Entries()); count > 0 {
-		labels.Items = make([]Label, 0, count)
+	entries := mapping.Entries()
+	labels := Labels{Open: !mapping.Complete() || len(entries) > maxItems}
+	if entries = entries[:min(len(entries), maxItems)]; len(entries) > 0 {
+		labels.Items = make([]Label, 0, len(entries))
 	}
-	for _, entry := range mapping.Entries() {
+	for _, entry := range entries {
 		value, known := entry.StrOr("")
 		if !known {
 			labels.Open = true
@@ -205,7 +209,10 @@ func (b *builder) servicePorts(spec *syntax.Node) {
 func (b *builder) port(ports *Ports, item *syntax.Node, numberField string) *Port {
 	name, number := item.Get("name"), item.Get(numberField)
 	port := Port{Name: b.str(name), Number: b.number(number), NameAt: b.at(name), NumberAt: b.at(number)}
-	ports.Open = ports.Open || !name.Known() || port.Number == 0
+	ports.Open = ports.Open || !name.Known() || port.Number == 0 || len(ports.Items) == maxItems
+	if len(ports.Items) == maxItems {
+		return &Port{}
+	}
 	ports.Items = append(ports.Items, port)
 	return &ports.Items[len(ports.Items)-1]
 }

@@ -80,11 +80,10 @@ func (w *workspace) checkProgramConfig() {
 	ref := w.program()
 	name, _ := ref.Get("name").Str()
 	found := w.find(index.Program, name)
-	own := index.Summarize(w.pass.Object.Root, index.Stack.Group, index.Stack.Kind)
-	if len(found.Objects) == 0 || own == nil {
+	if len(found.Objects) == 0 {
 		return
 	}
-	program := found.Objects[0]
+	program, own := found.Objects[0], index.Summarize(w.pass.Object.Root, index.Stack.Group, index.Stack.Kind)
 	var unset []index.Key
 	for _, key := range program.Keys {
 		required := func(o *index.Object) bool {

@@ -27,7 +27,8 @@ func (w *workspace) checkKnownHosts() {
 	w.checkUnreadKeys(&w.env)
 	w.checkFetchHosts()
 	url := w.gitURL()
-	if text, _ := url.Str(); !parseGitURL(text).ssh || !w.isFetchBare() {
+	text, _ := url.Str()
+	if parsed := parseGitURL(text); !parsed.ssh || parsed.fault != "" && url.Key == "projectRepo" || !w.isFetchBare() {
 		return
 	}
 	misplaced := w.env.definitions(knownHostsVariable)
@@ -88,6 +89,9 @@ func (c *checker) checkClient(client *gitClient) (*rules.Finding, *gap) {
 	}
 	var first *gap
 	files := slices.DeleteFunc(strings.Split(value.text, ":"), func(file string) bool { return file == "" })
+	if len(files) > maxCompared {
+		return nil, nil
+	}
 	for _, file := range files {
 		missing := c.gapAt(client.files, file)
 		if missing == nil {

@@ -64,7 +64,8 @@ func mergeKey(list string) string {
 func (w *workspace) mergeEntry(mapping, patch *syntax.Node, key string) {
 	at := slices.IndexFunc(mapping.Items, func(entry *syntax.Node) bool { return entry.Key == key })
 	switch {
-	case patch.Absent(), at >= 0 && patch.Equals(""):
+	// An empty string is dropped before the merge, except from a Stack's template, where it clears a literal.
+	case patch.Absent(), at >= 0 && patch.Equals("") && key != "value":
 	case at >= 0 && !w.blamed[patch] && patch.Present() && patch.Kind == mapping.Items[at].Kind &&
 		(patch.Kind == syntax.Mapping || patch.Kind == syntax.List && mergeKey(key) != ""):
 		w.merge(mapping.Items[at], patch)

@@ -24,17 +24,34 @@ func (w *workspace) checkMergedPod() {
 		w.mergeEntry(template, written.Get("metadata"), "metadata")
 		w.mergeEntry(template, written.Get("spec"), "spec")
 	}
+	hardened := lendSpans(template)
 	root := build(fields(
 		"apiVersion", "apps/v1", "kind", "StatefulSet", "metadata", fields("name", "workspace"),
 		"spec", fields("serviceName", "workspace", "selector", fields("matchLabels", labels), "template", template),
 	))
 	before := len(w.pass.Findings())
 	w.pass.Check(&rules.Object{Root: root, APIVersion: "apps/v1", Kind: "StatefulSet", Origin: w.pass.Object.Origin, Group: rules.Operator})
-	w.adopt(w.pass.Findings()[before:])
+	w.adopt(w.pass.Findings()[before:], hardened)
+}
+
+// lendSpans places the operator's allowPrivilegeEscalation at the securityContext
+// that the user merged into it, so that a clash with it can be reported. It returns those places.
+func lendSpans(template *syntax.Node) []syntax.Location {
+	var places []syntax.Location
+	for _, list := range [...]string{"initContainers", "containers"} {
+		for _, container := range template.At("spec", list).Elements() {
+			context := container.Get("securityContext")
+			if setting := context.Entry("allowPrivilegeEscalation"); setting != nil && setting.Span.Source == nil && context.KeySpan.Source != nil {
+				setting.Span, setting.Style = context.KeySpan, syntax.Implied
+				places = append(places, setting.Span.Location())
+			}
+		}
+	}
+	return places
 }
 
 // adopt restates findings on the merged pod in terms of the user's object.
-func (w *workspace) adopt(findings []*rules.Finding) {
+func (w *workspace) adopt(findings []*rules.Finding, hardened []syntax.Location) {
 	if len(findings) == 0 {
 		return
 	}
@@ -45,6 +62,9 @@ func (w *workspace) adopt(findings []*rules.Finding) {
 	})
 	for _, finding := range findings {
 		finding.Message = "in the workspace pod, " + finding.Message
+		if slices.Contains(hardened, finding.Location) {
+			finding.Message += "; the operator sets that unless securityProfile is baseline"
+		}
 		finding.Field = written[finding.Location].PathFrom(root)
 		// Only an edit of the reported text itself is sure to suit the user's tree as well.
 		finding.Fixes = slices.DeleteFunc(finding.Fixes, func(fix rules.Fix) bool {

@@ -18,6 +18,9 @@ type program struct {
 	declared map[string]*syntax.Node
 	open     bool
 	uses     map[*syntax.Node][]*syntax.Node
+	// stacks are those that use the Program, looked up for the first undeclared name.
+	stacks         []index.Mention
+	askedForStacks bool
 }
 
 // declaringSections share one scope.
@@ -132,10 +135,11 @@ func (g *program) mayBeConfig(name string) bool {
 	if x == nil || !known {
 		return true
 	}
-	namespace, _ := metadata.Get("namespace").Str()
-	return g.declared[own+":"+name] != nil || slices.ContainsFunc(x.Mentions(index.Program, namespace, own, g.pass.Source.Path), func(m index.Mention) bool {
-		return maySet(m.From, own, name)
-	})
+	if !g.askedForStacks {
+		namespace, _ := metadata.Get("namespace").Str()
+		g.stacks, g.askedForStacks = x.Mentions(index.Program, namespace, own, g.pass.Source.Path), true
+	}
+	return g.declared[own+":"+name] != nil || slices.ContainsFunc(g.stacks, func(m index.Mention) bool { return maySet(m.From, own, name) })
 }
 
 func (g *program) reportUnknown(node *syntax.Node, at syntax.Span, name string) {

@@ -70,7 +70,7 @@ func mayBeInFiles(reference *index.Reference) bool {
 
 // isSibling reports whether the object names the suggested target as well, and so knows of both.
 func isSibling(o *index.Object, reference *index.Reference, mismatch *Mismatch) bool {
-	return reference.Use != index.ByKey && slices.ContainsFunc(o.References, func(other index.Reference) bool {
+	return reference.Use != index.ByKey && slices.ContainsFunc(o.References[:min(len(o.References), maxCompared)], func(other index.Reference) bool {
 		return other.Name == mismatch.Suggestion && other.Target == reference.Target && other.Use == index.Whole
 	})
 }

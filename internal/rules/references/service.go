@@ -32,7 +32,9 @@ func checkTargetPorts(r *rules.Reporter, x *index.Index, service *index.Object, 
 		serving := x.SelectedIf(service.Selector, service.Namespace, service.Path, func(o *index.Object) bool {
 			return !lacks(o) && index.Together(o.Path, service.Path)
 		})
-		if len(serving.Objects) > 0 || mayBeOutdone(x, service, workload) {
+		// A nearer workload that does not match may be given its labels later, as by kustomize.
+		nearest := x.Workloads(service.Namespace, service.Path, 1)
+		if len(serving.Objects) > 0 || mayBeOutdone(x, service, workload) || len(nearest) > 0 && !asNear(service.Path, workload, nearest[0]) {
 			continue
 		}
 		mismatch := &Mismatch{Related: definedAt(workload), Suggestion: rules.Nearest(port.TargetName, portNames(workload.Pod.Ports))}

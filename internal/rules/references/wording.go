@@ -14,7 +14,7 @@ import (
 const (
 	// maxListed bounds the keys or ports that a message spells out.
 	maxListed = 6
-	// maxCompared bounds the keys that are searched for a suggestion.
+	// maxCompared bounds the names that are searched for a suggestion.
 	maxCompared = 256
 )
 
