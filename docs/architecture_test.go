@@ -26,8 +26,8 @@ var layers = [][]string{
 	{"internal/engine"},
 	{"internal/external"},
 	{"internal/rules"},
-	{"internal/index", "internal/schema"},
-	{"internal/syntax", "internal/files", "internal/download", "internal/testenv"},
+	{"internal/index", "internal/schema", "internal/files"},
+	{"internal/syntax", "internal/download", "internal/testenv"},
 }
 
 // confined gives the only package that may import each of these.

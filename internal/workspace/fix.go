@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/rules"
 )
 
@@ -91,14 +92,14 @@ func (c Change) save() error {
 	if err != nil {
 		return err
 	}
-	text, form := decode(raw)
+	text, form := files.Decode(raw)
 	info, err := os.Stat(c.Path)
 	switch {
 	case err != nil:
 		return err
 	case text != c.Before.Content:
 		return errors.New("it changed while it was being checked")
-	case form.encode(text) != raw:
+	case form.Encode(text) != raw:
 		return errors.New("it is not valid UTF-16, so writing it would lose bytes")
 	case info.Mode()&0o200 == 0:
 		return errors.New("it is read-only")
@@ -107,7 +108,7 @@ func (c Change) save() error {
 	if err != nil {
 		return err
 	}
-	_, err = draft.WriteString(form.encode(c.After.Content))
+	_, err = draft.WriteString(form.Encode(c.After.Content))
 	keepOwner(draft, info)
 	if err = errors.Join(err, draft.Chmod(info.Mode()), draft.Sync(), draft.Close()); err == nil {
 		err = os.Rename(draft.Name(), c.Path)

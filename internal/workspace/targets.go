@@ -6,6 +6,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"pulumi-k8s-lsp/internal/files"
 )
 
 // Targets are the files of one lint run.
@@ -24,7 +26,7 @@ type target struct {
 	named bool
 	// piped means that the text is an overlay with no file to write to.
 	piped bool
-	form  encoding
+	form  files.Encoding
 }
 
 // Stdin is the text that the path "-" stands for.
@@ -133,7 +135,7 @@ func (t *Targets) pipe(name, resolved string, from io.Reader) []target {
 		t.failures = append(t.failures, describe(name, err))
 		return nil
 	}
-	text, form := decode(raw)
+	text, form := files.Decode(raw)
 	t.Disk.SetOverlay(resolved, text)
 	return []target{{path: resolved, name: name, named: true, piped: true, form: form}}
 }
@@ -150,7 +152,7 @@ func (t *Targets) nameOf(path string) string {
 func (t *Targets) Piped() (texts []string) {
 	for _, file := range t.files {
 		if text, _ := t.Disk.Overlay(file.path); file.piped {
-			texts = append(texts, file.form.encode(text))
+			texts = append(texts, file.form.Encode(text))
 		}
 	}
 	return texts

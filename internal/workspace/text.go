@@ -1,24 +1,12 @@
 package workspace
 
 import (
-	"encoding/binary"
 	"errors"
 	"io"
-	"strings"
-	"unicode/utf16"
 	"unsafe"
 
+	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/syntax"
-)
-
-// encoding is a file's byte-order mark, which is all that tells its encoding.
-type encoding string
-
-const (
-	plainUTF8    encoding = ""
-	markedUTF8   encoding = "\xef\xbb\xbf"
-	littleEndian encoding = "\xff\xfe"
-	bigEndian    encoding = "\xfe\xff"
 )
 
 var errNotRegular = errors.New("not a regular file")
@@ -27,7 +15,7 @@ var errNotRegular = errors.New("not a regular file")
 // reads only enough for the engine to see that.
 func readText(path string) (string, error) {
 	raw, err := readRaw(path)
-	text, _ := decode(raw)
+	text, _ := files.Decode(raw)
 	return text, err
 }
 
@@ -49,35 +37,4 @@ func readLimited(from io.Reader, size int64) (string, error) {
 	}
 	// Nothing else refers to the buffer, so it can be the string.
 	return unsafe.String(unsafe.SliceData(buffer), len(buffer)), nil
-}
-
-func decode(raw string) (string, encoding) {
-	for _, mark := range []encoding{markedUTF8, littleEndian, bigEndian} {
-		body, found := strings.CutPrefix(raw, string(mark))
-		switch {
-		case !found || len(raw) > syntax.MaxFileSize:
-		case mark == markedUTF8:
-			return body, mark
-		default:
-			units := make([]uint16, len(body)/2)
-			_, _ = binary.Decode([]byte(body), mark.order(), units) // units fits body by construction
-			return string(utf16.Decode(units)), mark
-		}
-	}
-	return raw, plainUTF8
-}
-
-func (e encoding) encode(text string) string {
-	if e == plainUTF8 || e == markedUTF8 {
-		return string(e) + text
-	}
-	raw, _ := binary.Append([]byte(e), e.order(), utf16.Encode([]rune(text))) // fails only for types of no fixed size
-	return string(raw)
-}
-
-func (e encoding) order() binary.ByteOrder {
-	if e == bigEndian {
-		return binary.BigEndian
-	}
-	return binary.LittleEndian
 }

@@ -1,0 +1,21 @@
+package workspace_test
+
+import (
+	"testing"
+
+	"pulumi-k8s-lsp/internal/testenv"
+	"pulumi-k8s-lsp/internal/workspace"
+)
+
+// BenchmarkLint is a whole run over public manifests, with their CRDs loaded afresh each time.
+func BenchmarkLint(b *testing.B) {
+	folder, options := testenv.Shared(b, "corpus/real"), workspace.Options{Release: 34, Schemas: []string{testenv.Shared(b, "corpus/crds")}}
+	b.ReportAllocs()
+	for b.Loop() {
+		targets := workspace.FindTargets([]string{folder}, workspace.Stdin{})
+		w, _ := workspace.New(targets.Disk, options)
+		if run := w.Lint(b.Context(), targets); run.Objects == 0 || len(run.Failures) > 0 {
+			b.Fatal(run.Failures)
+		}
+	}
+}
