@@ -43,6 +43,7 @@ func main() {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
 	root.AddCommand(
+		serveCommand(),
 		lintCommand(),
 		explainCommand(),
 		schemasCommand(),

@@ -16,9 +16,8 @@ import (
 // Disk is the files beneath some roots, with unsaved text laid over them. It
 // implements files.Reader: a link that leads out of the roots leads nowhere.
 type Disk struct {
-	roots []string // with links resolved
-
 	mu       sync.RWMutex
+	roots    []string // with links resolved
 	overlays map[string]string
 
 	// listings outlive edits of text; memos do not.
@@ -28,13 +27,19 @@ type Disk struct {
 // NewDisk returns the files beneath roots.
 func NewDisk(roots ...string) *Disk {
 	d := &Disk{overlays: map[string]string{}}
+	d.include(roots...)
+	return d
+}
+
+func (d *Disk) include(roots ...string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
 	for _, root := range roots {
 		if resolved, err := Resolve(root); err == nil && !slices.Contains(d.roots, resolved) {
 			d.roots = append(d.roots, resolved)
 		}
 	}
 	d.Refresh()
-	return d
 }
 
 // Resolve returns a path's identity: absolute, slash-separated, with links followed.
@@ -53,6 +58,8 @@ func Resolve(path string) (string, error) {
 
 // Holds reports whether a resolved path lies in the workspace.
 func (d *Disk) Holds(resolved string) bool {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
 	return slices.ContainsFunc(d.roots, func(root string) bool { return within(root, resolved) })
 }
 

@@ -86,10 +86,12 @@ func (w *Workspace) gather(run *engine.Run, targets *Targets, reports []*engine.
 			a.Location.Start-b.Location.Start, strings.Compare(a.Rule.ID, b.Rule.ID), strings.Compare(a.Message, b.Message))
 	}
 	slices.SortStableFunc(run.Findings, order)
-	// Two programs that import one constant both report it.
-	run.Findings = slices.CompactFunc(run.Findings, func(a, b *rules.Finding) bool {
-		return a.Location == b.Location && a.Rule == b.Rule && (a.Message == b.Message || a.Rule != rules.MissingField)
-	})
+	run.Findings = slices.CompactFunc(run.Findings, sameMistake)
+}
+
+// sameMistake finds repeats: two programs that import one constant both report it.
+func sameMistake(a, b *rules.Finding) bool {
+	return a.Location == b.Location && a.Rule == b.Rule && (a.Message == b.Message || a.Rule != rules.MissingField)
 }
 
 func pathsOf(finding *rules.Finding) []string {

@@ -5,15 +5,18 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/external"
+	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
 )
 
@@ -25,6 +28,16 @@ type Options struct {
 	Schemas []string
 	// External says where other schemas may come from. Nothing in a workspace may set it.
 	External external.Options
+	// Editor applies where nothing else makes a choice.
+	Editor EditorSettings
+}
+
+// EditorSettings are the choices of the lowest precedence.
+type EditorSettings struct {
+	Release schema.Release
+	Schemas []string
+	// Rules gives rules another severity, by id; 0 is off.
+	Rules map[string]rules.Severity
 }
 
 // Workspace is a set of folders with the means to check their files. It is safe for concurrent use.
@@ -36,13 +49,10 @@ type Workspace struct {
 
 // New returns a workspace over disk. Schemas that cannot be loaded are left out and returned as failures.
 func New(disk *Disk, options Options) (w *Workspace, failures []error) {
-	if options.Release == 0 {
-		options.Release = schema.Newest
-	}
-	catalog := schema.Bundled(options.Release)
-	if len(options.Schemas) > 0 {
+	catalog := schema.Bundled(cmp.Or(options.Release, options.Editor.Release, schema.Newest))
+	if paths := slices.Concat(options.Editor.Schemas, options.Schemas); len(paths) > 0 {
 		var kinds []*schema.Kind
-		kinds, failures = loadSchemas(options.Schemas)
+		kinds, failures = loadSchemas(paths)
 		catalog = catalog.With(kinds)
 	}
 	store := external.New(options.External)

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"pulumi-k8s-lsp/lsp"
+)
+
+func serveCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the language server on standard input and output",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			options := lsp.Options{Version: ownVersion(), Log: command.ErrOrStderr()}
+			err := lsp.Serve(command.Context(), command.InOrStdin(), command.OutOrStdout(), options)
+			if errors.Is(err, lsp.ErrNoShutdown) {
+				// The protocol asks for status 1 here.
+				return exitStatus(1)
+			}
+			return err
+		},
+	}
+	command.Flags().Bool("stdio", true, "use standard input and output, the only transport; many editors pass this flag")
+	return command
+}

@@ -1,0 +1,121 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"pulumi-k8s-lsp/internal/assist"
+)
+
+// offer is the latest list of completions, kept so that an item's documentation can be asked for.
+type offer struct {
+	serial int
+	docs   []func() assist.Prose
+}
+
+func (s *server) completion(ctx context.Context, params *protocol.CompletionParams) (*protocol.CompletionList, error) {
+	v, err := s.begin(ctx, params.TextDocument.URI)
+	if err != nil {
+		return nil, err
+	}
+	// Typing does not wait for the index; the editor asks again instead.
+	list := &protocol.CompletionList{IsIncomplete: !s.session.Indexed(), Items: []protocol.CompletionItem{}}
+	offset := v.offset(params.Position)
+	if orZero(params.Context.TriggerCharacter) == " " && !opensValue(v.document.Text[:offset]) {
+		return list, nil
+	}
+	if err := s.session.AwaitEdits(ctx); err != nil {
+		return nil, err
+	}
+	completions := v.assist().Complete(offset)
+	docs := make([]func() assist.Prose, len(completions))
+	for i, completion := range completions {
+		docs[i] = completion.Doc
+	}
+	s.mu.Lock()
+	serial := s.offered.serial + 1
+	s.offered = offer{serial, docs}
+	s.mu.Unlock()
+
+	for i, completion := range completions {
+		item := v.completionItem(completion)
+		item.SortText.Set(fmt.Sprintf("%05d", i))
+		item.Data = fmt.Appendf(nil, "[%d,%d]", serial, i)
+		list.Items = append(list.Items, item)
+	}
+	return list, nil
+}
+
+// opensValue tells the space after a colon from those that indent, which must not open a menu.
+func opensValue(before string) bool { return strings.HasSuffix(before, ": ") }
+
+func (v *view) completionItem(completion assist.Completion) protocol.CompletionItem {
+	edit := &protocol.TextEdit{Range: v.rangeOf(completion.Replace), NewText: completion.Plain}
+	item := protocol.CompletionItem{
+		Label: completion.Label, TextEdit: edit,
+		InsertTextFormat: protocol.InsertTextFormatPlainText, InsertTextMode: protocol.InsertTextModeAsIs,
+		Kind: [...]protocol.CompletionItemKind{
+			assist.FieldCompletion:    protocol.CompletionItemKindProperty,
+			assist.ValueCompletion:    protocol.CompletionItemKindEnumMember,
+			assist.KindCompletion:     protocol.CompletionItemKindClass,
+			assist.NameCompletion:     protocol.CompletionItemKindReference,
+			assist.SkeletonCompletion: protocol.CompletionItemKindSnippet,
+		}[completion.Kind],
+	}
+	if v.client.snippets && completion.Snippet != completion.Plain {
+		edit.NewText = completion.Snippet
+		item.InsertTextFormat, item.InsertTextMode = protocol.InsertTextFormatSnippet, protocol.InsertTextModeAdjustIndentation
+	}
+	if completion.Detail != "" {
+		item.Detail.Set(completion.Detail)
+	}
+	if completion.Deprecated {
+		item.Tags = []protocol.CompletionItemTag{protocol.CompletionItemTagDeprecated}
+	}
+	for _, also := range completion.Also {
+		item.AdditionalTextEdits = append(item.AdditionalTextEdits, protocol.TextEdit{Range: v.rangeOf(also.Location), NewText: also.Text})
+	}
+	if completion.Continue && v.client.suggestAgain != "" {
+		item.Command = protocol.Command{Title: "Suggest", Command: v.client.suggestAgain}
+	}
+	return item
+}
+
+func (s *server) resolveCompletion(ctx context.Context, item *protocol.CompletionItem) (*protocol.CompletionItem, error) {
+	yield(ctx)
+	s.mu.Lock()
+	offered := s.offered
+	s.mu.Unlock()
+	var data [2]int
+	if protocol.Unmarshal(item.Data, &data) == nil && data[0] == offered.serial && 0 <= data[1] && data[1] < len(offered.docs) {
+		if doc := offered.docs[data[1]]; doc != nil {
+			item.Documentation = markup(doc(), s.client.completionMarkup)
+		}
+	}
+	return item, nil
+}
+
+func (s *server) hover(ctx context.Context, params *protocol.HoverParams) (any, error) {
+	v, err := s.begin(ctx, params.TextDocument.URI)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.session.AwaitEdits(ctx); err != nil {
+		return nil, err
+	}
+	hover := v.assist().HoverAt(v.offset(params.Position))
+	if hover == nil {
+		return nil, nil
+	}
+	return &protocol.Hover{Contents: markup(hover.Prose, s.client.hoverMarkup), Range: new(v.rangeOf(hover.Location))}, nil
+}
+
+func markup(prose assist.Prose, kind protocol.MarkupKind) *protocol.MarkupContent {
+	if kind == protocol.MarkupKindMarkdown {
+		return &protocol.MarkupContent{Kind: kind, Value: prose.Markdown}
+	}
+	return &protocol.MarkupContent{Kind: kind, Value: prose.Plain}
+}

@@ -1,0 +1,278 @@
+// Package server speaks the language server protocol on behalf of a
+// workspace.Session. It decides nothing about Kubernetes.
+//
+// Messages are handled one at a time, in the order of their arrival. A request
+// takes its snapshot in that order, and only then lets the next message in.
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"io"
+	"log"
+	"runtime/debug"
+	"sync"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"pulumi-k8s-lsp/internal/workspace"
+	"pulumi-k8s-lsp/lsp/internal/wire"
+)
+
+// name is the server's name, the source of its diagnostics, and the section of its settings.
+const name = "pulumi-k8s-lsp"
+
+// ErrNoShutdown means that the editor said to exit without first asking for a shutdown.
+var ErrNoShutdown = errors.New("told to exit without a shutdown")
+
+type server struct {
+	version string
+	log     *log.Logger
+	conn    jsonrpc2.Conn
+	// ctx ends with the connection, and exit ends it.
+	ctx  context.Context
+	exit context.CancelCauseFunc
+
+	// client is set once, by initialize.
+	client client
+	// paths gives the identity of each open document, by its canonical URI.
+	// Like shutDown, it belongs to the message whose turn it is.
+	paths    map[uri.URI]string
+	shutDown bool
+
+	published publications
+	progress  chan progress
+
+	mu sync.Mutex // guards all below
+	// session is set once, by initialize; later messages read it without the lock.
+	session  *workspace.Session
+	folders  []folder
+	settings settingsState
+	cancels  map[jsonrpc2.ID]context.CancelFunc
+	offered  offer
+}
+
+// handler answers a request, or applies a notification.
+type handler func(s *server, ctx context.Context, params []byte) (any, error)
+
+// route returns the handler of a method, or nil.
+func route(method string) handler {
+	switch method {
+	case protocol.MethodInitialize:
+		return request((*server).initialize)
+	case protocol.MethodInitialized:
+		return (*server).initialized
+	case protocol.MethodShutdown:
+		return (*server).shutdown
+	case protocol.MethodCancelRequest:
+		return notification((*server).cancelRequest)
+
+	case protocol.MethodTextDocumentDidOpen:
+		return notification((*server).didOpen)
+	case protocol.MethodTextDocumentDidChange:
+		return notification((*server).didChange)
+	case protocol.MethodTextDocumentDidSave:
+		return notification((*server).didSave)
+	case protocol.MethodTextDocumentDidClose:
+		return notification((*server).didClose)
+	case protocol.MethodWorkspaceDidChangeWatchedFiles:
+		return notification((*server).didChangeWatchedFiles)
+	case protocol.MethodWorkspaceDidChangeWorkspaceFolders:
+		return notification((*server).didChangeWorkspaceFolders)
+	case protocol.MethodWorkspaceDidChangeConfiguration:
+		return notification((*server).didChangeConfiguration)
+
+	case protocol.MethodTextDocumentDiagnostic:
+		return request((*server).diagnostic)
+	case protocol.MethodTextDocumentCodeAction:
+		return request((*server).codeAction)
+	case protocol.MethodTextDocumentCompletion:
+		return request((*server).completion)
+	case protocol.MethodCompletionItemResolve:
+		return request((*server).resolveCompletion)
+	case protocol.MethodTextDocumentHover:
+		return request((*server).hover)
+	case protocol.MethodTextDocumentDefinition:
+		return request((*server).definition)
+	case protocol.MethodTextDocumentReferences:
+		return request((*server).references)
+	case protocol.MethodTextDocumentPrepareRename:
+		return request((*server).prepareRename)
+	case protocol.MethodTextDocumentRename:
+		return request((*server).rename)
+	case protocol.MethodTextDocumentDocumentSymbol:
+		return request((*server).documentSymbol)
+	case protocol.MethodTextDocumentFoldingRange:
+		return request((*server).foldingRange)
+	case protocol.MethodTextDocumentSelectionRange:
+		return request((*server).selectionRange)
+	case protocol.MethodWorkspaceSymbol:
+		return request((*server).workspaceSymbol)
+	case protocol.MethodWorkspaceExecuteCommand:
+		return request((*server).executeCommand)
+	}
+	return nil
+}
+
+// Serve answers one editor until it exits, in ends, or ctx does.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, logTo io.Writer) error {
+	s := &server{
+		version: version, log: log.New(logTo, name+": ", 0),
+		paths: map[uri.URI]string{}, cancels: map[jsonrpc2.ID]context.CancelFunc{}, progress: make(chan progress, 1),
+		published: publications{seed: maphash.MakeSeed(), byPath: map[string]publication{}},
+	}
+	s.ctx, s.exit = context.WithCancelCause(ctx)
+	s.conn = wire.Connect(endsWith{in, s.exit}, out, s.Failed)
+	s.conn.Go(s.ctx, s.handle)
+	select {
+	case <-s.ctx.Done():
+	case <-s.conn.Done():
+		s.exit(s.conn.Err())
+	}
+	s.mu.Lock()
+	session := s.session
+	s.mu.Unlock()
+	if session != nil {
+		session.Stop()
+	}
+	if err := context.Cause(s.ctx); !errors.Is(err, context.Canceled) && !errors.Is(err, io.EOF) {
+		return err
+	}
+	return nil
+}
+
+// endsWith calls end when its reader fails, so that no request waits on for an editor that is gone.
+type endsWith struct {
+	io.Reader
+	end context.CancelCauseFunc
+}
+
+func (e endsWith) Read(buffer []byte) (int, error) {
+	count, err := e.Reader.Read(buffer)
+	if err != nil && count == 0 {
+		e.end(err)
+	}
+	return count, err
+}
+
+func (s *server) handle(ctx context.Context, message *jsonrpc2.Request) (result any, err error) {
+	method, isCall, id := message.Method(), message.IsCall(), message.ID()
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.Failed(fmt.Errorf("internal error: %s: %v\n%s", method, cause, debug.Stack()))
+			result, err = nil, jsonrpc2.Errorf(jsonrpc2.InternalError, "internal error in %s; see the server's log", method)
+		}
+		if errors.Is(err, context.Canceled) {
+			err = protocol.ErrRequestCancelled
+		}
+		if !isCall {
+			// To the connection, a notification's error is fatal.
+			result, err = nil, nil
+		}
+	}()
+
+	handle := route(method)
+	switch {
+	case method == protocol.MethodExit && s.shutDown:
+		s.exit(nil)
+		return nil, nil
+	case method == protocol.MethodExit:
+		s.exit(ErrNoShutdown)
+		return nil, nil
+	case s.shutDown:
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server has shut down")
+	case s.session == nil && method != protocol.MethodInitialize:
+		return nil, jsonrpc2.NewError(jsonrpc2.ServerNotInitialized, "initialize must come first")
+	case handle == nil:
+		return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "%s is not supported", method)
+	case isCall:
+		cancellable, cancel := context.WithCancel(s.ctx)
+		defer s.track(id, cancel)()
+		return handle(s, turn{cancellable, ctx}, message.Params())
+	}
+	if _, err := handle(s, s.ctx, message.Params()); err != nil {
+		s.Failed(fmt.Errorf("ignoring %s: %w", method, err))
+	}
+	return nil, nil
+}
+
+// turn is the context of a request, which holds up later messages until it yields.
+type turn struct {
+	context.Context
+	message context.Context
+}
+
+// yield lets later messages be handled beside this request.
+func yield(ctx context.Context) {
+	if current, ok := ctx.(turn); ok {
+		jsonrpc2.Async(current.message)
+	}
+}
+
+// track makes a request cancellable until the function that it returns is called.
+func (s *server) track(id jsonrpc2.ID, cancel context.CancelFunc) (finish func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.cancels[id] = cancel
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(s.cancels, id)
+		cancel()
+	}
+}
+
+func (s *server) cancelRequest(params *protocol.CancelParams) error {
+	var id jsonrpc2.ID
+	switch given := params.ID.(type) {
+	case protocol.Integer:
+		id = jsonrpc2.NewNumberID(int64(given))
+	case protocol.String:
+		id = jsonrpc2.NewStringID(string(given))
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if cancel := s.cancels[id]; cancel != nil {
+		cancel()
+	}
+	return nil
+}
+
+func request[P, R any](answer func(*server, context.Context, *P) (R, error)) handler {
+	return func(s *server, ctx context.Context, raw []byte) (any, error) {
+		var params P
+		if err := protocol.Unmarshal(raw, &params); err != nil {
+			return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "malformed parameters: %v", err)
+		}
+		return answer(s, ctx, &params)
+	}
+}
+
+func notification[P any](apply func(*server, *P) error) handler {
+	return request(func(s *server, _ context.Context, params *P) (any, error) { return nil, apply(s, params) })
+}
+
+// notify sends a notification. If that fails, the connection ends and Serve says why.
+func (s *server) notify(method string, params any) { _ = s.conn.Notify(s.ctx, method, params) }
+
+// call asks the editor, and reports whether it agreed. It must not hold up the turn of a message.
+func (s *server) call(method string, params, result any) bool {
+	_, err := s.conn.Call(s.ctx, method, params, result)
+	if _, refused := errors.AsType[*jsonrpc2.Error](err); refused {
+		s.Failed(fmt.Errorf("the editor refused %s: %w", method, err))
+	}
+	return err == nil
+}
+
+// Failed logs an error that the server survives.
+func (s *server) Failed(err error) { s.log.Print(err) }
+
+// rawJSON encodes a value of this package, which cannot fail.
+func rawJSON(value any) protocol.LSPAny {
+	raw, _ := protocol.Marshal(value)
+	return raw
+}
