@@ -123,7 +123,6 @@ func checkMetric(p *rules.Pass, metric *syntax.Node) {
 func checkMetricName(p *rules.Pass, metric *syntax.Node) {
 	expect.Required(p, metric, "name")
 	expect.Name(p, metric.Get("name"), expect.PathSegmentProblem)
-	p.Tolerate(metric.Get("selector"), "Kubernetes accepts the autoscaler but cannot read this metric")
 }
 
 func checkMetricTarget(p *rules.Pass, target *syntax.Node) {

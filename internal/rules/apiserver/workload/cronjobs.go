@@ -70,7 +70,9 @@ func scheduleProblem(schedule string) string {
 }
 
 // zoneList names the zones of the IANA database, sorted. The machine's own
-// database is no guide: it may be missing, old, or blind to letter case.
+// database is no guide: it may be missing, old, or blind to letter case. To update:
+//
+//	unzip -Z1 "$(go env GOROOT)/lib/time/zoneinfo.zip" | LC_ALL=C sort >zones.txt
 //
 //go:embed zones.txt
 var zoneList string
