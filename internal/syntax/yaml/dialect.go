@@ -28,7 +28,7 @@ func (d Dialect) Rename(entry *syntax.Node, field string) []syntax.Edit {
 
 // Remove deletes an entry or an item. Comments on lines of their own stay.
 func (d Dialect) Remove(entry *syntax.Node) []syntax.Edit {
-	if !editable(entry) || entry.Container() == nil || definesAnchor(entry) {
+	if !editable(entry) || !editable(entry.Container()) || definesAnchor(entry) {
 		return nil
 	}
 	return d.cut([]*syntax.Node{entry.Slot()}, keepComments)

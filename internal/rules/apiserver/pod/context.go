@@ -8,6 +8,9 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
+// maxCompared bounds the mappings whose keys are looked up in one another, to keep time linear.
+const maxCompared = 256
+
 // isPod reports whether the object is a Pod itself, which has more defaults and rules than a template.
 func isPod(p *rules.Pass) bool { return p.Object.Kind == "Pod" }
 

@@ -38,9 +38,6 @@ func checkResources(p *rules.Pass, resources *syntax.Node) {
 	checkHugePagesAlone(p, resources)
 }
 
-// maxCompared bounds the resources that are looked up in one another's lists, to keep time linear.
-const maxCompared = 256
-
 func isPodLevel(resources *syntax.Node) bool { return resources.Container().Name() == "spec" }
 
 // ContainerResourceProblem judges the name of a container's resource.
@@ -108,7 +105,7 @@ func reportResourceName(p *rules.Pass, entry *syntax.Node, wrong string, problem
 		return
 	}
 	finding := p.ReportKey(invalidResource, entry, "there is no resource %s; did you mean %q?", syntax.Quote(entry.Key), nearest)
-	if list := entry.Container(); list.Get(nearest) == nil {
+	if list := entry.Container(); len(list.Entries()) <= maxCompared && list.Get(nearest) == nil {
 		finding.Suggest("Change to "+nearest, list.Dialect().Rename(entry, nearest))
 	}
 }

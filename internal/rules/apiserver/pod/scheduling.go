@@ -159,13 +159,11 @@ func checkKeysSelectOnce(p *rules.Pass, term *syntax.Node) {
 	}
 	var opposed expect.Declared
 	opposed.Add(term.Get("mismatchLabelKeys"))
-	own := map[string]bool{}
-	for _, label := range p.Object.Root.At("metadata", "labels").Entries() {
-		own[label.Key] = label.Known() && isPod(p) && allowed > 0
-	}
+	labels := p.Object.Root.At("metadata", "labels")
+	isMerged := isPod(p) && allowed > 0 && len(labels.Entries()) <= maxCompared
 	for node := range expect.Items(term, "matchLabelKeys") {
 		key, _ := node.Str()
-		if own[key] {
+		if isMerged && labels.Get(key) != nil && labels.Get(key).Known() {
 			uses[key]++
 		}
 		if other := opposed.Find(key); other != nil {

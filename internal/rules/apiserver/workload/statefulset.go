@@ -26,7 +26,8 @@ func checkStatefulSet(p *rules.Pass, root *syntax.Node) {
 	const replaced = "the StatefulSet's controller replaces it"
 	p.Tolerate(podSpec.Get("hostname"), replaced)
 	p.Tolerate(podSpec.Get("subdomain"), replaced)
-	if p.Release < pod.CheckedStatefulSetPods {
+	// One that stands in no file, such as an operator's, is checked only to learn whether its pods can run.
+	if p.Release < pod.CheckedStatefulSetPods && root.Span.Source != nil {
 		late := fmt.Sprintf("Kubernetes %s accepts the StatefulSet but cannot create its pods", p.Release)
 		// Without metadata, the template is refused for missing its selector.
 		if template := spec.Get("template"); !template.Get("metadata").Absent() {
