@@ -21,7 +21,7 @@ func Bundled(release Release) *Catalog {
 }
 
 func newBundledCatalog(release Release) *Catalog {
-	catalog := &Catalog{
+	catalog := &Catalog{sorted: &sortedKinds{},
 		types:   &bundledTypes{release: release},
 		bundled: make(map[kindKey]*Kind, strings.Count(kindTable, "\n")),
 		groups:  make(map[string]bool),

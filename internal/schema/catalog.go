@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 )
 
 // Catalog holds the kinds that are known for one release. It never changes, and
@@ -16,6 +17,7 @@ type Catalog struct {
 	supplied map[kindKey]*Kind
 	// served holds the versions of each custom kind, keyed by group rather than apiVersion.
 	served map[kindKey][]string
+	sorted *sortedKinds
 }
 
 type kindKey struct{ apiVersion, kind string }
@@ -34,7 +36,18 @@ func (c *Catalog) Kind(apiVersion, kind string) *Kind {
 }
 
 // Kinds returns every kind, served or not, sorted by group, version and kind.
+// The slice is shared, and must not be changed.
 func (c *Catalog) Kinds() []*Kind {
+	c.sorted.once.Do(func() { c.sorted.kinds = c.sortKinds() })
+	return c.sorted.kinds
+}
+
+type sortedKinds struct {
+	once  sync.Once
+	kinds []*Kind
+}
+
+func (c *Catalog) sortKinds() []*Kind {
 	kinds := slices.AppendSeq(make([]*Kind, 0, len(c.bundled)+len(c.supplied)), maps.Values(c.supplied))
 	for key, kind := range c.bundled {
 		if c.supplied[key] == nil {
@@ -60,6 +73,7 @@ func (c *Catalog) With(kinds []*Kind) *Catalog {
 		return c
 	}
 	extended := *c
+	extended.sorted = &sortedKinds{}
 	extended.supplied = make(map[kindKey]*Kind, len(c.supplied)+len(kinds))
 	maps.Copy(extended.supplied, c.supplied)
 	extended.served = maps.Clone(c.served)

@@ -53,6 +53,9 @@ func checkHalfNamed(p *rules.Pass) bool {
 }
 
 func checkServed(p *rules.Pass, kind *schema.Kind) bool {
+	if kind.Served && kind.Warning == "" && (kind.Deprecated == 0 || kind.Deprecated > p.Release) {
+		return true
+	}
 	name := kind.APIVersion() + " " + kind.Kind
 	advice := ""
 	if replacement := replacementOf(p.Catalog, kind); replacement != "" {
@@ -75,7 +78,7 @@ func checkServed(p *rules.Pass, kind *schema.Kind) bool {
 		reportAPIVersion(p, DisabledAPI, "", "Kubernetes %s serves %s only where the cluster switches it on%s", p.Release, name, advice)
 	case kind.Warning != "":
 		reportAPIVersion(p, DeprecatedAPI, "", "%s is deprecated: %s", name, syntax.Quote(kind.Warning))
-	case kind.Deprecated != 0 && kind.Deprecated <= p.Release:
+	default:
 		if kind.Removed != 0 {
 			advice = " and goes away in " + kind.Removed.String() + advice
 		}
