@@ -180,7 +180,7 @@ func (w *walk) visit(at Typed, field *schema.Field) {
 		for _, at.Node = range node.Items {
 			w.visit(at, nil)
 		}
-	case node.Kind == syntax.Mapping && (t.Shape == schema.Object || t.Shape == schema.Map):
+	case node.Kind == syntax.Mapping && (t.Shape == schema.Object || t.Shape == schema.Map || len(t.Fields) > 0):
 		w.mappings = append(w.mappings, at)
 		for _, entry := range node.Items {
 			child := Typed{Node: entry, Type: t.Elem, Decoded: at.Decoded, Dropped: at.Dropped}

@@ -49,7 +49,7 @@ func addEnumAndLogic(t *Type, s, enum packed) {
 		for keyword, value := range s.entries() {
 			switch keyword {
 			case "allOf", "anyOf", "oneOf":
-				if branches := value.elements(); len(branches) > 0 && !slices.ContainsFunc(branches, restatesType) {
+				if branches := value.elements(); len(branches) > 0 && (t.Shape != IntOrString || !slices.ContainsFunc(branches, restatesType)) {
 					logic[keyword] = value.value()
 				}
 			case "not":

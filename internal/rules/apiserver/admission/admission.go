@@ -27,6 +27,7 @@ var Set = rules.Set{
 		{Type: "admissionregistration/*.ValidatingWebhook", Run: checkWebhook},
 		{Type: "admissionregistration/*.MutatingWebhook", Run: checkWebhook},
 		{Type: "admissionregistration/*.WebhookClientConfig", Run: checkTarget},
+		{Type: "apiextensions/*.WebhookClientConfig", Run: checkTarget},
 		{Type: "admissionregistration/*.RuleWithOperations", Run: checkRule},
 		{Type: "admissionregistration/*.NamedRuleWithOperations", Run: checkRule},
 		{Kind: group + "ValidatingAdmissionPolicy", Run: checkValidatingPolicy},

@@ -114,26 +114,51 @@ func (r *resource) checkPattern(n *syntax.Node, t *schema.Type, compiled *compil
 
 func (r *resource) checkNumber(n *syntax.Node, c *schema.Constraints) bool {
 	value, ok := n.Number()
+	_, whole := n.Int()
+	// The server cuts the fraction off a bound before it compares a whole number.
+	held := func(bound *float64) float64 {
+		if whole {
+			return math.Trunc(*bound)
+		}
+		return *bound
+	}
 	var demand string
 	var bound *float64
 	switch {
 	case !ok:
 		return true
-	case c.Minimum != nil && c.ExclusiveMinimum && value <= *c.Minimum:
+	case c.Minimum != nil && c.ExclusiveMinimum && value <= held(c.Minimum):
 		demand, bound = "more than", c.Minimum
-	case c.Minimum != nil && value < *c.Minimum:
+	case c.Minimum != nil && value < held(c.Minimum):
 		demand, bound = "at least", c.Minimum
-	case c.Maximum != nil && c.ExclusiveMaximum && value >= *c.Maximum:
+	case c.Maximum != nil && c.ExclusiveMaximum && value >= held(c.Maximum):
 		demand, bound = "less than", c.Maximum
-	case c.Maximum != nil && value > *c.Maximum:
+	case c.Maximum != nil && value > held(c.Maximum):
 		demand, bound = "at most", c.Maximum
-	case c.MultipleOf != nil && *c.MultipleOf > 0 && validate.MultipleOf("", "", value, *c.MultipleOf) != nil:
+	case c.MultipleOf == nil:
+		return true
+	case held(c.MultipleOf) <= 0:
+		r.Report(rules.OutOfRange, n, "the server refuses any whole number for %s, because its schema has multipleOf: %v", r.name(n), *c.MultipleOf)
+		return false
+	case validate.MultipleOf("", "", value, held(c.MultipleOf)) != nil:
 		demand, bound = "a multiple of", c.MultipleOf
 	default:
 		return true
 	}
-	r.Report(rules.OutOfRange, n, "%s must be %s %s, but is %s", r.name(n), demand, strconv.FormatFloat(*bound, 'f', -1, 64), n.Show())
+	r.Report(rules.OutOfRange, n, "%s must be %s %s, but is %s", r.name(n), demand, strconv.FormatFloat(held(bound), 'f', -1, 64), n.Show())
 	return false
+}
+
+// checkGeneratedName holds the name that the server would generate to the schema's limit on names.
+func (r *resource) checkGeneratedName(meta *syntax.Node, t *schema.Type) {
+	prefix, _ := meta.Get("generateName").Str()
+	name := t.Child("name")
+	if prefix == "" || !meta.Get("name").Empty() || name == nil || name.Constraints == nil || name.Constraints.MaxLength == nil {
+		return
+	}
+	if length := int64(len(generatedName(prefix))); length > *name.Constraints.MaxLength {
+		r.Report(rules.OutOfRange, meta.Get("generateName"), "the name can have at most %s, but the generated one has %d", conform.Count(*name.Constraints.MaxLength, "character"), length)
+	}
 }
 
 // name is the subject of a message about n.

@@ -210,6 +210,9 @@ func followFieldPath(s *syntax.Node, path string) *syntax.Node {
 		return nil
 	}
 	for _, key := range keys {
+		if s.Scalar() {
+			return nil
+		}
 		if values := s.Get("additionalProperties"); s.Get("properties").Empty() && !values.Absent() {
 			s = values
 		} else {

@@ -20,7 +20,7 @@ const defaultPath = "properties[value].default"
 // checkDefault asks the server's own code whether a default fits its schema, and returns whether it does.
 func (d *definition) checkDefault(s *syntax.Node, at place) bool {
 	fallback := s.Get("default")
-	if !fallback.Present() || at.inMap || at.inMetadata || s == d.top || !s.Settled() {
+	if !fallback.Present() || at.inMap || at.inMetadata || s == d.top && fallback.Kind == syntax.Mapping || !s.Settled() {
 		return true
 	}
 	refusal := defaultVerdicts.get(excerptForDefault(s), judgeDefault)
@@ -56,6 +56,10 @@ func judgeDefault(excerpt string) *field.Error {
 	// They come in no fixed order.
 	var first *field.Error
 	for _, refusal := range refusals {
+		// Only recent releases mind a bound that its own type cannot hold.
+		if strings.Contains(refusal.Detail, " value must be of type ") && !strings.HasPrefix(refusal.Detail, "Checked") {
+			continue
+		}
 		if first == nil || refusal.Error() < first.Error() {
 			first = refusal
 		}

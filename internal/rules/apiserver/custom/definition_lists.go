@@ -11,8 +11,8 @@ import (
 // checkList checks the keywords of a list's schema against its items.
 func (d *definition) checkList(s *syntax.Node) {
 	items, listType, keys := s.Get("items"), s.Get("x-kubernetes-list-type"), s.Get("x-kubernetes-list-map-keys")
-	if s.Get("type").Equals("array") && (items.Absent() || items.Empty() && items.Kind == syntax.List) {
-		d.Missing(s, "items", `%s is an array, so it needs "items"`, d.Name(s))
+	if s.Get("type").Equals("array") && (items.Absent() || items.Scalar() || items.Empty() && items.Kind == syntax.List) {
+		d.Missing(s, "items", `%s is an array, so it needs a schema under "items"`, d.Name(s))
 		return
 	}
 	d.oneOf(listType, "atomic", "set", "map")

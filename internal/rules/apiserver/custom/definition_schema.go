@@ -278,7 +278,8 @@ func (d *definition) checkRoot(s *syntax.Node) {
 	}
 	metadata := s.At("properties", "metadata")
 	for _, entry := range metadata.Entries() {
-		if isUsed(entry) && d.keywords.Field(entry.Key) != nil && !slices.Contains([]string{"type", "properties", "default", "example", "externalDocs"}, entry.Key) {
+		if (isUsed(entry) || entry.Present() && (entry.Key == "not" || entry.Key == "required")) && (entry.Key != "items" || !entry.Scalar()) &&
+			d.keywords.Field(entry.Key) != nil && !slices.Contains([]string{"type", "properties", "default", "example", "externalDocs"}, entry.Key) {
 			d.forbid(entry, "on a resource's own metadata, where a schema may only limit name and generateName")
 		}
 	}
@@ -298,7 +299,7 @@ func checkRootBesideStatus(p *rules.Pass, top *syntax.Node) {
 		"allOf", "anyOf", "oneOf", "not", "enum", "default", "minProperties", "maxProperties",
 		"x-kubernetes-embedded-resource", "x-kubernetes-int-or-string", "x-kubernetes-map-type",
 	} {
-		if entry := top.Get(key); isUsed(entry) || entry.Present() && (key == "not" || key == "default") {
+		if entry := top.Get(key); entry.Present() && (!entry.False() || key == "default") && (key != "enum" || entry.Filled()) {
 			(&definition{Pass: p}).forbid(entry, "at the root of a schema that has a status subresource")
 		}
 	}

@@ -67,6 +67,14 @@ func copySchema(s *syntax.Node, below func(child *syntax.Node, property bool) ma
 	for _, entry := range s.Items {
 		switch {
 		case entry.Key == "description" || entry.Key == "title" || entry.Key == "example":
+		case entry.Key == "x-kubernetes-validations":
+			// Field paths are checked on the tree, and some make the server's code panic.
+			validations, _ := entry.Value().([]any)
+			for _, validation := range validations {
+				fields, _ := validation.(map[string]any)
+				delete(fields, "fieldPath")
+			}
+			excerpt[entry.Key] = validations
 		case entry.Key == "properties":
 			properties := map[string]any{}
 			for _, property := range entry.Items {

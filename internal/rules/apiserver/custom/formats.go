@@ -46,7 +46,7 @@ var formats = map[string]string{
 const nameFormatsSince schema.Release = 35
 
 func (r *resource) checkFormat(n *syntax.Node, t *schema.Type) bool {
-	if t.Format == "" || t.Shape == schema.IntOrString || hasFormat(n.Text, t.Format, r.Release) {
+	if t.Format == "" || hasFormat(n.Text, t.Format, r.Release) {
 		return true
 	}
 	r.Report(rules.InvalidValue, n, "%s must be %s, but is %s", r.name(n), formats[strings.ReplaceAll(t.Format, "-", "")], n.Show())

@@ -18,6 +18,8 @@ type resource struct {
 	*rules.Pass
 	// budget is the CEL cost that the server would still spend on this object.
 	budget int64
+	// untyped is set below a value with no type, where the server runs no rules.
+	untyped bool
 }
 
 func checkResource(p *rules.Pass, root *syntax.Node) {
@@ -26,6 +28,7 @@ func checkResource(p *rules.Pass, root *syntax.Node) {
 		return
 	}
 	r := resource{Pass: p, budget: celconfig.RuntimeCELCostBudget}
+	r.checkGeneratedName(root.Get("metadata"), kind.Type().Child("metadata"))
 	sound := r.check(root, kind.Type())
 	if whole, ok := kind.JSONSchema.(*conform.Schema); ok && sound {
 		whole.Check(p, root, r.stored(root, kind.Type(), nil))
@@ -49,7 +52,10 @@ func (r *resource) check(n *syntax.Node, t *schema.Type) (sound bool) {
 		}
 		return sound
 	case syntax.Mapping:
+		outer := r.untyped
+		r.untyped = outer || t.Shape == schema.Any
 		sound = r.checkMapping(n, t)
+		r.untyped = outer
 	case syntax.List:
 		for _, item := range n.Items {
 			sound = r.check(item, t.Elem) && sound
@@ -68,7 +74,9 @@ func (r *resource) check(n *syntax.Node, t *schema.Type) (sound bool) {
 	if logic := compiled.logic(); logic != nil && n.Settled() && !logic.Check(r.Pass, n, r.stored(n, t, nil)) {
 		return false
 	}
-	r.checkRules(n, t, compiled)
+	if !r.untyped {
+		r.checkRules(n, t, compiled)
+	}
 	return true
 }
 

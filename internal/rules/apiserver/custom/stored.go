@@ -30,7 +30,11 @@ func (r *resource) stored(n *syntax.Node, t *schema.Type, keys []string) any {
 	applyDefaults(value, t, &room)
 	if object, ok := value.(map[string]any); ok && n == r.Object.Root {
 		object["apiVersion"], object["kind"] = r.Object.APIVersion, r.Object.Kind
-		generateName(object)
+		meta, _ := object["metadata"].(map[string]any)
+		name, _ := meta["name"].(string)
+		if prefix, _ := meta["generateName"].(string); name == "" && prefix != "" {
+			meta["name"] = generatedName(prefix)
+		}
 	}
 	return value
 }
@@ -91,12 +95,8 @@ func decodeDefault(text string) any {
 	return value
 }
 
-// generateName names an object as the server does before it validates, but for the random letters.
-func generateName(object map[string]any) {
+// generatedName returns the name that the server gives an object before it validates, but for the random letters.
+func generatedName(prefix string) string {
 	const suffix, maxPrefix = "bcdfg", 58
-	metadata, _ := object["metadata"].(map[string]any)
-	name, _ := metadata["name"].(string)
-	if prefix, _ := metadata["generateName"].(string); name == "" && prefix != "" {
-		metadata["name"] = prefix[:min(len(prefix), maxPrefix)] + suffix
-	}
+	return prefix[:min(len(prefix), maxPrefix)] + suffix
 }
