@@ -52,6 +52,7 @@ func checkAPIService(p *rules.Pass, object *syntax.Node) {
 	expect.Between(p, spec.Get("versionPriority"), 1, 1000)
 	group, hasGroup := spec.Get("group").StrOr("")
 	version, hasVersion := spec.Get("version").Str()
+	hasGroup = hasGroup && (group != "" || version == "v1")
 	if name, wanted := object.At("metadata", "name"), version+"."+group; hasGroup && hasVersion && name.Filled() && name.Text != wanted {
 		edits := name.Set(wanted)
 		p.Report(expect.InvalidName, name, "an APIService is named for its version and group, so this one must be %s", syntax.Quote(wanted)).

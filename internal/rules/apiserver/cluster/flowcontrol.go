@@ -64,16 +64,19 @@ func checkFlowSubject(p *rules.Pass, subject *syntax.Node) {
 func checkUnion(p *rules.Pass, parent *syntax.Node, tag string, values ...string) {
 	expect.Required(p, parent, tag)
 	expect.OneOf(p, parent.Get(tag), values...)
-	chosen, ok := parent.Get(tag).Str()
-	if !ok {
+	chosen, _ := parent.Get(tag).Str()
+	if chosen == "" {
 		return
 	}
+	field := func(value string) string { return strings.ToLower(value[:1]) + value[1:] }
 	for _, value := range values {
-		if field := strings.ToLower(value[:1]) + value[1:]; value != chosen {
-			expect.Forbidden(p, parent.Get(field), "unless "+tag+" is "+value)
-		} else if value != "Exempt" {
-			expect.Required(p, parent, field)
+		if other := parent.Get(field(value)); value != chosen && other.Present() {
+			expect.Forbidden(p, other, "unless "+tag+" is "+value)
+			return
 		}
+	}
+	if chosen != "Exempt" {
+		expect.Required(p, parent, field(chosen))
 	}
 }
 

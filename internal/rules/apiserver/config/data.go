@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"encoding/pem"
 	"slices"
-	"strconv"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/rules"
@@ -121,7 +120,7 @@ func (s secret) require(p *rules.Pass, keys ...string) bool {
 	finding := s.lacks(p, `the key "`+strings.Join(absent, `" and the key "`)+`"`)
 	for _, entry := range slices.Concat(s.plain.Entries(), s.encoded.Entries()) {
 		if meant := rules.Nearest(entry.Key, absent); meant != "" && !slices.Contains(keys, entry.Key) {
-			finding.Suggest("Rename "+syntax.Quote(entry.Key)+" to "+meant, []syntax.Edit{entry.KeySpan.Replace(strconv.Quote(meant))})
+			finding.Suggest("Rename "+syntax.Quote(entry.Key)+" to "+meant, entry.Container().Dialect().Rename(entry, meant))
 			break
 		}
 	}

@@ -54,8 +54,9 @@ func checkLimits(p *rules.Pass, limit *syntax.Node) {
 			amounts[entry.Key][i] = entry
 		}
 	}
+	settled := limit.Settled()
 	for _, name := range names {
-		if checkRising(p, amounts[name][:]) && !pod.Overcommits(name) && limit.Settled() {
+		if checkRising(p, amounts[name][:]) && !pod.Overcommits(name) && settled {
 			checkNoOvercommit(p, typeNode, amounts[name])
 		}
 	}

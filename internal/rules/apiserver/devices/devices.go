@@ -21,7 +21,7 @@ var Set = rules.Set{
 	Pages: pages,
 	Checks: []rules.Check{
 		{Type: "resource/v1.DeviceClassSpec", Run: checkClass},
-		{Type: "resource/v1.DeviceClaim", Run: checkClaim},
+		{Type: "resource/v1.DeviceClaim", Late: true, Run: checkClaim},
 		{Type: "resource/v1.DeviceRequest", Run: checkRequest},
 		{Type: "resource/v1.ExactDeviceRequest", Run: checkDemand},
 		{Type: "resource/v1.DeviceSubRequest", Run: checkDemand},

@@ -85,12 +85,26 @@ func locate(node *syntax.Node, line, column int) syntax.Span {
 	if strings.Count(written, text) != 1 || offset < 0 || offset >= len(text) {
 		return node.Mention()
 	}
-	_, length := utf8.DecodeRuneInString(text[offset:])
-	for offset+length < len(text) && (expect.Alphanumeric(text[offset+length]) || text[offset+length] == '_') {
-		length++
-	}
+	start, end := wordAt(text, offset)
 	at := node.Span
-	at.Start += strings.Index(written, text) + offset
-	at.End = at.Start + length
+	at.Start += strings.Index(written, text) + start
+	at.End = at.Start + end - start
 	return at
+}
+
+// wordAt returns the word that starts at offset. The compiler points at a call
+// by its parenthesis, for which it returns the function's name.
+func wordAt(text string, offset int) (start, end int) {
+	inWord := func(i int) bool { return i >= 0 && i < len(text) && (expect.Alphanumeric(text[i]) || text[i] == '_') }
+	if text[offset] == '(' && inWord(offset-1) {
+		for start = offset; inWord(start - 1); {
+			start--
+		}
+		return start, offset
+	}
+	_, length := utf8.DecodeRuneInString(text[offset:])
+	for end = offset + length; inWord(end); {
+		end++
+	}
+	return offset, end
 }

@@ -86,7 +86,7 @@ func sliceAddress(p *rules.Pass, address *syntax.Node) {
 		expect.Name(p, address, domainProblem)
 		return
 	}
-	if !addressType.Scalar() {
+	if !addressType.Filled() {
 		return
 	}
 	if text, _ := address.Str(); familyOf(text) != "" && familyOf(text) != addressType.Text {

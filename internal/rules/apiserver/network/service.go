@@ -1,8 +1,7 @@
 package network
 
 import (
-	"cmp"
-	"strconv"
+	"net/netip"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/rules"
@@ -42,9 +41,12 @@ func checkService(p *rules.Pass, service *syntax.Node) {
 		expect.Between(p, spec.At("sessionAffinityConfig", "clientIP", "timeoutSeconds"), 1, secondsPerDay)
 	}
 	// The server only warns of this one, in every release.
-	if address := spec.Get("loadBalancerIP"); address.Filled() && familyOf(address.Text) == "" {
-		p.Report(expect.AmbiguousAddress, address, "%s %s is not an IP address, so no load balancer can take it", p.Name(address), address.Show())
-	}
+	expect.Valid(p, expect.AmbiguousAddress, spec.Get("loadBalancerIP"), func(text string) string {
+		if _, err := netip.ParseAddr(text); err != nil {
+			return "is not an IP address in its standard form, such as 192.0.2.1"
+		}
+		return ""
+	})
 	checkTrafficDistribution(p, spec.Get("trafficDistribution"))
 	checkTopologyAnnotations(p, annotations)
 }
@@ -98,11 +100,16 @@ func checkServiceType(p *rules.Pass, spec, annotations *syntax.Node, serviceType
 			checkNodePort(p, port.Get("nodePort"))
 		}
 	}
-	if address, ok := spec.Get("clusterIP").StrOr(""); ok && address != "None" {
+	checkClusterIPs(p, spec)
+	address, known := spec.Get("clusterIP").StrOr("")
+	if name := spec.Get("externalName"); !known || address == "None" || !spec.Get("ports").Empty() {
+		expect.Ignored(p, name, "unless the Service has type ExternalName")
+	} else if name.Filled() {
+		// With no ports, it is the type that was forgotten.
+		p.ReportKey(serviceTypeConflict, name, "%s needs type ExternalName, but this Service has type %s", p.Name(name), serviceType)
+	} else {
 		expect.Required(p, spec, "ports")
 	}
-	expect.Ignored(p, spec.Get("externalName"), "unless the Service has type ExternalName")
-	checkClusterIPs(p, spec)
 }
 
 func checkLoadBalancer(p *rules.Pass, spec, annotations *syntax.Node) {
@@ -159,65 +166,6 @@ func checkNodePort(p *rules.Pass, port *syntax.Node) {
 	}
 }
 
-func checkClusterIPs(p *rules.Pass, spec *syntax.Node) {
-	first, all, families := spec.Get("clusterIP"), spec.Get("clusterIPs"), spec.Get("ipFamilies")
-	expect.NoBlanks(p, families)
-	expect.Unique(p, "", families)
-	if !first.Equals("None") && !all.Filled() {
-		expect.IP(p, first)
-	}
-	addresses := []*syntax.Node{first}
-	if all.Filled() {
-		addresses = all.Elements()
-		if first.Empty() {
-			p.Missing(spec, "clusterIP", "clusterIPs needs %q as well, set to its first item", p.Spell(spec, "clusterIP"))
-			return
-		}
-		if !first.Known() || !all.Settled() {
-			return
-		}
-		if !addresses[0].Equals(first.Text) {
-			p.Report(expect.InvalidValue, addresses[0], "the first item of %s must equal %s, %s", p.Name(all), p.Name(first), first.Show())
-			return
-		}
-		if first.Equals("None") && len(addresses) > 1 {
-			p.Report(expect.InvalidValue, addresses[1], "%s cannot hold anything beside None", p.Name(all))
-			return
-		}
-		if !first.Equals("None") {
-			expect.Strings(p, all, expect.IP)
-		}
-		expect.DualStack(p, all)
-	}
-	if !families.Settled() {
-		return
-	}
-	for i, family := range families.Elements()[:min(len(families.Elements()), len(addresses))] {
-		if text, _ := addresses[i].Str(); familyOf(text) != "" && familyOf(text) != family.Text {
-			p.Report(ipFamilyMismatch, addresses[i], "%s is an %s address, but %s asks for %s", addresses[i].Show(), familyOf(text), p.Name(families), family.Show()).
-				See(family, "the family is set here")
-			return
-		}
-	}
-	checkSingleStack(p, spec, all, families)
-}
-
-func checkSingleStack(p *rules.Pass, spec *syntax.Node, lists ...*syntax.Node) {
-	policy := spec.Get("ipFamilyPolicy")
-	// Only a headless Service with no selector is dual-stack by default.
-	address, known := spec.Get("clusterIP").StrOr("")
-	if !policy.Equals("SingleStack") && (!policy.Absent() || !spec.Get("selector").Filled() && (!known || address == "None")) {
-		return
-	}
-	for _, list := range lists {
-		if list.Settled() && len(list.Elements()) == 2 {
-			p.ReportKey(ipFamilyMismatch, list, "two %s need %s PreferDualStack or RequireDualStack", p.Name(list), p.Spell(spec, "ipFamilyPolicy")).
-				See(policy, "the policy is set here")
-			return
-		}
-	}
-}
-
 func checkTrafficDistribution(p *rules.Pass, node *syntax.Node) {
 	if p.Release < sameNodeTraffic && (node.Equals("PreferSameZone") || node.Equals("PreferSameNode")) {
 		p.Report(expect.InvalidEnum, node, "%s %s needs Kubernetes %s; %s has only PreferClose", p.Name(node), node.Show(), sameNodeTraffic, p.Release)
@@ -232,63 +180,4 @@ func checkTopologyAnnotations(p *rules.Pass, annotations *syntax.Node) {
 			See(mode, "the newer annotation")
 	}
 	expect.Superseded(p, hints, topologyModeAnnotation)
-}
-
-func checkServicePort(p *rules.Pass, port *syntax.Node) {
-	checkPort(p, port)
-	// A target of 0 or "" stands for the port itself.
-	if target := port.Get("targetPort"); target.Scalar() && (target.Text != "0" || target.Kind == syntax.String) {
-		expect.PortNumber(p, target)
-		expect.PortName(p, target)
-	}
-}
-
-// checkPort checks what the ports of a Service and of Endpoints have in common.
-func checkPort(p *rules.Pass, port *syntax.Node) {
-	expect.Required(p, port, "port")
-	expect.PortNumber(p, port.Get("port"))
-	expect.DNSLabel(p, port.Get("name"))
-	expect.NotBlank(p, port, "appProtocol")
-	expect.QualifiedName(p, port.Get("appProtocol"))
-}
-
-func checkPortsNamed(p *rules.Pass, ports *syntax.Node) {
-	if expect.Count(ports) < 2 {
-		return
-	}
-	for _, port := range ports.Elements() {
-		if name := port.Get("name"); port.Filled() && name.Empty() {
-			finding := p.ReportKey(unnamedPort, port, "each port needs a name when there are several")
-			if number, ok := port.Get("port").Int(); ok && name == nil {
-				protocol, _ := port.Get("protocol").StrOr("TCP")
-				chosen := strings.ToLower(cmp.Or(protocol, "port")) + "-" + strconv.FormatInt(number, 10)
-				finding.Suggest("Name it "+chosen, port.Dialect().Insert(port, syntax.Pairs{{Key: "name", Value: chosen}}))
-			}
-		}
-	}
-}
-
-// checkPortsDiffer demands that no two ports share a protocol and the number in field.
-func checkPortsDiffer(p *rules.Pass, ports *syntax.Node, field string) {
-	if len(ports.Elements()) < 2 {
-		return
-	}
-	type socket struct {
-		protocol string
-		number   int64
-	}
-	seen := map[socket]*syntax.Node{}
-	for _, port := range ports.Elements() {
-		protocol, known := port.Get("protocol").StrOr("TCP")
-		number, _ := port.Get(field).Int()
-		if !known || number == 0 {
-			continue
-		}
-		if first := seen[socket{protocol, number}]; first != nil {
-			p.Report(expect.DuplicateEntry, port.Get(field), "%s %d/%s appears twice; each must differ", p.Name(first), number, protocol).
-				See(first, "first used here")
-			continue
-		}
-		seen[socket{protocol, number}] = port.Get(field)
-	}
 }
