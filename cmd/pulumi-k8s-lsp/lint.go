@@ -76,6 +76,7 @@ func (f *lintFlags) options(paths []string) (options workspace.Options, err erro
 }
 
 func (f *lintFlags) run(command *cobra.Command, paths []string) error {
+	delayFirstCollection()
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}

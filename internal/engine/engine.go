@@ -101,7 +101,11 @@ func (e *Engine) checkPart(ctx context.Context, world rules.World, source *synta
 	if modeline := external.FindModeline(source, stretch); modeline.Off() || e.External.CanFollow(modeline) {
 		return e.checkWithModeline(ctx, world, source, stretch, modeline)
 	}
-	read := yaml.ParsePart(source, stretch, rules.ManifestOptions)
+	// An outcome holds no tree, so the next part can have this one's memory.
+	options := rules.ManifestOptions
+	options.Arena = yaml.NewArena()
+	defer options.Arena.Release()
+	read := yaml.ParsePart(source, stretch, options)
 	unit := &rules.Unit{Objects: rules.Manifests(rules.Manifest, read.Roots...), Problems: read.Problems}
 	outcome := Registry().Run(ctx, world, source, unit)
 	if len(read.Problems) > 0 {

@@ -13,7 +13,9 @@ func Read(origin, text string) ([]*Kind, error) {
 	if len(text) > syntax.MaxFileSize {
 		return nil, fmt.Errorf("it is larger than the limit of %d MiB", syntax.MaxFileSize>>20)
 	}
-	read := yaml.Parse(&syntax.Source{Path: origin, Text: text}, yaml.Options{})
+	arena := yaml.NewArena()
+	defer arena.Release()
+	read := yaml.Parse(&syntax.Source{Path: origin, Text: text}, yaml.Options{Arena: arena})
 	for _, problem := range read.Problems {
 		if problem.Fault == syntax.Malformed || problem.Fault == syntax.LimitExceeded {
 			return nil, fmt.Errorf("line %d: %s", 1+strings.Count(text[:problem.Span.Start], "\n"), problem.Message)

@@ -4,8 +4,10 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"pulumi-k8s-lsp/internal/engine"
 )
@@ -13,15 +15,21 @@ import (
 // Walk returns the files beneath a folder that could be ours, sorted, each
 // once. It honours .gitignore, and passes over other tools' caches.
 func (d *Disk) Walk(folder string) (paths []string, failures []error) {
-	w := walker{disk: d, top: folder, seen: map[string]bool{folder: true}}
+	w := walker{disk: d, top: folder, seen: map[string]bool{folder: true}, spare: make(chan struct{}, runtime.GOMAXPROCS(0))}
 	w.visit(folder, d.ignoresAbove(folder))
+	w.helpers.Wait()
+	slices.SortFunc(w.failures, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
 	slices.Sort(w.paths)
 	return slices.Compact(w.paths), w.failures
 }
 
 type walker struct {
-	disk     *Disk
-	top      string
+	disk    *Disk
+	top     string
+	spare   chan struct{} // holds a token for each busy helper
+	helpers sync.WaitGroup
+
+	mu       sync.Mutex      // guards what follows
 	seen     map[string]bool // the targets of links to folders
 	paths    []string
 	failures []error
@@ -30,6 +38,8 @@ type walker struct {
 func (w *walker) visit(folder string, ignores *ignoreFile) {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
+		w.mu.Lock()
+		defer w.mu.Unlock()
 		w.failures = append(w.failures, describe(folder, err))
 		return
 	}
@@ -47,28 +57,54 @@ func (w *walker) visit(folder string, ignores *ignoreFile) {
 		switch {
 		case isCache(entry.Name()) || ignores.match(child, entry.IsDir()):
 		case entry.IsDir():
-			w.visit(child, ignores)
+			w.descend(child, ignores)
 		case entry.Type()&fs.ModeSymlink != 0:
 			w.follow(child)
 		case entry.Type().IsRegular() && engine.IsCandidate(entry.Name()):
-			w.paths = append(w.paths, child)
+			w.add(child)
 		}
 	}
+}
+
+// descend visits a folder, on another goroutine if a core is free.
+func (w *walker) descend(folder string, ignores *ignoreFile) {
+	select {
+	case w.spare <- struct{}{}:
+		w.helpers.Go(func() {
+			w.visit(folder, ignores)
+			<-w.spare
+		})
+	default:
+		w.visit(folder, ignores)
+	}
+}
+
+func (w *walker) add(path string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.paths = append(w.paths, path)
+}
+
+func (w *walker) firstSight(folder string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	seen := w.seen[folder]
+	w.seen[folder] = true
+	return !seen
 }
 
 // follow takes a link's target, unless it is broken, outside the workspace, or reached anyway.
 func (w *walker) follow(link string) {
 	target, err := w.disk.confine(link)
-	if err != nil || w.seen[target] {
+	if err != nil {
 		return
 	}
-	w.seen[target] = true
 	switch info, err := os.Stat(target); {
 	case err != nil:
-	case info.IsDir() && !within(w.top, target) && !within(target, w.top):
+	case info.IsDir() && !within(w.top, target) && !within(target, w.top) && w.firstSight(target):
 		w.visit(target, nil)
 	case info.Mode().IsRegular() && engine.IsCandidate(path.Base(link)):
-		w.paths = append(w.paths, target)
+		w.add(target)
 	}
 }
 

@@ -1,6 +1,7 @@
 package yaml
 
 import (
+	"bytes"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/syntax"
@@ -32,7 +33,8 @@ func (p *parser) blockScalar(parent int) *syntax.Node {
 		indent = max(p.firstIndent(p.afterBreak(p.pos)), parent+1, 1)
 	}
 
-	var text strings.Builder
+	text := &p.scratch
+	text.Reset()
 	breaks, started, wasIndented := 0, false, false
 	for p.pos < len(p.text) {
 		lineStart := p.afterBreak(p.pos)
@@ -48,10 +50,11 @@ func (p *parser) blockScalar(parent int) *syntax.Node {
 		if content < end {
 			indented := p.blankAt(content)
 			if node.Style == syntax.Folded && started && !indented && !wasIndented {
-				fold(&text, breaks)
-			} else {
-				writeBreaks(&text, breaks)
+				if breaks--; breaks == 0 {
+					text.WriteByte(' ')
+				}
 			}
+			writeBreaks(text, breaks)
 			text.WriteString(p.text[content:end])
 			breaks, started, wasIndented, node.Span.End = 0, true, indented, end
 		}
@@ -60,9 +63,9 @@ func (p *parser) blockScalar(parent int) *syntax.Node {
 		}
 	}
 	if chomp == '+' {
-		writeBreaks(&text, breaks)
+		writeBreaks(text, breaks)
 	} else if chomp == 0 && started {
-		writeBreaks(&text, min(breaks, 1))
+		writeBreaks(text, min(breaks, 1))
 	}
 	node.Text, p.lastEnd, p.fresh = text.String(), node.Span.End, false
 	return node
@@ -94,7 +97,7 @@ func (p *parser) longLineEnd(from int) int {
 	return p.lineEnd(from + len(line))
 }
 
-func writeBreaks(text *strings.Builder, count int) {
+func writeBreaks(text *bytes.Buffer, count int) {
 	for ; count > 0; count-- {
 		text.WriteByte('\n')
 	}

@@ -1,9 +1,9 @@
 package yaml
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -26,9 +26,10 @@ type parser struct {
 	roots    []*syntax.Node
 	problems []syntax.Problem
 
-	slab  []syntax.Node
-	links []*syntax.Node
-	stack []*syntax.Node // the items of the collections being read
+	scratch bytes.Buffer // a block string being gathered
+	slab    []syntax.Node
+	links   []*syntax.Node
+	stack   []*syntax.Node // the items of the collections being read
 }
 
 // state is what ends with a document.
@@ -249,42 +250,6 @@ func (p *parser) exceed(at int, format string, args ...any) {
 	p.overLimit, p.pos = true, len(p.text)
 }
 
-// checkCharacters reports the first character that YAML forbids, and whether the part is text at all.
-func (p *parser) checkCharacters() bool {
-	text := p.text
-	for i := p.pos; i < len(text); i++ {
-		c := text[i]
-		if c-' ' < 0x5f || c == '\n' || c == '\t' || c == '\r' {
-			continue
-		}
-		r, size := utf8.DecodeRuneInString(text[i:])
-		switch {
-		case r == utf8.RuneError && size == 1:
-			p.note(syntax.Malformed, p.span(i, i+1), "this byte is not UTF-8; save the file as UTF-8")
-			return true
-		case r == 0:
-			p.note(syntax.Malformed, p.span(i, i+1), "a NUL byte: this is a binary file, or UTF-16 without a byte-order mark; save it as UTF-8")
-			return false
-		case r < ' ', r < 0xa0 && r != 0x85 && !strings.HasPrefix(strings.TrimSpace(text[p.pos:i]), "{"):
-			p.note(syntax.Malformed, p.span(i, i+size), "YAML does not allow the control character %U; remove it, or escape it in double quotes", r)
-			return true
-		}
-		i += size - 1
-	}
-	return true
-}
-
-// newNode takes a node from a slab, sized by the text that is left.
-func (p *parser) newNode() *syntax.Node {
-	if len(p.slab) == 0 {
-		p.slab = make([]syntax.Node, min(4+(len(p.text)-p.pos)/48, 128))
-	}
-	node := &p.slab[0]
-	p.slab = p.slab[1:]
-	p.nodes++
-	return node
-}
-
 // open starts a collection; close it with the returned mark.
 func (p *parser) open(kind syntax.Kind, style syntax.Style, start int) (node *syntax.Node, mark int) {
 	if p.depth++; p.depth > syntax.MaxDepth {
@@ -298,11 +263,7 @@ func (p *parser) open(kind syntax.Kind, style syntax.Style, start int) (node *sy
 
 func (p *parser) close(node *syntax.Node, mark int) *syntax.Node {
 	p.depth--
-	count := len(p.stack) - mark
-	if len(p.links) < count {
-		p.links = make([]*syntax.Node, max(count, min(8+(len(p.text)-p.pos)/32, 256)))
-	}
-	node.Items, p.links = p.links[:count:count], p.links[count:]
+	node.Items = p.newItems(len(p.stack) - mark)
 	for i, item := range p.stack[mark:] {
 		node.Items[i], item.Parent = item, node
 	}

@@ -20,6 +20,8 @@ type Options struct {
 	// RootKeys are keys that every document has once. A document that repeats
 	// them all is two documents that lost their separator.
 	RootKeys []string
+	// Arena, if set, holds the trees until it is released.
+	Arena *Arena
 }
 
 // Result is a tree for each non-empty document, and the mistakes met on the way.
@@ -69,6 +71,10 @@ func ParsePart(source *syntax.Source, part Part, options Options) Result {
 	if strings.HasPrefix(p.text[p.pos:], "\ufeff") {
 		p.pos += len("\ufeff")
 		p.lineStart = p.pos
+	}
+	if arena := options.Arena; arena != nil {
+		p.stack, p.scratch = arena.stack[:0], arena.scratch
+		defer func() { arena.stack, arena.scratch = p.stack, p.scratch }()
 	}
 	if p.checkCharacters() {
 		p.documents()

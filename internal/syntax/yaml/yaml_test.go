@@ -146,3 +146,14 @@ func BenchmarkParse(b *testing.B) {
 		parse(text)
 	}
 }
+
+func TestEveryControlCharacterIsSeenAtEveryOffset(t *testing.T) {
+	for c := range byte(128) {
+		for offset := range 20 {
+			problems := parse("#" + strings.Repeat("x", offset) + string(rune(c)) + "#" + strings.Repeat("x", 20)).Problems
+			if forbidden := c < ' ' && !strings.ContainsRune("\t\r\n", rune(c)) || c == 0x7f; forbidden != (len(problems) > 0) {
+				t.Fatalf("%#x at %d: %v", c, offset, problems)
+			}
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package yaml
+
+import (
+	"bytes"
+	"sync"
+
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Arena is memory for trees that are needed only briefly. Reusing it spares the
+// collector most of a run's garbage. A nil arena leaves all to the collector.
+type Arena struct {
+	nodes   pile[syntax.Node]
+	links   pile[*syntax.Node]
+	stack   []*syntax.Node
+	scratch bytes.Buffer
+}
+
+// chunkSize is in elements. maxChunks bounds what an idle arena keeps.
+const (
+	chunkSize = 64
+	maxChunks = 256
+)
+
+var arenas = sync.Pool{New: func() any { return new(Arena) }}
+
+// NewArena returns an empty arena, for one goroutine.
+func NewArena() *Arena { return arenas.Get().(*Arena) }
+
+// Release ends the life of every tree that was read into the arena. Their texts and spans stay valid.
+func (a *Arena) Release() {
+	a.nodes.reset()
+	a.links.reset()
+	arenas.Put(a)
+}
+
+// pile hands out zeroed chunks.
+type pile[T any] struct {
+	chunks [][]T
+	used   int
+}
+
+func (p *pile[T]) take() []T {
+	if p.used == maxChunks {
+		return make([]T, chunkSize)
+	}
+	if p.used == len(p.chunks) {
+		p.chunks = append(p.chunks, make([]T, chunkSize))
+	}
+	p.used++
+	return p.chunks[p.used-1]
+}
+
+func (p *pile[T]) reset() {
+	for _, chunk := range p.chunks[:p.used] {
+		clear(chunk)
+	}
+	p.used = 0
+}
+
+// newNode takes a node from a slab which, with no arena, is sized by the text that is left.
+func (p *parser) newNode() *syntax.Node {
+	if len(p.slab) == 0 {
+		p.refill()
+	}
+	node := &p.slab[0]
+	p.slab = p.slab[1:]
+	p.nodes++
+	return node
+}
+
+func (p *parser) refill() {
+	if arena := p.options.Arena; arena != nil {
+		p.slab = arena.nodes.take()
+	} else {
+		p.slab = make([]syntax.Node, min(4+(len(p.text)-p.pos)/48, chunkSize))
+	}
+}
+
+// newItems returns room for exactly count items.
+func (p *parser) newItems(count int) (items []*syntax.Node) {
+	switch arena := p.options.Arena; {
+	case count <= len(p.links):
+	case count > chunkSize/2:
+		return make([]*syntax.Node, count)
+	case arena != nil:
+		p.links = arena.links.take()
+	default:
+		p.links = make([]*syntax.Node, chunkSize)
+	}
+	items, p.links = p.links[:count:count], p.links[count:]
+	return items
+}
