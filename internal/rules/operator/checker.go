@@ -24,11 +24,12 @@ func report(p *rules.Pass, rule *rules.Rule, node *syntax.Node, format string, a
 }
 
 // reportAtName reports on the object as a whole.
-func reportAtName(p *rules.Pass, rule *rules.Rule, format string, args ...any) *rules.Finding {
+func reportAtName(p *rules.Pass, rule *rules.Rule, format string, args ...any) {
 	if name := p.Object.Root.Get("metadata").Entry("name"); name != nil && name.Span.Source != nil {
-		return report(p, rule, name, format, args...)
+		report(p, rule, name, format, args...)
+	} else {
+		p.ReportSpan(rule, p.Object.Root, p.Object.Heading(), format, args...)
 	}
-	return p.ReportSpan(rule, p.Object.Root, p.Object.Heading(), format, args...)
 }
 
 func (c *checker) find(target index.Type, name string) index.Candidates {

@@ -54,7 +54,7 @@ func (w *workspace) checkRefType(ref *syntax.Node, inGitAuth bool) *syntax.Node 
 	case inGitAuth && name != "Secret" && w.release >= v20:
 		report(w.pass, refTypeUnsupported, typ, "gitAuth takes only type Secret since operator 2.0; %s stalls the Stack", name)
 	case (name == "Env" || name == "FS") && w.release >= v21:
-		report(w.pass, refTypeUnsupported, typ, "type %s read from the operator's own pod, and now stalls the Stack; use a Secret", name)
+		report(w.pass, refTypeUnsupported, typ, "type %s is no longer supported, and stalls the Stack; use a Secret or a Literal", name)
 	case ref.Get(refBlocks[position]).Absent():
 		finding := w.pass.ReportKey(refSelectorMissing, ref, "type %s needs a %q block, without which the Stack never runs", name, refBlocks[position])
 		for i, block := range refBlocks[:2] {

@@ -21,9 +21,10 @@ const (
 func (w *workspace) checkName() {
 	name := w.pass.Object.Root.At("metadata", "name")
 	switch text, _ := name.Str(); {
+	case name != nil && len(name.Text) > maxName && w.adoptNameLimit(name):
 	case strings.Contains(text, "."):
 		report(w.pass, objectNameInvalid, name, "the operator names a Service after %s, and that name cannot hold a dot, so no workspace pod is created; rename the %s", name.Show(), w.pass.Object.Kind)
-	case len(text) > maxName && !limitsName(w.pass.Object.Schema):
+	case len(text) > maxName:
 		report(w.pass, objectNameInvalid, name, "this name has %d characters, and above %d the workspace pod gets a label that is too long and is never created; shorten it", len(text), maxName)
 	case text != "" && isNumber(text[:1]) && w.pass.Release < relaxedServiceNames:
 		report(w.pass, objectNameInvalid, name, "the operator names a Service after %s, and Kubernetes %s refuses one that starts with a digit; start with a letter", name.Show(), w.pass.Release).
@@ -31,12 +32,15 @@ func (w *workspace) checkName() {
 	}
 }
 
-// limitsName reports whether the CRD itself refuses a long name.
-func limitsName(kind *schema.Kind) bool {
-	root := kind.Type()
-	return root != nil && root.Constraints != nil && slices.ContainsFunc(root.Constraints.Validations, func(v schema.Validation) bool {
-		return strings.Contains(v.Rule, "metadata.name")
-	})
+// adoptNameLimit gives this rule's id to the CRD's own refusal of a long name, and reports whether there is one.
+func (w *workspace) adoptNameLimit(name *syntax.Node) bool {
+	for _, finding := range w.pass.Findings() {
+		if finding.Severity == rules.Error && finding.Location == name.Mention().Location() {
+			finding.Rule = objectNameInvalid
+			return true
+		}
+	}
+	return false
 }
 
 // checkSettings checks the fields of a Workspace that its CRD leaves too loose.

@@ -15,25 +15,29 @@ import (
 // no marker of its own, so this is the only kind that there is a reason to read.
 func readValues(input *rules.Input) *rules.Unit {
 	source := input.Source
-	if extension := strings.ToLower(path.Ext(source.Path)); extension != ".yaml" && extension != ".yml" && extension != ".json" && input.Language != "yaml" || !mayMatter(source.Text) {
+	isYAML := input.Language == "yaml" || slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(source.Path)))
+	if !isYAML || !mayMatter(source) {
 		return nil
 	}
 	read := yaml.Parse(source, yaml.Options{})
-	if len(read.Roots) != 1 || len(rules.Manifests(rules.Manifest, read.Roots...)) > 0 {
+	// Some charts have a value called kind, so that alone makes no manifest.
+	if len(read.Roots) != 1 || read.Roots[0].Entry("apiVersion") != nil || read.Roots[0].Entry("metadata") != nil {
 		return nil
 	}
 	source.Dialect = yaml.DialectOf(source.Text)
 	return &rules.Unit{Check: func(p *rules.Pass) { CheckValuesFile(p, read.Roots[0]) }}
 }
 
-func mayMatter(text string) bool {
-	return strings.Contains(text, knownHostsVariable) && strings.Contains(text, "extraEnv")
+// mayMatter leaves out CI pipelines, in which a variable of this name rightly holds the keys.
+func mayMatter(source *syntax.Source) bool {
+	return strings.Contains(source.Text, knownHostsVariable) &&
+		(strings.Contains(source.Text, "extraEnv") || strings.Contains(path.Base(source.Path), "values"))
 }
 
 // CheckValuesFile checks the root of any chart's values file for the operator's
 // known-hosts mistakes. It is for whichever reader claims the file.
 func CheckValuesFile(p *rules.Pass, root *syntax.Node) {
-	if !mayMatter(p.Source.Text) {
+	if !mayMatter(p.Source) {
 		return
 	}
 	x := p.Index()
@@ -87,7 +91,7 @@ func inlineValues(helm *syntax.Node) *syntax.Node {
 	if object := helm.Get("valuesObject"); !object.Absent() {
 		return object
 	}
-	if text, _ := helm.Get("values").Str(); mayMatter(text) {
+	if text, _ := helm.Get("values").Str(); strings.Contains(text, knownHostsVariable) {
 		if roots := yaml.Parse(syntax.Embed(helm.Get("values"), yaml.DialectOf(text)), yaml.Options{}).Roots; len(roots) == 1 {
 			return roots[0]
 		}
@@ -106,17 +110,13 @@ type values struct {
 }
 
 func (v *values) check(root *syntax.Node, isOperator bool) {
-	if list := root.Entry("extraEnv"); list != nil {
-		var env environment
-		env.addLists(containerEnv, list, nil)
-		if isOperator || looksLikeOperator(root) {
-			v.checkOperator(root, env)
-		} else {
-			v.checkOther(list, env)
-		}
-	}
 	for _, entry := range root.Entries() {
-		if entry.Kind == syntax.Mapping {
+		switch {
+		case entry.Key == "extraEnv" && entry.Kind == syntax.List && (isOperator || looksLikeOperator(root)):
+			v.checkOperator(root, entry)
+		case strings.HasPrefix(entry.Key, "extraEnv") || entry.Key == "env" || entry.Key == "envVars":
+			v.checkOther(entry)
+		case entry.Kind == syntax.Mapping:
 			v.check(entry, entry.Key == chartName || slices.Contains(v.dependencies, entry.Key))
 		}
 	}
@@ -127,7 +127,9 @@ func looksLikeOperator(root *syntax.Node) bool {
 		root.Get("controller").Entry("advertisedAddress") != nil || root.Get("flux").Entry("maxUntarSizeBytes") != nil
 }
 
-func (v *values) checkOperator(root *syntax.Node, env environment) {
+func (v *values) checkOperator(root, list *syntax.Node) {
+	var env environment
+	env.addLists(containerEnv, list, nil)
 	files := filesystem{
 		mounts: root.Get("extraVolumeMounts"), volumes: root.Get("extraVolumes"),
 		prepared: v.layered || !allUnset(root, "initContainers", "extraSidecars"), strict: !v.layered,
@@ -139,7 +141,9 @@ func (v *values) checkOperator(root *syntax.Node, env environment) {
 }
 
 // checkOther knows nothing of the chart, but few programs would want key text in this variable.
-func (v *values) checkOther(list *syntax.Node, env environment) {
+func (v *values) checkOther(list *syntax.Node) {
+	var env environment
+	env.addLists(containerEnv, list, nil)
 	if entry := list.Entry(knownHostsVariable); entry != nil {
 		env.add(&variable{name: knownHostsVariable, entry: entry, value: entry})
 	}

@@ -87,9 +87,16 @@ func checkSelector(r *rules.Reporter, x *index.Index, service *index.Object) {
 			at, mismatch.Suggestion = wanted.ValueAt, actual.Value
 		}
 	}
-	mismatch.Message = fmt.Sprintf("selector requires %s but the pods of %s have %s, so this Service selects no pods in these files",
-		pair(wanted), describe(best.workload), has)
+	mismatch.Message = fmt.Sprintf("selector requires %s but %s has %s, so this Service selects no pods in these files",
+		pair(wanted), describePods(best.workload), has)
 	report(r, selectorNearMiss, service, at, mismatch)
+}
+
+func describePods(workload *index.Object) string {
+	if workload.Kind == "Pod" {
+		return describe(workload)
+	}
+	return "the pod template of " + describe(workload)
 }
 
 func pair(label *index.Label) string { return syntax.Quote(label.Key + "=" + label.Value) }
