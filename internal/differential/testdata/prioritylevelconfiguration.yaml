@@ -22,3 +22,10 @@ metadata: {name: exempt}
 spec:
   type: Exempt
   exempt: {nominalConcurrencyShares: 0, lendablePercent: 0}
+---
+apiVersion: flowcontrol.apiserver.k8s.io/v1beta3
+kind: PriorityLevelConfiguration
+metadata: {name: web}
+spec:
+  type: Limited
+  limited: {nominalConcurrencyShares: 10, limitResponse: {type: Queue, queuing: {}}}
