@@ -30,7 +30,7 @@ func IP(p *rules.Pass, node *syntax.Node) {
 		ambiguous(p, node, meant.String())
 		return
 	}
-	p.Report(InvalidAddress, node, "%s %s is not an IP address, such as 10.0.0.1 or 2001:db8::1", p.Name(node), node.Show())
+	p.Report(InvalidAddress, node, "%s is not an IP address, such as 10.0.0.1 or 2001:db8::1", subject(p, node))
 }
 
 // CIDR demands an address range. An ambiguous one, such as 10.0.0.1/8, gets a
@@ -50,7 +50,7 @@ func CIDR(p *rules.Pass, node *syntax.Node) {
 		ambiguous(p, node, meant.String())
 		return
 	}
-	finding := p.Report(InvalidAddress, node, "%s %s is not an address range, such as 10.0.0.0/24 or 2001:db8::/64", p.Name(node), node.Show())
+	finding := p.Report(InvalidAddress, node, "%s is not an address range, such as 10.0.0.0/24 or 2001:db8::/64", subject(p, node))
 	if address, err := netip.ParseAddr(text); err == nil && address.Zone() == "" && !node.Is(syntax.Sensitive) {
 		single := netip.PrefixFrom(address, address.BitLen()).String()
 		finding.Suggest("Change to "+single, node.Set(single))
@@ -66,7 +66,7 @@ func ambiguous(p *rules.Pass, node *syntax.Node, meant string) {
 		p.Report(rule, node, "%s is an ambiguous address, which Kubernetes refuses from %s", p.Name(node), strictAddresses)
 		return
 	}
-	p.Report(rule, node, "%s %s is ambiguous, and Kubernetes refuses it from %s; write %s", p.Name(node), node.Show(), strictAddresses, meant).
+	p.Report(rule, node, "%s is ambiguous, and Kubernetes refuses it from %s; write %s", subject(p, node), strictAddresses, meant).
 		Suggest("Change to "+meant, node.Set(meant))
 }
 

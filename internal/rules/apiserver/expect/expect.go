@@ -123,8 +123,11 @@ func Unique(p *rules.Pass, field string, lists ...*syntax.Node) {
 				continue
 			}
 			if first := seen[value.Text]; first != nil {
-				p.Report(DuplicateEntry, value, "%s appears twice in %s; each must differ", value.Show(), p.Name(list)).
-					See(first, "first used here")
+				where := "twice in " + p.Name(list)
+				if home := lists[0]; home != list && first.Container().Container() == home {
+					where = "in both " + p.Name(home) + " and " + p.Name(list)
+				}
+				p.Report(DuplicateEntry, value, "%s appears %s; each must differ", value.Show(), where).See(first, "first used here")
 				continue
 			}
 			seen[value.Text] = value

@@ -80,7 +80,7 @@ func Valid(p *rules.Pass, rule *rules.Rule, node *syntax.Node, problem Problem) 
 	if wrong == "" {
 		return nil
 	}
-	return p.Report(rule, node, "%s %s %s", p.Name(node), node.Show(), discreet(node, wrong))
+	return p.Report(rule, node, "%s %s", subject(p, node), discreet(node, wrong))
 }
 
 // ValidKey reports rule if the key of a map's entry has a problem.
@@ -88,6 +88,14 @@ func ValidKey(p *rules.Pass, rule *rules.Rule, entry *syntax.Node, problem Probl
 	if wrong := problem(entry.Key); wrong != "" {
 		p.ReportKey(rule, entry, "key %s in %s %s", syntax.Quote(entry.Key), p.Name(entry.Container()), wrong)
 	}
+}
+
+// subject opens a message about a value: name "web", or for a list's item, "web" in names.
+func subject(p *rules.Pass, node *syntax.Node) string {
+	if list := node.Container(); list != nil && list.Kind == syntax.List {
+		return node.Show() + " in " + p.Name(node)
+	}
+	return p.Name(node) + " " + node.Show()
 }
 
 // discreet withholds a problem that would quote part of a sensitive value.

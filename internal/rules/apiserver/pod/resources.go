@@ -25,16 +25,13 @@ func checkResources(p *rules.Pass, resources *syntax.Node) {
 		problem = podResourceProblem
 	}
 	limits, requests := resources.Get("limits"), resources.Get("requests")
-	checkResourceList(p, limits, problem)
-	checkResourceList(p, requests, problem)
-	if len(requests.Entries()) > maxCompared {
-		return
-	}
-	for _, request := range requests.Entries() {
+	for _, request := range requests.Entries()[:min(len(requests.Entries()), maxCompared)] {
 		if problem(request.Key) == "" {
 			checkRequest(p, request, limits.Get(request.Key))
 		}
 	}
+	checkResourceList(p, limits, problem)
+	checkResourceList(p, requests, problem)
 	checkHugePagesAlone(p, resources)
 }
 
@@ -59,6 +56,8 @@ func podResourceProblem(name string) string {
 	}
 	return expect.QualifiedNameProblem(name)
 }
+
+func isBytes(name string) bool { return name == "memory" || name == "ephemeral-storage" }
 
 // isExtended reports whether a resource is a vendor's, and so comes in whole units.
 func isExtended(name string) bool {
@@ -88,7 +87,7 @@ func checkResourceList(p *rules.Pass, list *syntax.Node, problem expect.Problem)
 			p.Report(expect.OutOfRange, entry, "%s cannot be negative, but is %s", p.Name(entry), entry.Show())
 		case entry.Key == "cpu":
 			warnOfByteUnit(p, entry, amount)
-		case entry.Key == "memory", entry.Key == "ephemeral-storage":
+		case isBytes(entry.Key):
 			warnOfFraction(p, entry, amount)
 		case isExtended(entry.Key) && isFractional(amount):
 			p.Report(invalidResource, entry, "%s comes in whole units, but is %s", p.Name(entry), entry.Show())
@@ -100,7 +99,7 @@ func checkResourceList(p *rules.Pass, list *syntax.Node, problem expect.Problem)
 
 func reportResourceName(p *rules.Pass, entry *syntax.Node, wrong string, problem expect.Problem) {
 	nearest := rules.Nearest(entry.Key, []string{"cpu", "memory", "ephemeral-storage"})
-	if nearest == "" || problem(nearest) != "" {
+	if nearest == "" || problem(nearest) != "" || strings.EqualFold(entry.Key, "gpu") {
 		p.ReportKey(invalidResource, entry, "resource %s %s", syntax.Quote(entry.Key), wrong)
 		return
 	}
@@ -122,9 +121,14 @@ func checkPageMultiple(p *rules.Pass, entry *syntax.Node, amount resource.Quanti
 	}
 }
 
+func withoutByteUnit(entry *syntax.Node) (digits string, found bool) {
+	digits = strings.TrimRight(entry.Text, "kKMGTPi")
+	return digits, digits != entry.Text
+}
+
 func warnOfByteUnit(p *rules.Pass, entry *syntax.Node, amount resource.Quantity) {
-	digits := strings.TrimRight(entry.Text, "kKMGTPi")
-	if entry.Kind != syntax.String || digits == entry.Text || amount.IsZero() {
+	digits, found := withoutByteUnit(entry)
+	if !found || amount.IsZero() {
 		return
 	}
 	p.Report(cpuInBytes, entry, "cpu %s means %d cores, so no node can supply it; thousandths of a core are written \"m\"", entry.Show(), amount.Value()).
@@ -158,13 +162,27 @@ func checkRequest(p *rules.Pass, request, limit *syntax.Node) {
 	requested, requestKnown := amountOf(request)
 	allowed, limitKnown := amountOf(limit)
 	switch order := requested.Cmp(allowed); {
-	case !requestKnown || !limitKnown:
+	case !requestKnown || !limitKnown || requested.Sign() < 0 || allowed.Sign() < 0:
 	case isExact && order != 0:
 		p.Report(invalidResource, request, "%s cannot be overcommitted, so its request %s must equal its limit %s", p.Name(request), request.Show(), limit.Show()).
 			See(limit, "the limit")
 	case order > 0:
-		p.Report(requestAboveLimit, request, "%s request %s is above its limit %s; lower the request or raise the limit", p.Name(request), request.Show(), limit.Show()).
-			See(limit, "the limit")
+		reportAboveLimit(p, request, limit)
+	}
+}
+
+// reportAboveLimit blames a slip in a unit if there is one, which then needs no warning of its own.
+func reportAboveLimit(p *rules.Pass, request, limit *syntax.Node) {
+	const message = "%s request %s is above its limit %s; %s"
+	name, requested, allowed := p.Name(request), request.Show(), limit.Show()
+	if digits, slipped := withoutByteUnit(request); slipped && request.Key == "cpu" {
+		p.Report(requestAboveLimit, request, message, name, requested, allowed, `thousandths of a core are written "m"`).
+			Suggest("Change to "+digits+"m", request.Set(digits+"m")).See(limit, "the limit")
+	} else if digits, slipped := strings.CutSuffix(limit.Text, "m"); slipped && isBytes(limit.Key) && !strings.HasSuffix(request.Text, "m") {
+		p.Report(requestAboveLimit, limit, message, name, requested, allowed, `"m" means thousandths of a byte`).
+			Suggest("Change to "+digits+"Mi", limit.Set(digits+"Mi")).See(request, "the request")
+	} else {
+		p.Report(requestAboveLimit, request, message, name, requested, allowed, "lower the request or raise the limit").See(limit, "the limit")
 	}
 }
 

@@ -30,7 +30,7 @@ func checkStatefulSet(p *rules.Pass, root *syntax.Node) {
 	if p.Release < pod.CheckedStatefulSetPods && root.Span.Source != nil {
 		late := fmt.Sprintf("Kubernetes %s accepts the StatefulSet but cannot create its pods", p.Release)
 		// Without metadata, the template is refused for missing its selector.
-		if template := spec.Get("template"); !template.Get("metadata").Absent() {
+		if template := spec.Get("template"); !template.Is(syntax.Invalid) && !template.Get("metadata").Absent() {
 			p.Tolerate(template, late)
 			p.Insist(template.Get("metadata"))
 		}
