@@ -55,7 +55,12 @@ func (x *Index) term(t table, first, second string, number int) uint64 {
 }
 
 func (x *Index) fullName(kind, name, namespace string) uint64 {
-	return x.term(byFullName, kind, name, 0) ^ maphash.String(x.seed, namespace)
+	return x.within(x.term(byFullName, kind, name, 0), namespace)
+}
+
+// within narrows a term to a namespace.
+func (x *Index) within(term uint64, namespace string) uint64 {
+	return term ^ maphash.String(x.seed, namespace) ^ 1<<63
 }
 
 // New returns an empty index.
@@ -150,7 +155,12 @@ func (x *Index) terms(o *Object, visit func(uint64)) {
 	}
 	for i := range o.References {
 		if reference := &o.References[i]; !reference.Repeat {
-			visit(x.term(reverse, reference.Target.Kind, reference.Name, 0))
+			term := x.term(reverse, reference.Target.Kind, reference.Name, 0)
+			visit(term)
+			// Each namespace has its own "default" account, and often a binding of it.
+			if reverse == bySubject {
+				visit(x.within(term, reference.Namespace))
+			}
 		}
 	}
 }

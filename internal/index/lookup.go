@@ -126,25 +126,36 @@ type Mention struct {
 	*Reference
 }
 
-// Mentions returns every reference to a name, nearest first, whichever object of that name it means.
+// Mentions returns every reference to a name, whichever object of that name it means.
 func (x *Index) Mentions(target Type, namespace, name, from string) []Mention {
-	return append(x.mentions(byTarget, target, namespace, name, from), x.Bindings(target, namespace, name, from)...)
+	return append(x.mentions(x.term(byTarget, target.Kind, name, 0), from, func(r *Reference) bool {
+		return r.Name == name && r.Target == target && (namespace == "" || r.Namespace == "" || r.Namespace == namespace)
+	}), x.Bindings(target, namespace, name, from)...)
 }
 
 // Bindings returns the mentions that RoleBindings and ClusterRoleBindings make of
 // a role or subject. The name "" finds those whose subjects are partly unknown.
 func (x *Index) Bindings(target Type, namespace, name, from string) []Mention {
-	return x.mentions(bySubject, target, namespace, name, from)
+	term := x.term(bySubject, target.Kind, name, 0)
+	if namespace == "" {
+		return x.mentions(term, from, func(r *Reference) bool { return r.Name == name && r.Target == target })
+	}
+	var found []Mention
+	for _, written := range [...]string{namespace, ""} {
+		found = append(found, x.mentions(x.within(term, written), from, func(r *Reference) bool {
+			return r.Name == name && r.Target == target && r.Namespace == written
+		})...)
+	}
+	return found
 }
 
-func (x *Index) mentions(t table, target Type, namespace, name, from string) []Mention {
+func (x *Index) mentions(term uint64, from string, test func(*Reference) bool) []Mention {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
 	var found []Mention
-	outward(x.lists[x.term(t, target.Kind, name, 0)], from, func(e *entry, _ int) bool {
+	outward(x.lists[term], from, func(e *entry, _ int) bool {
 		for i := range e.object.References {
-			r := &e.object.References[i]
-			if r.Name == name && r.Target == target && (namespace == "" || r.Namespace == "" || r.Namespace == namespace) {
+			if r := &e.object.References[i]; test(r) {
 				found = append(found, Mention{e.object, r})
 			}
 		}
