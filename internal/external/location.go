@@ -175,17 +175,21 @@ func (s *Store) fail(message string) {
 	if s.failures == nil {
 		s.failures = map[string]bool{}
 	}
-	s.failures[message] = true
+	if _, known := s.failures[message]; !known {
+		s.failures[message] = false
+	}
 }
 
-// Failures returns why schemas that a location may have were not loaded. They
-// are faults of the run, not of any file; the objects count as unchecked.
-func (s *Store) Failures() []error {
+// TakeFailures returns why locations, or schemas that they may have, were not
+// loaded: each cause once. They are faults of the run, not of any file.
+func (s *Store) TakeFailures() []error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var failures []error
 	for _, message := range slices.Sorted(maps.Keys(s.failures)) {
-		failures = append(failures, errors.New(message))
+		if !s.failures[message] {
+			s.failures[message], failures = true, append(failures, errors.New(message))
+		}
 	}
 	return failures
 }

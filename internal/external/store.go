@@ -45,6 +45,7 @@ type Store struct {
 	mu       sync.Mutex // guards the rest
 	compiled map[string]*slot
 	kinds    map[kindKey]*schema.Kind
+	// failures holds whether each message has been taken.
 	failures map[string]bool
 }
 
@@ -53,7 +54,7 @@ type kindKey struct {
 	release schema.Release
 }
 
-// New returns a store. Locations that cannot be used are left out, and are among its Failures.
+// New returns a store. Locations that cannot be used are left out, and are among its failures.
 func New(options Options) *Store {
 	s := &Store{}
 	if options.Online {

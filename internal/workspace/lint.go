@@ -44,7 +44,7 @@ func (w *Workspace) Lint(ctx context.Context, targets *Targets) *engine.Run {
 		return nil
 	})
 	w.gather(run, targets, reports)
-	run.Failures = append(run.Failures, w.external.Failures()...)
+	run.Failures = append(run.Failures, w.external.TakeFailures()...)
 	return run
 }
 

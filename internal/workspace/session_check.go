@@ -159,6 +159,9 @@ func (s *Session) run(c *check) {
 	if err != nil {
 		s.listener.Failed(fmt.Errorf("%s: %w", c.path, err))
 	}
+	for _, failure := range c.snapshot.Workspace.external.TakeFailures() {
+		s.listener.Misconfigured(failure)
+	}
 
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -125,6 +125,10 @@ func reportWrongType(p *rules.Pass, node *syntax.Node, t *schema.Type) {
 		title, advice = "Put it in quotes", "; put it in quotes"
 	}
 	finding := p.ReportSpan(WrongType, node, opening(node), "%s must be %s, but %s%s", subject, describeShape(t), found, advice)
+	// A CRD's server lets a list pass for a string that has a format.
+	if p.Object.Schema.Custom && node.Kind == syntax.List && t.Shape == schema.String && t.Format != "" && firstKeyIn(node).Source == nil {
+		finding.As(rules.Warning)
+	}
 	// Against a CRD the server refuses the keys in such a value, as unknown fields.
 	if key := firstKeyIn(node); key.Source != nil && p.Object.Schema.Custom {
 		finding.Location = key.Location()
