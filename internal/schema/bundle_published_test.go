@@ -158,7 +158,7 @@ func bundleName(openAPIName string) string {
 }
 
 func builtInKinds(catalog *schema.Catalog) []*schema.Kind {
-	return slices.DeleteFunc(catalog.Kinds(), func(kind *schema.Kind) bool { return !catalog.IsBuiltInGroup(kind.Group) })
+	return slices.DeleteFunc(slices.Clone(catalog.Kinds()), func(kind *schema.Kind) bool { return !catalog.IsBuiltInGroup(kind.Group) })
 }
 
 // innermost returns the type of the values inside lists and maps.

@@ -93,7 +93,7 @@ func (r *resource) checkMapping(n *syntax.Node, t *schema.Type) bool {
 		}
 	}
 	for _, field := range t.Fields {
-		if field.Required && n.Get(field.Name).Absent() && !(field.Type.Nullable && n.Entry(field.Name) != nil) {
+		if field.Required && n.Get(field.Name).Absent() && (!field.Type.Nullable || n.Entry(field.Name) == nil) {
 			sound = false
 		}
 	}
