@@ -30,8 +30,8 @@ func checkAccessReview(p *rules.Pass, review *syntax.Node) {
 	if p.Object.Kind != "SelfSubjectAccessReview" {
 		expect.AtLeastOne(p, spec, "user", "groups")
 	}
-	for _, entry := range review.Get("metadata").Entries() {
-		if entry.Filled() && entry.Key != "namespace" && entry.Key != "managedFields" && entry.Text != "0" {
+	for _, field := range []string{"name", "generateName", "labels", "annotations", "finalizers", "ownerReferences"} {
+		if entry := review.At("metadata", field); entry.Filled() {
 			expect.Forbidden(p, entry, "on a review, which is never stored")
 		}
 	}
