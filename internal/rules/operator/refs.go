@@ -115,6 +115,13 @@ func (w *workspace) checkLinks() {
 			return
 		}
 		switch found := w.index.Resolve(&reference, path); {
+		case link.Target == index.ServiceAccount || link.Target == index.Claim:
+			// Workspaces of many namespaces often share an account's name, so only a slip is evidence.
+			if found.None() && reference.Name != "default" {
+				if mismatch := references.MissingName(w.index, &reference, path); mismatch != nil && mismatch.Suggestion != "" {
+					w.reportMismatch(references.NotFound, link.Name, mismatch)
+				}
+			}
 		case link.Target != index.Secret && link.Target != index.ConfigMap && link.Target != index.Program && link.Target != index.Stack:
 		case found.None():
 			mismatch := references.MissingName(w.index, &reference, path)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/rules"
@@ -171,26 +172,28 @@ func (m nearMiss) isSlip() bool {
 	return m.actual != nil && looksAlike(m.wanted.Key, m.actual.Key) && looksAlike(m.wanted.Value, m.actual.Value)
 }
 
-// looksAlike allows for one slip, and for letter case and separators.
+// looksAlike allows for letter case and separators, and for one slip outside the digits.
+// Of words as short as "api" and "app", only a swap is telling.
 func looksAlike(a, b string) bool {
-	if a == b || index.IsSlip(a, b) {
+	if a == b {
 		return true
 	}
-	isSeparator := func(c byte) bool { return c == '-' || c == '_' }
-	for {
-		for a != "" && isSeparator(a[0]) {
-			a = a[1:]
-		}
-		for b != "" && isSeparator(b[0]) {
-			b = b[1:]
-		}
-		if a == "" || b == "" || a[0]|0x20 != b[0]|0x20 {
-			break
-		}
-		a, b = a[1:], b[1:]
+	a, b = fold(a), fold(b)
+	if a == b || min(len(a), len(b)) < 3 {
+		return a == b
 	}
-	// A swap is telling even in a short word.
-	return a == b || len(a) >= 2 && len(b) >= 2 && a[0] == b[1] && a[1] == b[0] && a[2:] == b[2:] && a[0] > '9' && a[1] > '9'
+	const padding = "~~" // labels cannot hold it, and it brings short words up to the length that IsSlip wants
+	swapped := a[0] == b[0] && a[1] == b[2] && a[2] == b[1] || a[0] == b[1] && a[1] == b[0] && a[2] == b[2]
+	return index.IsSlip(a+padding, b+padding) && (len(a) > 3 || len(b) > 3 || swapped)
+}
+
+func fold(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == '_' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, text)
 }
 
 func (m nearMiss) servesPorts(service *index.Object) bool {
