@@ -75,6 +75,7 @@ var alsoRequired = map[string][]string{
 	"core/v1.SleepAction":                     {"seconds"},
 	"core/v1.Sysctl":                          {"value"},
 	"core/v1.TypedLocalObjectReference":       {"kind", "name"},
+	"core/v1.TypedObjectReference":            {"kind", "name"},
 }
 
 // otherDefaults lists where the CRDs' defaults are not the bundle's; "" is none.

@@ -54,7 +54,8 @@ func (d *definition) checkBranch(branch, declared *syntax.Node, at place, mayBeI
 				d.forbid(entry, why)
 			}
 		case "default", "additionalProperties":
-			if entry.Present() && (entry.Key == "default" || !entry.False()) {
+			// From 1.31 the server overlooks additionalProperties: false here.
+			if entry.Present() && (entry.Key == "default" || !entry.False() || d.Release < 31) {
 				d.forbid(entry, why)
 			}
 		}

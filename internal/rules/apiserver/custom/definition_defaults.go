@@ -24,7 +24,8 @@ func (d *definition) checkDefault(s *syntax.Node, at place) bool {
 		return true
 	}
 	refusal := defaultVerdicts.get(excerptForDefault(s), judgeDefault)
-	if refusal == nil {
+	// The formats of Kubernetes names apply to defaults one release before they apply to objects.
+	if refusal == nil || d.Release < nameFormatsSince-1 && strings.Contains(refusal.Detail, "of type k8s-") {
 		return true
 	}
 	subject, where := "the default", strings.TrimPrefix(strings.TrimPrefix(refusal.Field, defaultPath), ".")
