@@ -35,7 +35,7 @@ func (p *parser) finishMapping(mapping *syntax.Node) {
 	if merges {
 		p.pending = append(p.pending, pending{node: mapping})
 	}
-	if !repeats {
+	if !repeats || p.options.KeepRepeats {
 		return
 	}
 	last := map[string]*syntax.Node{}

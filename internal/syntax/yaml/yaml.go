@@ -22,6 +22,8 @@ type Options struct {
 	RootKeys []string
 	// Arena, if set, holds the trees until it is released.
 	Arena *Arena
+	// KeepRepeats leaves every entry of a repeated key in the tree, unreported.
+	KeepRepeats bool
 }
 
 // Result is a tree for each non-empty document, and the mistakes met on the way.
