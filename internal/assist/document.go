@@ -118,6 +118,8 @@ func (d Document) typeOf(object *rules.Object, node *syntax.Node) (*schema.Type,
 	switch {
 	case object == nil || node == nil:
 		return nil, nil
+	case node == object.Root && object.Origin == rules.Tool:
+		return object.Schema.Type(), nil
 	case node == object.Root:
 		if kind := d.kind(object.APIVersion, object.Kind); kind != nil {
 			return kind.Type(), nil

@@ -8,12 +8,14 @@ package engine
 import (
 	"context"
 	"path"
+	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/structure"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
@@ -46,7 +48,9 @@ type Result struct {
 	engine *Engine
 	// claimed means that a reader took the whole file as one part.
 	claimed bool
-	parts   []part
+	// use is what other files said of this one when it was read.
+	use   rules.Use
+	parts []part
 }
 
 // part is the outcome of a stretch of text that can be checked by itself.
@@ -60,21 +64,47 @@ type part struct {
 // Read checks a file by itself. Documents that are unchanged since previous,
 // which may be nil, are not read again. If ctx ends, the result is incomplete.
 func (e *Engine) Read(ctx context.Context, file File, previous *Result) *Result {
-	result := &Result{File: file, engine: e}
-	world := rules.World{Catalog: e.Catalog, Files: e.Files}
+	reach := rules.Near
+	if previous != nil && previous.use != nil {
+		reach = rules.Far
+	}
+	result := e.readAs(ctx, file, Registry().FindUse(e.Files, file.Path, reach), previous)
+	if use := result.excuse(); use != nil {
+		return e.readAs(ctx, file, use, nil)
+	}
+	return result
+}
+
+// excuse searches the workspace for a use of a file that has errors and no known use.
+func (r *Result) excuse() rules.Use {
+	isExcusable := func(finding *rules.Finding) bool {
+		return finding.Severity == rules.Error && finding.Group != rules.Syntax && finding.Rule != structure.MisplacedField
+	}
+	hasError := func(p part) bool {
+		return slices.ContainsFunc(p.first.Findings, isExcusable) || p.linked != nil && slices.ContainsFunc(p.linked.Findings, isExcusable)
+	}
+	if r.use != nil || r.claimed || !slices.ContainsFunc(r.parts, hasError) {
+		return nil
+	}
+	return Registry().FindUse(r.engine.Files, r.Path, rules.Far)
+}
+
+func (e *Engine) readAs(ctx context.Context, file File, use rules.Use, previous *Result) *Result {
+	result := &Result{File: file, engine: e, use: use}
+	world := rules.World{Catalog: e.Catalog, Files: e.Files, Use: use}
 	if len(file.Text) > syntax.MaxFileSize {
 		result.parts = []part{{first: tooLarge(file)}}
 		return result
 	}
-	if source, unit := e.Claim(file); unit != nil {
+	if source, unit := e.claimAs(file, use); unit != nil {
 		result.claimed = true
-		result.parts = []part{{Part: yaml.Part{End: len(file.Text)}, first: Registry().Run(ctx, world, source, unit)}}
+		result.parts = []part{{Part: yaml.Part{End: len(file.Text)}, first: checkClaimed(ctx, world, source, unit)}}
 		return result
 	}
 	if IsProgram(file) || !file.Named && !mayHoldManifest(file.Text) {
 		return result
 	}
-	source, unchanged := manifestSource(file), previous.reusable(e, file)
+	source, unchanged := manifestSource(file), previous.reusable(result)
 	for _, stretch := range yaml.Split(file.Text) {
 		next, found := unchanged[file.Text[stretch.Start:stretch.End]]
 		if found {
@@ -89,8 +119,12 @@ func (e *Engine) Read(ctx context.Context, file File, previous *Result) *Result 
 
 // Claim returns what a special reader finds in the file, or a nil unit for a plain manifest.
 func (e *Engine) Claim(file File) (*syntax.Source, *rules.Unit) {
+	return e.claimAs(file, Registry().FindUse(e.Files, file.Path, rules.Near))
+}
+
+func (e *Engine) claimAs(file File, use rules.Use) (*syntax.Source, *rules.Unit) {
 	source := &syntax.Source{Path: file.Path, Text: file.Text}
-	return source, Registry().Claim(&rules.Input{Source: source, Language: file.Language, Catalog: e.Catalog, Files: e.Files})
+	return source, Registry().Claim(&rules.Input{Source: source, Language: file.Language, Catalog: e.Catalog, Files: e.Files, Use: use})
 }
 
 func manifestSource(file File) *syntax.Source {
@@ -142,7 +176,7 @@ func IsCandidate(name string) bool {
 	case ".yaml", ".yml", ".json", ".kyaml":
 		return true
 	}
-	return IsProgram(File{Path: name})
+	return path.Base(name) == "Kustomization" || IsProgram(File{Path: name})
 }
 
 // IsProgram reports whether a file is in a programming language, and so never a manifest.

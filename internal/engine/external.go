@@ -2,6 +2,8 @@ package engine
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/rules"
@@ -49,6 +51,23 @@ func (e *Engine) checkWithModeline(ctx context.Context, world rules.World, sourc
 		outcome.Findings, outcome.Summaries, outcome.Unchecked, outcome.Objects = nil, nil, nil, 0
 	case followed:
 		outcome.Unchecked, outcome.Objects = nil, max(outcome.Objects, 1)
+	}
+	return outcome
+}
+
+// checkClaimed checks what a reader found, but for the documents whose comment switches checks off.
+func checkClaimed(ctx context.Context, world rules.World, source *syntax.Source, unit *rules.Unit) rules.Outcome {
+	outcome := Registry().Run(ctx, world, source, unit)
+	if len(outcome.Findings) == 0 || !strings.Contains(source.Text, external.Marker) {
+		return outcome
+	}
+	for _, stretch := range yaml.Split(source.Text) {
+		if external.FindModeline(source, stretch).Off() {
+			outcome.Findings = slices.DeleteFunc(outcome.Findings, func(finding *rules.Finding) bool {
+				at := finding.Location
+				return at.Path == source.Path && stretch.Start <= at.Start && at.Start < stretch.End
+			})
+		}
 	}
 	return outcome
 }

@@ -25,7 +25,7 @@ type Report struct {
 // the result, so calls on one result must not overlap.
 func (r *Result) Link(ctx context.Context, known *Knowledge) *Report {
 	report := &Report{File: r.File}
-	world := rules.World{Catalog: r.engine.Catalog, Files: r.engine.Files, Index: known.Index, Definition: r.engine.definitions(known)}
+	world := rules.World{Catalog: r.engine.Catalog, Files: r.engine.Files, Use: r.use, Index: known.Index, Definition: r.engine.definitions(known)}
 	for i := range r.parts {
 		outcome := r.linkPart(ctx, world, &r.parts[i])
 		report.Findings = append(report.Findings, outcome.Findings...)
@@ -33,6 +33,10 @@ func (r *Result) Link(ctx context.Context, known *Knowledge) *Report {
 		report.Masked = append(report.Masked, outcome.Masked...)
 		report.Unchecked = append(report.Unchecked, outcome.Unchecked...)
 		report.Objects += outcome.Objects
+	}
+	// An error that only the workspace's CRDs bring out may have an excuse too.
+	if use := r.excuse(); use != nil {
+		return r.engine.readAs(ctx, r.File, use, nil).Link(ctx, known)
 	}
 	slices.SortStableFunc(report.Findings, func(a, b *rules.Finding) int {
 		return cmp.Or(strings.Compare(a.Location.Path, b.Location.Path), a.Location.Start-b.Location.Start)
@@ -59,8 +63,8 @@ func (r *Result) linkPart(ctx context.Context, world rules.World, p *part) *rule
 	var outcome rules.Outcome
 	if !r.claimed {
 		outcome = r.engine.checkPart(ctx, world, manifestSource(r.File), p.Part)
-	} else if source, unit := r.engine.Claim(r.File); unit != nil {
-		outcome = Registry().Run(ctx, world, source, unit)
+	} else if source, unit := r.engine.claimAs(r.File, r.use); unit != nil {
+		outcome = checkClaimed(ctx, world, source, unit)
 	}
 	if ctx.Err() == nil {
 		p.linked = &outcome
@@ -85,7 +89,7 @@ func (r *Result) dropNoise(report *Report) {
 // looksLikeManifest judges a file that yielded no object because it is too broken.
 func (r *Result) looksLikeManifest(report *Report) bool {
 	broken := slices.ContainsFunc(report.Findings, func(finding *rules.Finding) bool {
-		return finding.Rule == rules.SyntaxError || finding.Rule == rules.LimitExceeded
+		return finding.Rule == rules.SyntaxError || finding.Rule == rules.LimitExceeded || finding.Rule == rules.PastedCharacter
 	})
 	head := r.Text[:min(len(r.Text), 1<<20)]
 	return broken && hasRootKey(head, "apiVersion") && hasRootKey(head, "kind") && hasRootKey(head, "metadata")

@@ -8,8 +8,8 @@ import (
 )
 
 // reusable returns the parts of an earlier result that still hold, by their text.
-func (r *Result) reusable(e *Engine, file File) map[string]part {
-	if r == nil || r.claimed || r.engine != e || r.Path != file.Path || len(r.parts) < 2 || yaml.DialectOf(r.Text) != yaml.DialectOf(file.Text) {
+func (r *Result) reusable(next *Result) map[string]part {
+	if r == nil || r.claimed || r.engine != next.engine || r.use != next.use || r.Path != next.Path || len(r.parts) < 2 || yaml.DialectOf(r.Text) != yaml.DialectOf(next.Text) {
 		return nil
 	}
 	parts := make(map[string]part, len(r.parts))

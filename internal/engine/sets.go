@@ -19,9 +19,12 @@ import (
 	"pulumi-k8s-lsp/internal/rules/apiserver/storage"
 	"pulumi-k8s-lsp/internal/rules/apiserver/workload"
 	"pulumi-k8s-lsp/internal/rules/conform"
+	"pulumi-k8s-lsp/internal/rules/helm"
+	"pulumi-k8s-lsp/internal/rules/kustomize"
 	"pulumi-k8s-lsp/internal/rules/operator"
 	"pulumi-k8s-lsp/internal/rules/references"
 	"pulumi-k8s-lsp/internal/rules/structure"
+	"pulumi-k8s-lsp/internal/rules/substitution"
 )
 
 // Registry returns every rule, check and reader. Readers are asked in this order.
@@ -29,6 +32,9 @@ var Registry = sync.OnceValue(func() *rules.Registry {
 	return rules.NewRegistry(
 		&structure.Set,
 		&expect.Set,
+		&helm.Set,
+		&kustomize.Set,
+		&substitution.Set,
 		&metadata.Set,
 		&custom.Set,
 		&conform.Set,

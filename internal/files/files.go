@@ -2,6 +2,12 @@
 // I/O itself: the workspace supplies a Reader that stays inside its roots.
 package files
 
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
 // Reader gives access to a workspace. Paths are absolute, clean and
 // slash-separated. Anything outside the workspace does not exist.
 // A Reader is safe for concurrent use.
@@ -10,7 +16,8 @@ type Reader interface {
 	Read(path string) (string, error)
 	// List returns a folder's entries, sorted by name. It is cached.
 	List(folder string) ([]Entry, error)
-	// Memo returns what compute gave for key, until any file changes. Keys are
+	// Memo returns what compute gave for key, until a file that was read
+	// through Read changes, or any listing does. Keys are
 	// values of a private type, as for context.WithValue.
 	Memo(key any, compute func() any) any
 }
@@ -19,4 +26,27 @@ type Reader interface {
 type Entry struct {
 	Name     string
 	IsFolder bool
+	IsLink   bool
+}
+
+// Find returns the entry of a folder with a name, if the folder can be listed and has one.
+func Find(workspace Reader, folder, name string) (Entry, bool) {
+	entries, _ := workspace.List(folder)
+	i, found := slices.BinarySearchFunc(entries, name, func(entry Entry, name string) int { return strings.Compare(entry.Name, name) })
+	if !found {
+		return Entry{}, false
+	}
+	return entries[i], true
+}
+
+// Above returns the nearest folder above a path that holds one of the names, or "".
+func Above(workspace Reader, from string, names ...string) string {
+	for folder := path.Dir(from); folder != from; from, folder = folder, path.Dir(folder) {
+		for _, name := range names {
+			if _, found := Find(workspace, folder, name); found {
+				return folder
+			}
+		}
+	}
+	return ""
 }

@@ -265,3 +265,12 @@ func (p Ports) For(reference *Reference) *Port {
 	}
 	return p.Numbered(int32(number))
 }
+
+// Renamed returns the summary under which others find the object once a tool
+// has renamed it. It refers to nothing, so that nothing is reported twice.
+func (o *Object) Renamed(name string) *Object {
+	return &Object{Summary: &Summary{
+		Type: o.Type, Name: name, Namespace: o.Namespace, Path: o.Path, NameAt: Place{o.NameAt.start, o.NameAt.end, min(o.NameAt.form, opaque)},
+		Conditional: true, Copied: o.Copied, Keys: o.Keys, KeysOpen: o.KeysOpen, Ports: o.Ports, signature: name + "\x00" + o.signature,
+	}, shift: o.shift}
+}

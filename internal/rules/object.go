@@ -21,6 +21,8 @@ type Object struct {
 	Group Group
 	// Skip leaves the object unchecked and uncounted: it is not meant for a cluster.
 	Skip bool
+	// Aliases are the names that the object has once a tool has renamed it.
+	Aliases []string
 	// Context belongs to the reader that found the object.
 	Context any
 }
@@ -38,6 +40,8 @@ const (
 	Patch
 	// Resource is declared in a Pulumi program, which may name it automatically.
 	Resource
+	// Tool is another tool's own file. Its reader sets its Schema, and only its structure is checked.
+	Tool
 )
 
 // Input is a file to be read.
@@ -48,6 +52,8 @@ type Input struct {
 	Language string
 	Catalog  *schema.Catalog
 	Files    files.Reader
+	// Use is nil if no other file is known to use this one.
+	Use Use
 }
 
 // Reader returns nil unless the file is its own. It is asked about every

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/index"
 )
 
@@ -12,6 +13,7 @@ import (
 type Registry struct {
 	sets      []*Set
 	structure *StructureChecks
+	findUse   func(files.Reader, string, Reach) Use
 	prepare   []func(*Pass)
 	readers   []Reader
 	across    []func(*Reporter, *index.Index, *index.Object)
@@ -30,6 +32,9 @@ func NewRegistry(sets ...*Set) *Registry {
 	for _, set := range sets {
 		if set.Structure != nil {
 			r.structure = set.Structure
+		}
+		if set.FindUse != nil {
+			r.findUse = set.FindUse
 		}
 		r.prepare = append(r.prepare, set.Prepare...)
 		r.readers = append(r.readers, set.Readers...)

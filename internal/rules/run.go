@@ -13,6 +13,7 @@ import (
 type World struct {
 	Catalog *schema.Catalog
 	Files   files.Reader
+	Use     Use
 	// Index and Definition are nil on the first pass over a file.
 	Index *index.Index
 	// Definition returns the kind that the workspace's CRD nearest to path defines, or nil.
@@ -66,7 +67,7 @@ func (r *Registry) Run(ctx context.Context, world World, source *syntax.Source, 
 	if unit.Check != nil && ctx.Err() == nil {
 		unit.Check(p)
 	}
-	p.outcome.Findings = settle(p.findings)
+	p.outcome.Findings = settle(explainPasted(p.findings))
 	return p.outcome
 }
 

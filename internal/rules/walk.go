@@ -37,7 +37,12 @@ func (p *Pass) check(object *Object, listed bool) {
 	p.Object = object
 	defer func() { p.Object = outer }()
 
-	object.Schema = p.schemaOf(TypeName{object.APIVersion, object.Kind})
+	if object.Origin == Tool {
+		p.checkStructure(object.Schema.Type())
+		p.Count()
+		return
+	}
+	object.Schema = p.SchemaOf(TypeName{object.APIVersion, object.Kind})
 	p.maskSecret()
 	for _, prepare := range p.registry.prepare {
 		prepare(p)
@@ -70,13 +75,16 @@ func (p *Pass) check(object *Object, listed bool) {
 	if object.Origin != Patch && object.Kind != "" {
 		if summary := index.Summarize(object.Root, group, object.Kind); summary != nil {
 			summary.Conditional = object.Origin != Manifest
-			p.outcome.Summaries = append(p.outcome.Summaries, summary)
+			p.Declare(summary)
+			for _, alias := range object.Aliases {
+				p.Declare(summary.Renamed(alias))
+			}
 		}
 	}
 }
 
-// schemaOf prefers supplied schemas to the workspace's CRDs, and those to the bundle.
-func (p *Pass) schemaOf(name TypeName) *schema.Kind {
+// SchemaOf prefers supplied schemas to the workspace's CRDs, and those to the bundle.
+func (p *Pass) SchemaOf(name TypeName) *schema.Kind {
 	if name.APIVersion == "" || name.Kind == "" {
 		return nil
 	}
@@ -108,12 +116,7 @@ func (p *Pass) lookUp(name TypeName) *schema.Kind {
 func (p *Pass) checkAgainst(root *schema.Type, group string) {
 	object := p.Object
 	start := len(p.findings)
-	w := walk{pass: p, mappings: make([]Typed, 0, 32)}
-	w.visit(Typed{Node: object.Root, Type: root, Decoded: !object.Schema.Custom}, nil)
-	p.registry.structure.Mappings(p, w.mappings)
-	for _, node := range w.gated {
-		node.Forget()
-	}
+	mappings := p.checkStructure(root)
 	structural := len(p.findings)
 
 	type delayed struct {
@@ -121,7 +124,7 @@ func (p *Pass) checkAgainst(root *schema.Type, group string) {
 		node *syntax.Node
 	}
 	late := make([]delayed, 0, 8)
-	for _, at := range w.mappings {
+	for _, at := range mappings {
 		if object.Schema.Custom || at.Dropped || at.Type.Name == "" {
 			continue
 		}
@@ -145,6 +148,17 @@ func (p *Pass) checkAgainst(root *schema.Type, group string) {
 		check.Run(p, object.Root)
 	}
 	p.applyTolerance(p.findings[start:structural], p.findings[structural:])
+}
+
+// checkStructure returns the object's mappings with their types.
+func (p *Pass) checkStructure(root *schema.Type) []Typed {
+	w := walk{pass: p, mappings: make([]Typed, 0, 32)}
+	w.visit(Typed{Node: p.Object.Root, Type: root, Decoded: !p.Object.Schema.Custom}, nil)
+	p.registry.structure.Mappings(p, w.mappings)
+	for _, node := range w.gated {
+		node.Forget()
+	}
+	return w.mappings
 }
 
 // walk pairs a tree with its schema.

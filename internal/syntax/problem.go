@@ -21,6 +21,10 @@ const (
 	MergeClash
 	// Template is an unquoted "{{" in text that is not known to be a template.
 	Template
+	// PastedSpace is a no-break space where YAML needs an ordinary one.
+	PastedSpace
+	// PastedInValue is a typographic quote or no-break space that has become part of a key or value.
+	PastedInValue
 )
 
 // Problem is a mistake that a reader met and read past.

@@ -20,9 +20,12 @@ type Disk struct {
 	roots    []string // with links resolved
 	overlays map[string]string
 
-	// listings outlive edits of text; memos do not.
-	listings, memos atomic.Pointer[sync.Map]
+	// listings outlive edits of text; memos, only edits of files that were not read.
+	listings atomic.Pointer[sync.Map]
+	memos    atomic.Pointer[memos]
 }
+
+type memos struct{ values, read sync.Map }
 
 // NewDisk returns the files beneath roots.
 func NewDisk(roots ...string) *Disk {
@@ -79,6 +82,7 @@ func (d *Disk) confine(path string) (string, error) {
 
 // Read returns a file's text, with unsaved edits.
 func (d *Disk) Read(path string) (string, error) {
+	d.memos.Load().read.Store(path, nil)
 	if text, ok := d.Overlay(path); ok {
 		return text, nil
 	}
@@ -114,8 +118,8 @@ type listing struct {
 func newListing(folder string, entries []fs.DirEntry, err error) listing {
 	found := listing{entries: make([]files.Entry, len(entries)), err: err}
 	for i, entry := range entries {
-		found.entries[i] = files.Entry{Name: entry.Name(), IsFolder: entry.IsDir()}
-		if entry.Type()&fs.ModeSymlink != 0 {
+		found.entries[i] = files.Entry{Name: entry.Name(), IsFolder: entry.IsDir(), IsLink: entry.Type()&fs.ModeSymlink != 0}
+		if found.entries[i].IsLink {
 			info, err := os.Stat(folder + "/" + entry.Name())
 			found.entries[i].IsFolder = err == nil && info.IsDir()
 		}
@@ -123,13 +127,13 @@ func newListing(folder string, entries []fs.DirEntry, err error) listing {
 	return found
 }
 
-// Memo returns what compute gave for key, until any file changes. Two callers
-// may both compute it: waiting could deadlock on files that import each other.
+// Memo returns what compute gave for key, until a file that was read changes. Two
+// callers may both compute it: waiting could deadlock on files that import each other.
 func (d *Disk) Memo(key any, compute func() any) any {
-	memos := d.memos.Load()
-	value, ok := memos.Load(key)
+	values := &d.memos.Load().values
+	value, ok := values.Load(key)
 	if !ok {
-		value, _ = memos.LoadOrStore(key, compute())
+		value, _ = values.LoadOrStore(key, compute())
 	}
 	return value
 }
@@ -147,7 +151,7 @@ func (d *Disk) SetOverlay(path, text string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.overlays[path] = text
-	d.memos.Store(&sync.Map{})
+	d.changed(path)
 }
 
 // DropOverlay returns a file to what is saved.
@@ -155,13 +159,19 @@ func (d *Disk) DropOverlay(path string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	delete(d.overlays, path)
-	d.memos.Store(&sync.Map{})
+	d.changed(path)
+}
+
+func (d *Disk) changed(path string) {
+	if _, wasRead := d.memos.Load().read.Load(path); wasRead {
+		d.memos.Store(&memos{})
+	}
 }
 
 // Refresh forgets all that was learnt from the saved files.
 func (d *Disk) Refresh() {
 	d.listings.Store(&sync.Map{})
-	d.memos.Store(&sync.Map{})
+	d.memos.Store(&memos{})
 }
 
 // describe words a file error with the name that the user knows.

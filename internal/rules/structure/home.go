@@ -42,7 +42,7 @@ func (h home) occupant(key string) *syntax.Node {
 	if len(h.create) > 0 {
 		return nil
 	}
-	return h.base.Entry(key)
+	return writtenEntry(h.base, key)
 }
 
 func (h home) path(p *rules.Pass) string {

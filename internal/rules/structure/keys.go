@@ -64,7 +64,7 @@ func checkRequired(p *rules.Pass, at rules.Typed) {
 func nearestField(at rules.Typed, stray *syntax.Node) string {
 	var unused []string
 	for _, field := range at.Type.Fields {
-		if at.Node.Entry(field.Name) == nil {
+		if writtenEntry(at.Node, field.Name) == nil {
 			unused = append(unused, field.Name)
 		}
 	}
@@ -78,7 +78,7 @@ func containingField(at rules.Typed, stray *syntax.Node) (name string) {
 	for _, field := range at.Type.Fields {
 		lower := strings.ToLower(field.Name)
 		related := min(len(key), len(lower)) >= shortestTelling && (strings.Contains(lower, key) || strings.Contains(key, lower))
-		if related && at.Node.Entry(field.Name) == nil && fits(stray, field.Type) {
+		if related && writtenEntry(at.Node, field.Name) == nil && fits(stray, field.Type) {
 			if name != "" {
 				return ""
 			}
@@ -121,4 +121,12 @@ func writtenKey(entry *syntax.Node) string {
 		return written
 	}
 	return entry.Key
+}
+
+// writtenEntry is Entry, but passes over what only an overlay supplies.
+func writtenEntry(mapping *syntax.Node, key string) *syntax.Node {
+	if entry := mapping.Entry(key); entry != nil && (entry.Span.Source != nil || entry.Known()) {
+		return entry
+	}
+	return nil
 }

@@ -29,7 +29,7 @@ func checkHalfNamed(p *rules.Pass) bool {
 	lacking, guess := "kind", ""
 	known := slices.ContainsFunc(p.Catalog.Kinds(), func(k *schema.Kind) bool { return k.APIVersion() == object.APIVersion })
 	if object.APIVersion == "" {
-		lacking, guess = "apiVersion", servedVersion(p.Catalog, object.Kind, "")
+		lacking, guess = "apiVersion", ServedVersion(p.Catalog, object.Kind, "")
 		known = guess != ""
 	}
 	value := root.Get(lacking)
@@ -92,15 +92,15 @@ func replacementOf(catalog *schema.Catalog, kind *schema.Kind) string {
 	if next := catalog.Kind(kind.Replacement, kind.Kind); next != nil && next.Served {
 		return kind.Replacement
 	}
-	served := servedVersion(catalog, kind.Kind, kind.Group)
+	served := ServedVersion(catalog, kind.Kind, kind.Group)
 	if group, _ := schema.SplitAPIVersion(served); served != "" && served != kind.APIVersion() && (group == kind.Group || kind.Replacement != "") {
 		return served
 	}
 	return kind.Replacement
 }
 
-// servedVersion returns the best apiVersion that serves a kind, favouring group and stable versions.
-func servedVersion(catalog *schema.Catalog, name, group string) string {
+// ServedVersion returns the best apiVersion that serves a kind, favouring group and stable versions.
+func ServedVersion(catalog *schema.Catalog, name, group string) string {
 	best, bestRank := "", -1
 	for _, kind := range catalog.Kinds() {
 		if kind.Kind != name || !kind.Served {

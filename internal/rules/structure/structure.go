@@ -16,6 +16,7 @@ var Set = rules.Set{
 		disabledField, invalidQuantity, invalidBase64, convertedKey,
 		rules.MissingField, rules.InvalidEnum, rules.InvalidValue, rules.OutOfRange,
 		rules.SyntaxError, rules.DuplicateKey, rules.LostSeparator, rules.LimitExceeded, rules.MergeClash, rules.UnrenderedTemplate,
+		rules.PastedCharacter,
 	},
 	Pages:     pages,
 	Structure: &rules.StructureChecks{Kind: checkKind, Value: checkValue, Mappings: checkMappings},

@@ -54,7 +54,7 @@ func rightAPIVersion(p *rules.Pass, group string) string {
 	if served := p.Catalog.ServedVersions(group, p.Object.Kind); served != nil {
 		return group + "/" + slices.MaxFunc(served, version.CompareKubeAwareVersionStrings)
 	}
-	right := servedVersion(p.Catalog, p.Object.Kind, group)
+	right := ServedVersion(p.Catalog, p.Object.Kind, group)
 	rightGroup, _ := schema.SplitAPIVersion(right)
 	if right == "" || p.Catalog.IsBuiltInGroup(group) {
 		return right

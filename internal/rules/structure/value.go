@@ -89,7 +89,7 @@ func fits(node *syntax.Node, t *schema.Type) bool {
 }
 
 func isStrayInMap(node *syntax.Node, t *schema.Type) bool {
-	return node.KeySpan.Source != nil && node.Parent != nil && (node.Kind == syntax.Mapping || node.Kind == syntax.List) &&
+	return node.Parent != nil && node.Parent.Kind == syntax.Mapping && (node.Kind == syntax.Mapping || node.Kind == syntax.List) &&
 		t.Shape != schema.Object && t.Shape != schema.Map && t.Shape != schema.List
 }
 

@@ -70,7 +70,8 @@ func (m *merger) keep(r *rendering, problem syntax.Problem) {
 	span := m.spanOf(r, problem.Span)
 	switch known := m.result.Problems; {
 	case slices.ContainsFunc(known[max(len(known)-100, 0):], func(p syntax.Problem) bool { return p.Span == span }):
-	case problem.Fault == syntax.LimitExceeded, problem.Fault == syntax.LostSeparator && m.continuesLineAbove(span.Start):
+	case problem.Fault == syntax.LimitExceeded, problem.Fault == syntax.PastedSpace, problem.Fault == syntax.PastedInValue,
+		problem.Fault == syntax.LostSeparator && m.continuesLineAbove(span.Start):
 		m.result.Problems = append(known, syntax.Problem{Fault: problem.Fault, Span: span, Message: problem.Message})
 	}
 }

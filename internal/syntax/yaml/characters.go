@@ -19,6 +19,7 @@ func (p *parser) checkCharacters() bool {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(text[i:])
+		p.beyondASCII = true
 		switch {
 		case r == utf8.RuneError && size == 1:
 			p.note(syntax.Malformed, p.span(i, i+1), "this byte is not UTF-8; save the file as UTF-8")

@@ -16,6 +16,8 @@ type parser struct {
 	source  *syntax.Source
 	text    string // ends where the part ends
 	options Options
+	// beyondASCII spares most texts the search for pasted characters.
+	beyondASCII bool
 
 	pos       int
 	lineStart int

@@ -80,6 +80,9 @@ func ParsePart(source *syntax.Source, part Part, options Options) Result {
 	}
 	if p.checkCharacters() {
 		p.documents()
+		if p.beyondASCII && options.Kubectl {
+			p.notePasted(part.Start)
+		}
 	}
 	return Result{p.roots, p.problems}
 }

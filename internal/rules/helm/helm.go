@@ -1,0 +1,70 @@
+// Package helm reads the templates and values files of charts.
+//
+// It renders nothing, and follows no dependency that is not unpacked in the workspace.
+package helm
+
+import (
+	"path"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/substitution"
+	"pulumi-k8s-lsp/internal/syntax/template"
+)
+
+// Set holds the readers. It has no rules of its own.
+var Set = rules.Set{Readers: []rules.Reader{readValues, readTemplate}}
+
+const chartFile = "Chart.yaml"
+
+func readTemplate(input *rules.Input) *rules.Unit {
+	if !isTemplate(input) {
+		return nil
+	}
+	read := template.Parse(input.Source, template.Go, rules.ManifestOptions)
+	// Helm sends nothing of partials and notes, so only their actions can be wrong.
+	if name := path.Base(input.Source.Path); strings.HasPrefix(name, "_") || name == "NOTES.txt" {
+		read.Roots = nil
+	}
+	return substitution.NewUnit(input, read)
+}
+
+func isTemplate(input *rules.Input) bool {
+	file, text := input.Source.Path, input.Source.Text
+	// A chart's plain manifests are read as such, which finds their syntax errors and keeps typing incremental.
+	if !strings.Contains(text, "{{") || !substitution.IsYAML(input) {
+		return false
+	}
+	if input.Language == "helm" && strings.Contains(file, "/templates/") {
+		return true
+	}
+	for rest := file; input.Files != nil; {
+		cut := strings.LastIndex(rest, "/templates/")
+		if cut < 0 {
+			break
+		}
+		// The folder above is out of sight when the template itself is the whole workspace.
+		rest = rest[:max(cut, 1)]
+		if _, err := input.Files.List(rest); err != nil && usesHelm(text) || isChart(input.Files, rest) {
+			return true
+		}
+	}
+	// A chart's other files reach the cluster through tpl.
+	return usesHelm(text) && (input.Language == "helm" || input.Files != nil && isChartFile(input.Files, file))
+}
+
+func isChart(workspace files.Reader, folder string) bool {
+	_, found := files.Find(workspace, folder, chartFile)
+	return found
+}
+
+// isChartFile reports whether a file lies in a folder of a chart that Helm does not send as it is.
+func isChartFile(workspace files.Reader, file string) bool {
+	chart := files.Above(workspace, file, chartFile)
+	return chart != "" && chart != path.Dir(file) && !strings.HasPrefix(file[len(chart):], "/crds/") && strings.Contains(file[len(chart):], "/files/")
+}
+
+func usesHelm(text string) bool {
+	return strings.Contains(text, ".Values") || strings.Contains(text, ".Release.") || strings.Contains(text, ".Chart.") || strings.Contains(text, `include "`)
+}

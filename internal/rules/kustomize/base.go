@@ -1,0 +1,181 @@
+package kustomize
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// anyStep in a path stands for every item of a list, or for keys that are not known.
+const anyStep = "*"
+
+// complete makes unknown whatever some overlay writes in an object, and gives the object its later names.
+func (u *use) complete(object *rules.Object) {
+	root := object.Root
+	name := textOf(root.At("metadata", "name"))
+	for _, l := range u.overlays() {
+		for _, c := range l.changes() {
+			switch {
+			case !c.selects(object.Kind, name):
+			case c.patch != nil:
+				for _, entry := range c.patch.Items {
+					mergeEntry(root, entry, c.patch)
+				}
+			default:
+				c.write(root, c.path)
+			}
+		}
+		for _, variable := range l.root.Get("vars").Elements() {
+			forgetVariable(root, "$("+textOf(variable.Get("name"))+")")
+		}
+	}
+	if name != "" {
+		object.Aliases = u.aliases(name)
+	}
+}
+
+// overlays returns the layers that may change the file: its owners, all above them, and their components.
+func (u *use) overlays() (layers []*layer) {
+	seen := map[*layer]bool{}
+	add := func(more []*layer) {
+		for _, l := range more {
+			if !seen[l] {
+				seen[l], layers = true, append(layers, l)
+			}
+		}
+	}
+	add(u.owners)
+	for i := 0; i < len(layers); i++ {
+		add(layers[i].includers)
+	}
+	for i := 0; i < len(layers); i++ {
+		add(layers[i].components)
+	}
+	return layers
+}
+
+// aliases returns the first few names that prefixes and suffixes make of one.
+func (u *use) aliases(name string) (names []string) {
+	const maxNames, maxSteps = 8, 64
+	steps := 0
+	var climb func(layers []*layer, name string)
+	climb = func(layers []*layer, name string) {
+		for _, l := range layers {
+			if steps++; steps > maxSteps || len(names) == maxNames {
+				return
+			}
+			renamed := textOf(l.root.Get("namePrefix")) + name + textOf(l.root.Get("nameSuffix"))
+			if renamed != name && !slices.Contains(names, renamed) {
+				names = append(names, renamed)
+			}
+			climb(l.includers, renamed)
+		}
+	}
+	climb(u.owners, name)
+	return names
+}
+
+func forgetVariable(root *syntax.Node, reference string) {
+	root.Visit(func(n *syntax.Node) {
+		if n.Kind == syntax.String && strings.Contains(n.Text, reference) {
+			n.Forget()
+		}
+	})
+}
+
+// supply adds an entry that is written elsewhere, and so has no span.
+func supply(mapping *syntax.Node, key string) {
+	mapping.Add(&syntax.Node{Key: key, Flags: syntax.Merged})
+}
+
+// discard hides an entry that an overlay removes, even from the check of its key.
+func discard(entry *syntax.Node) {
+	entry.Forget()
+	entry.Mark(syntax.Invalid)
+}
+
+// write makes the value at a path unknown.
+func (c change) write(n *syntax.Node, path []string) {
+	switch {
+	case len(path) == 0 && n.Parent == nil, len(path) == 0 && c.value != "" && n.Equals(c.value):
+	case len(path) == 0 && c.removes:
+		discard(n)
+	case len(path) == 0 || n.Kind == syntax.Null:
+		n.Forget()
+	case n.Kind == syntax.List:
+		if len(path) == 1 {
+			n.Mark(syntax.Open)
+		}
+		for i, item := range n.Items {
+			if key, value, byField := strings.Cut(path[0], "="); path[0] == anyStep || path[0] == strconv.Itoa(i) || byField && (item.Get(key).Equals(value) || isPattern(value)) {
+				c.write(item, path[1:])
+			}
+		}
+	case n.Kind != syntax.Mapping:
+	case path[0] == anyStep:
+		n.Mark(syntax.Open)
+	case n.Entry(path[0]) != nil:
+		c.write(n.Entry(path[0]), path[1:])
+	case !c.removes && (len(path) == 1 || path[len(path)-1] != "namespace"):
+		supply(n, path[0])
+	}
+}
+
+// mergeEntry makes unknown what one entry of a patch changes in a mapping.
+func mergeEntry(mapping, entry, root *syntax.Node) {
+	identifies := entry.Parent == root && (entry.Key == "apiVersion" || entry.Key == "kind") ||
+		entry.Parent.Parent == root && entry.Parent.Key == "metadata" && (entry.Key == "name" || entry.Key == "namespace")
+	switch own := mapping.Entry(entry.Key); {
+	case identifies || isDirectiveKey(entry.Key):
+	case own == nil && entry.Kind != syntax.Null:
+		supply(mapping, entry.Key)
+	case own == nil:
+	case entry.Kind == syntax.Null || entry.Get("$patch").Equals("delete"):
+		discard(own)
+	default:
+		merge(own, entry, root)
+	}
+}
+
+func merge(n, patch, root *syntax.Node) {
+	switch {
+	case syntax.Equal(n, patch):
+	case n.Kind != patch.Kind || patch.Scalar() || patch.Entry("$patch") != nil:
+		n.Forget()
+	case n.Kind == syntax.Mapping:
+		for _, entry := range patch.Items {
+			mergeEntry(n, entry, root)
+		}
+	case n.Kind == syntax.List:
+		for _, item := range patch.Items {
+			if own := counterpart(n, item); own != nil {
+				merge(own, item, root)
+			} else if n.Mark(syntax.Open); mergeKeyOf(item) == nil {
+				n.Forget()
+				return
+			}
+		}
+	}
+}
+
+// mergeKeyOf returns the entry by which an item of a built-in list is matched, or nil.
+func mergeKeyOf(item *syntax.Node) *syntax.Node {
+	for _, key := range [...]string{"mountPath", "devicePath", "containerPort", "port", "name", "ip", "topologyKey"} {
+		if entry := item.Entry(key); entry.Scalar() {
+			return entry
+		}
+	}
+	return nil
+}
+
+func counterpart(list, item *syntax.Node) *syntax.Node {
+	if key := mergeKeyOf(item); key != nil {
+		if i := slices.IndexFunc(list.Items, func(own *syntax.Node) bool { return syntax.Equal(own.Get(key.Key), key) }); i >= 0 {
+			return list.Items[i]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,236 @@
+package kustomize
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/syntax"
+	"pulumi-k8s-lsp/internal/syntax/yaml"
+)
+
+// maxFolders bounds the search for kustomizations. A larger workspace is searched around each file instead.
+const maxFolders = 20_000
+
+// graph is the kustomizations beneath a folder, and what they make of other files. It never changes.
+type graph struct {
+	workspace files.Reader
+	layers    map[string]*layer
+	uses      map[string]*use
+	complete  bool
+}
+
+// layer is one kustomization.
+type layer struct {
+	folder string
+	root   *syntax.Node
+	// includers list this one as a resource or component.
+	includers  []*layer
+	components []*layer
+	changes    func() []change
+}
+
+// use is what kustomizations make of one file. With neither owners nor targets, it is no manifest.
+type use struct {
+	// owners list the file as a resource.
+	owners []*layer
+	// targets has one for each time that the file is listed as a patch, nil where none is given.
+	targets []*syntax.Node
+}
+
+// unlisted is the use of a patch that no kustomization lists at present.
+var unlisted = &use{targets: []*syntax.Node{nil}}
+
+type (
+	nearKey  string
+	graphKey string
+)
+
+func findUse(workspace files.Reader, file string, reach rules.Reach) rules.Use {
+	folder := path.Dir(file)
+	nearest := workspace.Memo(nearKey(folder), func() any { return files.Above(workspace, file, fileNames...) }).(string)
+	if reach == rules.Near && (nearest == "" || slices.Contains(fileNames, path.Base(file))) {
+		return nil
+	}
+	g := graphAround(workspace, folder)
+	if found := g.uses[file]; found != nil {
+		return found
+	}
+	if own := g.layers[nearest]; own != nil && own.suggestsPatch(file) {
+		return unlisted
+	}
+	return nil
+}
+
+// suggestsPatch reports whether an unlisted file below the layer is named as a patch, as those are that wait in a comment to be switched on.
+func (l *layer) suggestsPatch(file string) bool {
+	name := strings.TrimPrefix(file[len(l.folder):], "/")
+	return strings.Contains(strings.ToLower(name), "patch") && !strings.Contains(strings.ToLower(name), "dispatch")
+}
+
+func layerAt(workspace files.Reader, folder string) *layer {
+	if workspace == nil {
+		return nil
+	}
+	return graphAround(workspace, folder).layers[folder]
+}
+
+// graphAround returns the graph of the whole workspace or, if that is too large, of a folder's grandparent.
+func graphAround(workspace files.Reader, folder string) *graph {
+	above := []string{folder}
+	for top := folder; path.Dir(top) != top; {
+		top = path.Dir(top)
+		if _, err := workspace.List(top); err != nil {
+			break
+		}
+		above = append(above, top)
+	}
+	if g := graphBelow(workspace, above[len(above)-1]); g.complete {
+		return g
+	}
+	return graphBelow(workspace, above[min(2, len(above)-1)])
+}
+
+func graphBelow(workspace files.Reader, top string) *graph {
+	return workspace.Memo(graphKey(top), func() any {
+		return sync.OnceValue(func() *graph { return newGraph(workspace, top) })
+	}).(func() *graph)()
+}
+
+func newGraph(workspace files.Reader, top string) *graph {
+	g := &graph{workspace: workspace, layers: map[string]*layer{}, uses: map[string]*use{}}
+	var layers []*layer
+	queue := []string{top}
+	for i := 0; i < len(queue); i++ {
+		if len(queue) > maxFolders {
+			return g
+		}
+		entries, _ := workspace.List(queue[i])
+		for _, entry := range entries {
+			if entry.IsFolder && !entry.IsLink && !isCache(entry.Name) {
+				queue = append(queue, path.Join(queue[i], entry.Name))
+			}
+		}
+	}
+	for _, folder := range queue {
+		if file := fileIn(workspace, folder); file != "" {
+			text, _ := workspace.Read(file)
+			if root, _ := parseKustomization(&syntax.Source{Path: file, Text: text}); root != nil {
+				l := &layer{folder: folder, root: root}
+				l.changes = sync.OnceValue(func() []change { return g.changesOf(l) })
+				g.layers[folder], layers = l, append(layers, l)
+			}
+		}
+	}
+	for _, l := range layers {
+		g.link(l)
+	}
+	g.complete = true
+	return g
+}
+
+func isCache(name string) bool {
+	return slices.Contains([]string{".git", ".cache", ".venv", ".terraform", "node_modules", "site-packages", "__pycache__"}, name)
+}
+
+// fileIn returns the path of a folder's kustomization, or "".
+func fileIn(workspace files.Reader, folder string) string {
+	for _, name := range fileNames {
+		if _, found := files.Find(workspace, folder, name); found {
+			return path.Join(folder, name)
+		}
+	}
+	return ""
+}
+
+// link records what a layer makes of the files and folders that it lists.
+func (g *graph) link(l *layer) {
+	root := l.root
+	for _, item := range slices.Concat(root.Get("resources").Elements(), root.Get("bases").Elements(), root.Get("components").Elements()) {
+		included := g.layers[path.Join(l.folder, item.Text)]
+		if included == nil {
+			u := g.useOf(l, item.Text)
+			u.owners = append(u.owners, l)
+			continue
+		}
+		if included.includers = append(included.includers, l); item.Parent.Key == "components" {
+			l.components = append(l.components, included)
+		}
+	}
+	for _, patch := range g.patchesOf(l) {
+		if patch.file != "" {
+			u := g.useOf(l, patch.file)
+			u.targets = append(u.targets, patch.target)
+		}
+	}
+	for _, generator := range slices.Concat(root.Get("configMapGenerator").Elements(), root.Get("secretGenerator").Elements()) {
+		for _, file := range generator.Get("files").Elements() {
+			g.useOf(l, file.Text[strings.IndexByte(file.Text, '=')+1:])
+		}
+	}
+}
+
+func (g *graph) useOf(l *layer, name string) *use {
+	file := path.Join(l.folder, name)
+	if g.uses[file] == nil {
+		g.uses[file] = &use{}
+	}
+	return g.uses[file]
+}
+
+// listedPatch is a patch in a file, named from its layer's folder, or else inline.
+type listedPatch struct {
+	file, text string
+	target     *syntax.Node
+}
+
+func (g *graph) patchesOf(l *layer) (patches []listedPatch) {
+	addEither := func(list *syntax.Node) {
+		for _, item := range list.Elements() {
+			if isInline(item.Text) {
+				patches = append(patches, listedPatch{text: item.Text})
+			} else {
+				patches = append(patches, listedPatch{file: item.Text})
+			}
+		}
+	}
+	entries := slices.Concat(l.root.Get("patches").Elements(), l.root.Get("patchesJson6902").Elements())
+	addEither(l.root.Get("patchesStrategicMerge"))
+	for _, transformer := range g.transformersOf(l) {
+		if kind := textOf(transformer.Get("kind")); kind == "PatchStrategicMergeTransformer" {
+			addEither(transformer.Get("paths"))
+		} else if strings.HasPrefix(kind, "Patch") {
+			entries = append(entries, transformer)
+		}
+	}
+	for _, item := range entries {
+		if item.Kind == syntax.String {
+			patches = append(patches, listedPatch{file: item.Text})
+		} else {
+			patches = append(patches, listedPatch{textOf(item.Get("path")), textOf(item.Get("patch")), item.Entry("target")})
+		}
+	}
+	return patches
+}
+
+func (g *graph) transformersOf(l *layer) (all []*syntax.Node) {
+	for _, item := range l.root.Get("transformers").Elements() {
+		if isInline(item.Text) {
+			all = append(all, g.documents(l, "", item.Text)...)
+		} else {
+			all = append(all, g.documents(l, item.Text, "")...)
+		}
+	}
+	return all
+}
+
+// documents reads a file that a layer names or, with no name, a text.
+func (g *graph) documents(l *layer, name, text string) []*syntax.Node {
+	if name != "" {
+		text, _ = g.workspace.Read(path.Join(l.folder, name))
+	}
+	return yaml.Parse(&syntax.Source{Text: text}, yaml.Options{Resolve: yaml.ResolveCore}).Roots
+}

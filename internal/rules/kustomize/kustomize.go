@@ -1,0 +1,108 @@
+// Package kustomize checks kustomizations and their patches, inline ones in
+// Flux and Argo CD too, and allows for what overlays add to their bases.
+//
+// It builds nothing, and follows no remote base.
+package kustomize
+
+import (
+	"embed"
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Set holds the rules, the readers, and the search for the kustomizations that use a file.
+var Set = rules.Set{
+	Rules:   []*rules.Rule{missingFile, invalidPatch, deprecatedField},
+	Pages:   pages,
+	Readers: []rules.Reader{readKustomization, readOperations},
+	FindUse: findUse,
+	Prepare: []func(*rules.Pass){prepare},
+}
+
+var (
+	missingFile     = &rules.Rule{ID: "missing-file", Group: rules.Structure, Severity: rules.Error}
+	invalidPatch    = &rules.Rule{ID: "invalid-patch", Group: rules.Structure, Severity: rules.Error}
+	deprecatedField = &rules.Rule{ID: "deprecated-kustomize-field", Group: rules.Structure, Severity: rules.Info}
+)
+
+//go:embed pages
+var pages embed.FS
+
+func prepare(p *rules.Pass) {
+	object := p.Object
+	if object.Origin == rules.Resource {
+		return
+	}
+	if object.Root.At("metadata", "annotations", "config.kubernetes.io/local-config").Filled() && !object.Root.At("metadata", "annotations", "config.kubernetes.io/local-config").Equals("false") {
+		object.Skip = true
+		return
+	}
+	// An inline patch is checked within the pass of the file that holds it.
+	if _, isInline := object.Context.(inline); !isInline {
+		if u, _ := p.Use().(*use); u != nil {
+			u.apply(p)
+		}
+	}
+	checkInlinePatches(p)
+}
+
+func (u *use) apply(p *rules.Pass) {
+	object := p.Object
+	switch {
+	case len(u.owners) > 0:
+		readAsKustomize(object.Root)
+		if object.Kind != "" {
+			u.complete(object)
+		}
+	case len(u.targets) > 0:
+		readAsKustomize(object.Root)
+		asPatch(p, object, u.targets[0])
+	default:
+		object.Skip = true
+	}
+}
+
+// readAsKustomize keeps as strings what kubectl would read as booleans or numbers, and kustomize does not.
+func readAsKustomize(root *syntax.Node) {
+	keep := func(n *syntax.Node) { n.Kind, n.Text = syntax.String, n.Span.Text() }
+	root.Visit(func(n *syntax.Node) {
+		if n.Kind == syntax.Bool && len(n.Span.Text()) <= len("yes") {
+			keep(n)
+		}
+		if n.Is(syntax.ConvertedKey) && (n.Key == "true" || n.Key == "false") {
+			n.Key, n.Flags = n.KeySpan.Text(), n.Flags&^syntax.ConvertedKey
+		}
+	})
+	for _, annotation := range root.At("metadata", "annotations").Entries() {
+		if annotation.Scalar() && annotation.Kind != syntax.String {
+			keep(annotation)
+		}
+	}
+}
+
+// checkInlinePatches checks the patches that Flux's and Argo CD's objects hand to kustomize.
+func checkInlinePatches(p *rules.Pass) {
+	var holders []*syntax.Node
+	switch object := p.Object; {
+	case object.Kind == "Kustomization" && strings.HasPrefix(object.APIVersion, "kustomize.toolkit.fluxcd.io/"):
+		holders = append(holders, object.Root.Get("spec"))
+	case object.Kind == "FluxInstance" && strings.HasPrefix(object.APIVersion, "fluxcd.controlplane.io/"):
+		holders = append(holders, object.Root.At("spec", "kustomize"))
+	case object.Kind == "HelmRelease" && strings.HasPrefix(object.APIVersion, "helm.toolkit.fluxcd.io/"):
+		for _, renderer := range object.Root.At("spec", "postRenderers").Elements() {
+			holders = append(holders, renderer.Get("kustomize"))
+		}
+	case object.Kind == "Application" && strings.HasPrefix(object.APIVersion, "argoproj.io/"):
+		for _, source := range append(slices.Clone(object.Root.At("spec", "sources").Elements()), object.Root.At("spec", "source")) {
+			holders = append(holders, source.Get("kustomize"))
+		}
+	}
+	for _, holder := range holders {
+		for _, item := range holder.Get("patches").Elements() {
+			checkInline(p, item.Get("patch"), item.Get("target"))
+		}
+	}
+}

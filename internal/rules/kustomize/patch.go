@@ -1,0 +1,120 @@
+package kustomize
+
+import (
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/structure"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+	"pulumi-k8s-lsp/internal/syntax/yaml"
+)
+
+// inline is the Context of an object that is a patch within another file's text.
+type inline struct{}
+
+// checkInline checks a patch that is written as a string.
+func checkInline(p *rules.Pass, patch, target *syntax.Node) {
+	if !patch.Filled() || patch.Kind != syntax.String {
+		return
+	}
+	read := yaml.Parse(syntax.Embed(patch, yaml.DialectOf(patch.Text)), yaml.Options{Resolve: yaml.ResolveCore})
+	p.ReportProblems(slices.DeleteFunc(read.Problems, func(problem syntax.Problem) bool {
+		return problem.Fault == syntax.Template || problem.Fault == syntax.Malformed && strings.Contains(patch.Text, "${")
+	}))
+	for _, root := range read.Roots {
+		switch {
+		case root.Kind == syntax.List && target.Absent():
+			p.ReportKey(invalidPatch, patch, `a JSON patch needs a "target"`)
+		case root.Kind == syntax.List:
+			checkOperations(p, root, target)
+		default:
+			for _, object := range rules.Manifests(rules.Patch, root) {
+				object.Context = inline{}
+				asPatch(p, object, target)
+				p.Check(object)
+			}
+		}
+	}
+}
+
+// asPatch makes a partial object of a strategic merge patch. The target is nil if it has none.
+func asPatch(p *rules.Pass, object *rules.Object, target *syntax.Node) {
+	object.Origin = rules.Patch
+	if object.Kind == "Secret" || target.Get("kind").Equals("Secret") {
+		p.Mask(object.Root.Entry("data"))
+		p.Mask(object.Root.Entry("stringData"))
+	}
+	object.Root.Visit(func(n *syntax.Node) {
+		if directive := n.Entry("$patch"); directive.Filled() && !slices.Contains(directives, directive.Text) {
+			p.NotOneOf(directive, directives)
+		}
+		if n.Kind == syntax.Null {
+			n.Forget()
+		} else if n.Kind == syntax.Mapping || n.Kind == syntax.List {
+			n.Mark(syntax.Open)
+		}
+		// A null may remove a field that the base should never have had.
+		n.Items = slices.DeleteFunc(n.Items, func(entry *syntax.Node) bool {
+			isDirective := len(entry.Items) == 1 && n.Kind == syntax.List && entry.Items[0].Key == "$patch"
+			return isDirective || isDirectiveKey(entry.Key) || entry.Kind == syntax.Null && entry.Style != syntax.Implied && entry.Key != ""
+		})
+	})
+	// With a target, kustomize ignores what the patch calls itself.
+	if !target.Absent() || object.APIVersion == "" {
+		name := targetType(p, target, rules.TypeName{APIVersion: object.APIVersion, Kind: object.Kind})
+		object.APIVersion, object.Kind, object.Schema = name.APIVersion, name.Kind, p.SchemaOf(name)
+		object.Skip = name.APIVersion == ""
+		object.Root.Entry("apiVersion").Forget()
+		object.Root.Entry("kind").Forget()
+	}
+}
+
+var directives = []string{"delete", "replace", "merge"}
+
+func isDirectiveKey(key string) bool {
+	return key == "$patch" || key == "$retainKeys" || strings.HasPrefix(key, "$setElementOrder/") || strings.HasPrefix(key, "$deleteFromPrimitiveList/")
+}
+
+// targetType returns the type that a target selects, given what the patch claims. It has no APIVersion if that is not known.
+func targetType(p *rules.Pass, target *syntax.Node, claimed rules.TypeName) rules.TypeName {
+	kind, known := target.Get("kind").StrOr(claimed.Kind)
+	if !known || isPattern(kind) {
+		return rules.TypeName{}
+	}
+	group, version := textOf(target.Get("group")), textOf(target.Get("version"))
+	claimedGroup, claimedVersion := schema.SplitAPIVersion(claimed.APIVersion)
+	if kind == claimed.Kind && (group == "" || group == claimedGroup) && strings.Contains(claimedGroup, ".") && !p.Catalog.IsBuiltInGroup(claimedGroup) {
+		if group = claimedGroup; version == "" {
+			version = claimedVersion
+		}
+	}
+	if group != "" && !p.Catalog.IsBuiltInGroup(group) {
+		name := rules.TypeName{APIVersion: group + "/" + version, Kind: kind}
+		if version == "" || isPattern(version) {
+			name = name.AnyVersion()
+		}
+		if found := p.SchemaOf(name); found != nil && found.Served {
+			return rules.TypeName{APIVersion: found.APIVersion(), Kind: kind}
+		}
+		if version == "" || isPattern(version) || kind != claimed.Kind {
+			return rules.TypeName{Kind: kind}
+		}
+		return name
+	}
+	served := structure.ServedVersion(p.Catalog, kind, group)
+	servedGroup, _ := schema.SplitAPIVersion(served)
+	if version == "" && kind == claimed.Kind && claimedGroup == servedGroup {
+		version = claimedVersion
+	}
+	if named := p.Catalog.Kind(strings.TrimPrefix(servedGroup+"/"+version, "/"), kind); named != nil {
+		if served = named.APIVersion(); !named.Served {
+			served = ""
+		}
+	}
+	return rules.TypeName{APIVersion: served, Kind: kind}
+}
+
+// isPattern reports whether a selector's text is a regular expression or a variable, rather than one name.
+func isPattern(text string) bool { return strings.ContainsAny(text, `*+?|()[]{}^$\`) }

@@ -1,0 +1,151 @@
+package substitution
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/syntax"
+	"pulumi-k8s-lsp/internal/syntax/template"
+	"pulumi-k8s-lsp/internal/syntax/yaml"
+)
+
+// readTemplate claims a manifest that is no YAML until a template language other than Helm's has rendered it.
+func readTemplate(input *rules.Input) *rules.Unit {
+	source := input.Source
+	if !IsYAML(input) {
+		return nil
+	}
+	if isYtt(source.Text) {
+		return readYtt(input)
+	}
+	first := firstAction(source)
+	if first.Source == nil || !strings.Contains(source.Text, "kind") && !strings.Contains(source.Text, "apiVersion") {
+		return nil
+	}
+	unit := NewUnit(input, template.Parse(source, template.Mixed, rules.ManifestOptions))
+	if strings.HasPrefix(first.Text(), "$") || isRendered(input.Files, source.Path) {
+		return unit
+	}
+	check := unit.Check
+	unit.Check = func(p *rules.Pass) {
+		if check(p); slices.ContainsFunc(unit.Objects, func(object *rules.Object) bool { return !object.Skip }) {
+			p.ReportAt(rules.UnrenderedTemplate, first.Location(), "this looks like a template, which Kubernetes cannot read; render it first, or quote the value")
+		}
+	}
+	return unit
+}
+
+// IsYAML reports whether a file could be YAML, rendered or not: any but a program or a Pulumi project.
+func IsYAML(input *rules.Input) bool {
+	name := path.Base(input.Source.Path)
+	switch strings.ToLower(path.Ext(name)) {
+	case ".ts", ".tsx", ".mts", ".cts", ".js", ".mjs", ".cjs", ".py":
+		return false
+	}
+	return !strings.HasPrefix(name, "Pulumi.") && !strings.Contains(input.Language, "script") && input.Language != "python"
+}
+
+// isRendered reports whether a file's name or project says that it is a template, so that it needs no warning.
+func isRendered(workspace files.Reader, file string) bool {
+	for _, mark := range [...]string{".j2", ".jinja", ".jinja2", ".gotmpl", ".tmpl", ".tpl", ".tftpl", ".erb", ".mustache"} {
+		if name := path.Base(file); strings.HasSuffix(name, mark) || strings.Contains(name, mark+".") {
+			return true
+		}
+	}
+	return workspace != nil && files.Above(workspace, file, ".kluctl.yaml", ".kluctl.yml", ".kluctl-library.yaml", "cookiecutter.json") != ""
+}
+
+// firstAction returns the opening of the first action that stands outside every string and comment, or nowhere.
+func firstAction(source *syntax.Source) (first syntax.Span) {
+	candidates := actionCandidates(source.Text)
+	if len(candidates) == 0 {
+		return first
+	}
+	for _, part := range yaml.Split(source.Text) {
+		count, _ := slices.BinarySearch(candidates, part.End)
+		if count == 0 {
+			continue
+		}
+		for _, root := range yaml.ParsePart(source, part, yaml.Options{}).Roots {
+			root.Visit(func(n *syntax.Node) {
+				// A variable among other text is a value like any other.
+				if isText := n.Style != syntax.Plain || n.KeySpan.Source != nil && strings.HasPrefix(n.Text, "$") && !strings.Contains(n.Span.Text(), "\n${"); n.Kind == syntax.String && isText {
+					from, _ := slices.BinarySearch(candidates[:count], n.Span.Start)
+					to, _ := slices.BinarySearch(candidates[:count], n.Span.End)
+					for i := from; i < to; i++ {
+						candidates[i] = n.Span.Start
+					}
+				}
+			})
+		}
+		for _, at := range candidates[:count] {
+			if opening := source.Text[at : at+2]; isOpening(opening) && (opening != "${" || !followsKey(source.Text, at)) {
+				return source.Span(at, at+2)
+			}
+		}
+		candidates = candidates[count:]
+	}
+	return first
+}
+
+// followsKey reports whether the last text before an offset is a key, of which it may be the value.
+func followsKey(text string, at int) bool {
+	return strings.HasSuffix(strings.TrimRight(text[:at], " \r\n"), ":")
+}
+
+func isOpening(text string) bool {
+	return text == "{{" || text == "{%" || text == "{#" || text == "<%" || text == "%{" || text == "${"
+}
+
+// actionCandidates returns the openings that start a line, a value or an item, in order.
+func actionCandidates(text string) (found []int) {
+	if !strings.Contains(text, "{") && !strings.Contains(text, "<%") {
+		return nil
+	}
+	start := 0
+	for line := range strings.Lines(text) {
+		content := strings.TrimLeft(line, " \t")
+		if at := strings.IndexAny(content, "{<%$"); at >= 0 && at+2 <= len(content) && isOpening(content[at:at+2]) && content[0] != '#' {
+			before := strings.TrimRight(content[:at], " ")
+			startsValue := before != "" && strings.IndexByte(":-[,", before[len(before)-1]) >= 0 && (len(before) < at || strings.HasSuffix(before, "["))
+			// A variable matters only as a line of its own, where it may stand for entries.
+			if content[at] == '$' && at == 0 && strings.HasSuffix(strings.TrimSpace(content), "}") && !strings.Contains(content, ": ") || content[at] != '$' && (at == 0 || startsValue) {
+				found = append(found, start+len(line)-len(content)+at)
+			}
+		}
+		start += len(line)
+	}
+	return found
+}
+
+func isYtt(text string) bool {
+	if !strings.Contains(text, "#@") {
+		return false
+	}
+	return slices.ContainsFunc([]string{": #@ ", "- #@ ", "#@ load(", "#@ if", "#@ for", "#@ def ", "#@overlay/", "#@data/", "#@yaml/"},
+		func(mark string) bool { return strings.Contains(text, mark) })
+}
+
+// readYtt takes every document for a patch, since any overlay may complete any other.
+func readYtt(input *rules.Input) *rules.Unit {
+	read := template.Parse(input.Source, template.Ytt, rules.ManifestOptions)
+	read.Problems = slices.DeleteFunc(read.Problems, func(problem syntax.Problem) bool { return problem.Fault != syntax.LimitExceeded })
+	for _, root := range read.Roots {
+		root.Visit(func(n *syntax.Node) {
+			n.Items = slices.DeleteFunc(n.Items, func(entry *syntax.Node) bool { return entry.Key == "_" || strings.Contains(entry.Key, "(@") })
+			if n.Kind == syntax.Null || strings.Contains(n.Text, "(@") {
+				n.Forget()
+			} else if n.Kind == syntax.Mapping || n.Kind == syntax.List {
+				n.Mark(syntax.Open)
+			}
+		})
+	}
+	unit := NewUnit(input, read)
+	for _, object := range unit.Objects {
+		object.Origin = rules.Patch
+	}
+	return unit
+}
