@@ -201,7 +201,7 @@ func (w *walk) visit(at Typed, field *schema.Field) {
 			field := t.Field(entry.Key)
 			if field != nil {
 				child.Type = field.Type
-				child.Dropped = at.Dropped || field.Unvalidated || field.Discarded || entry.Key == "status" && w.dropsStatus(node)
+				child.Dropped = at.Dropped || field.Unvalidated && field.Gate == "" || field.Discarded || entry.Key == "status" && w.dropsStatus(node)
 			}
 			w.visit(child, field)
 		}

@@ -12,7 +12,11 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-const mountOptionsAnnotation = "volume.beta.kubernetes.io/mount-options"
+const (
+	mountOptionsAnnotation = "volume.beta.kubernetes.io/mount-options"
+	// attributesClasses is the release from which the server validates a volume's attributes class.
+	attributesClasses schema.Release = 34
+)
 
 // sources are the fields that say where a volume lives, the usual ones first.
 var sources = []string{
@@ -49,11 +53,12 @@ func checkVolume(p *rules.Pass, volume *syntax.Node) {
 		}
 	}
 	expect.DNSSubdomain(p, spec.Get("storageClassName"))
-	expect.NotBlank(p, spec, "volumeAttributesClassName")
-	class := spec.Get("volumeAttributesClassName")
-	expect.DNSSubdomain(p, class)
-	if spec.Get("csi").Absent() {
-		expect.Forbidden(p, class, "unless the volume is a csi volume")
+	if class := spec.Get("volumeAttributesClassName"); p.Release >= attributesClasses {
+		expect.NotBlank(p, spec, "volumeAttributesClassName")
+		expect.DNSSubdomain(p, class)
+		if spec.Get("csi").Absent() {
+			expect.Forbidden(p, class, "unless the volume is a csi volume")
+		}
 	}
 	expect.Required(p, spec.Get("nodeAffinity"), "required")
 	if spec.Get("local").Present() && spec.Get("nodeAffinity").Absent() {
