@@ -86,9 +86,11 @@ func (f *lintFlags) run(command *cobra.Command, paths []string) error {
 	}
 	targets := workspace.FindTargets(paths, workspace.Stdin{From: command.InOrStdin(), Name: f.stdinName})
 	w, failures := workspace.New(targets.Disk, options)
+	badSettings := w.SettingsFailures(targets)
+	failures = append(failures, badSettings...)
 
 	var run *engine.Run
-	if f.fix || f.diff {
+	if (f.fix || f.diff) && len(badSettings) == 0 {
 		run, err = f.repair(command, w, targets)
 	} else {
 		run = w.Lint(command.Context(), targets)

@@ -4,8 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/ignore"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/settings"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -16,12 +19,14 @@ type Action struct {
 	Findings []*rules.Finding
 }
 
+// maxPlaces bounds the work for a selection that holds many findings.
+const maxPlaces = 20
+
 // Actions returns the actions for some findings of this file, such as those under the cursor.
 func (d Document) Actions(findings []*rules.Finding) (actions []Action) {
 	missing := slices.DeleteFunc(slices.Clone(findings), func(finding *rules.Finding) bool {
 		return finding.Rule != rules.MissingField || finding.Location.Path != d.Path
 	})
-	const maxPlaces = 20
 	for places := 0; len(missing) > 0 && places < maxPlaces; places++ {
 		at := missing[0].Location
 		isHere := func(finding *rules.Finding) bool { return finding.Location == at }
@@ -30,6 +35,21 @@ func (d Document) Actions(findings []*rules.Finding) (actions []Action) {
 			actions = append(actions, action)
 		}
 		missing = slices.DeleteFunc(missing, isHere)
+	}
+	return append(actions, d.ignoreActions(findings[:min(len(findings), maxPlaces)])...)
+}
+
+// ignoreActions offers an ignore comment for each rule, at its first finding.
+func (d Document) ignoreActions(findings []*rules.Finding) (actions []Action) {
+	offered := map[*rules.Rule]bool{}
+	for _, finding := range findings {
+		if offered[finding.Rule] || finding.Location.Path != d.Path || settings.IsFile(d.Path) {
+			continue
+		}
+		offered[finding.Rule] = true
+		if edits := ignore.Add(d.Text, engine.CommentLanguage(d.File), finding); edits != nil {
+			actions = append(actions, Action{"Ignore " + finding.Rule.ID + " here", edits, []*rules.Finding{finding}})
+		}
 	}
 	return actions
 }

@@ -325,7 +325,7 @@ func TestAddMissingFields(t *testing.T) {
 	b := newBench(t, 34, map[string]string{"others.yaml": neighbours})
 	d, _, findings := b.open(t, "a.yaml", "apiVersion: example.com/v1\nkind: Pool\nmetadata: {name: a}\nspec:\n  tier: gold\n")
 	actions := d.Actions(findings)
-	if len(actions) != 1 || !strings.HasSuffix(engine.Apply(d.Text, actions[0].Edits), "  tier: gold\n  owner: \"\"\n  size: 1\n") {
+	if len(actions) != 2 || actions[1].Title != "Ignore missing-field here" || !strings.HasSuffix(engine.Apply(d.Text, actions[0].Edits), "  tier: gold\n  owner: \"\"\n  size: 1\n") {
 		t.Errorf("got %+v", actions)
 	}
 }

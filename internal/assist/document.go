@@ -10,6 +10,7 @@ import (
 	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/settings"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
@@ -104,6 +105,9 @@ func (d Document) covers(at syntax.Location, offset int) bool {
 
 // kind returns a kind's schema, with the precedence that checking gives it.
 func (d Document) kind(apiVersion, name string) *schema.Kind {
+	if settings.IsFile(d.Path) {
+		return settings.Kind(engine.Registry())
+	}
 	catalog := d.Engine.Catalog
 	if group, _ := schema.SplitAPIVersion(apiVersion); !catalog.IsBuiltInGroup(group) && !catalog.Supplied(apiVersion, name) {
 		if defined := d.Known.Definition(apiVersion, name, d.Path); defined != nil {

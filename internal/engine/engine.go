@@ -13,10 +13,12 @@ import (
 
 	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/ignore"
 	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/structure"
 	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/settings"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
@@ -27,6 +29,8 @@ type Engine struct {
 	Files   files.Reader
 	// External supplies the schemas of modelines and locations. Without it only "none" is honoured.
 	External *external.Store
+	// Settings, which may be nil, says which files are excluded and how their findings are graded.
+	Settings func(path string) settings.Choices
 }
 
 // File is a text to check.
@@ -49,8 +53,9 @@ type Result struct {
 	// claimed means that a reader took the whole file as one part.
 	claimed bool
 	// use is what other files said of this one when it was read.
-	use   rules.Use
-	parts []part
+	use      rules.Use
+	parts    []part
+	comments *ignore.Comments
 }
 
 // part is the outcome of a stretch of text that can be checked by itself.
@@ -64,6 +69,9 @@ type part struct {
 // Read checks a file by itself. Documents that are unchanged since previous,
 // which may be nil, are not read again. If ctx ends, the result is incomplete.
 func (e *Engine) Read(ctx context.Context, file File, previous *Result) *Result {
+	if e.choices(file.Path).Excluded {
+		return &Result{File: file, engine: e}
+	}
 	reach := rules.Near
 	if previous != nil && previous.use != nil {
 		reach = rules.Far
@@ -90,7 +98,7 @@ func (r *Result) excuse() rules.Use {
 }
 
 func (e *Engine) readAs(ctx context.Context, file File, use rules.Use, previous *Result) *Result {
-	result := &Result{File: file, engine: e, use: use}
+	result := &Result{File: file, engine: e, use: use, comments: ignore.Read(file.Path, file.Text, CommentLanguage(file))}
 	world := rules.World{Catalog: e.Catalog, Files: e.Files, Use: use}
 	if len(file.Text) > syntax.MaxFileSize {
 		result.parts = []part{{first: tooLarge(file)}}

@@ -38,12 +38,13 @@ func (r *Result) Link(ctx context.Context, known *Knowledge) *Report {
 	if use := r.excuse(); use != nil {
 		return r.engine.readAs(ctx, r.File, use, nil).Link(ctx, known)
 	}
-	slices.SortStableFunc(report.Findings, func(a, b *rules.Finding) int {
-		return cmp.Or(strings.Compare(a.Location.Path, b.Location.Path), a.Location.Start-b.Location.Start)
-	})
 	if len(report.Findings) > 0 {
 		r.dropNoise(report)
 	}
+	r.sift(report)
+	slices.SortStableFunc(report.Findings, func(a, b *rules.Finding) int {
+		return cmp.Or(strings.Compare(a.Location.Path, b.Location.Path), a.Location.Start-b.Location.Start)
+	})
 	return report
 }
 

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"pulumi-k8s-lsp/internal/external"
+	"pulumi-k8s-lsp/internal/ignore"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/access"
 	"pulumi-k8s-lsp/internal/rules/apiserver/admission"
@@ -25,11 +26,14 @@ import (
 	"pulumi-k8s-lsp/internal/rules/references"
 	"pulumi-k8s-lsp/internal/rules/structure"
 	"pulumi-k8s-lsp/internal/rules/substitution"
+	"pulumi-k8s-lsp/internal/settings"
 )
 
 // Registry returns every rule, check and reader. Readers are asked in this order.
 var Registry = sync.OnceValue(func() *rules.Registry {
 	return rules.NewRegistry(
+		&settings.Set,
+		&ignore.Set,
 		&structure.Set,
 		&expect.Set,
 		&helm.Set,

@@ -54,6 +54,8 @@ type Input struct {
 	Files    files.Reader
 	// Use is nil if no other file is known to use this one.
 	Use Use
+	// Registry is set by Claim.
+	Registry *Registry
 }
 
 // Reader returns nil unless the file is its own. It is asked about every

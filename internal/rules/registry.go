@@ -96,6 +96,25 @@ func (r *Registry) Page(id string) string {
 	return string(page)
 }
 
+// Summary returns the sentence that opens a rule's page.
+func (r *Registry) Summary(id string) string {
+	_, body, _ := strings.Cut(r.Page(id), "\n\n")
+	summary, _, _ := strings.Cut(body, "\n\n")
+	return strings.Join(strings.Fields(summary), " ")
+}
+
+// NearestRule returns the id that text is most likely a slip for, or "".
+func (r *Registry) NearestRule(text string) string {
+	var ids []string
+	for _, rule := range r.Rules() {
+		ids = append(ids, rule.ID)
+	}
+	if first, rest, found := strings.Cut(text, "-"); found && slices.Contains(ids, rest+"-"+first) {
+		return rest + "-" + first
+	}
+	return Nearest(text, ids)
+}
+
 func (r *Registry) find(id string) (*Set, *Rule) {
 	for _, set := range r.sets {
 		for _, rule := range set.Rules {
@@ -109,6 +128,7 @@ func (r *Registry) find(id string) (*Set, *Rule) {
 
 // Claim offers a file to the readers, and returns nil if none wants it.
 func (r *Registry) Claim(input *Input) *Unit {
+	input.Registry = r
 	for _, read := range r.readers {
 		if unit := read(input); unit != nil {
 			return unit

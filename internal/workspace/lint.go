@@ -28,6 +28,9 @@ func (w *Workspace) Lint(ctx context.Context, targets *Targets) *engine.Run {
 	results := make([]*engine.Result, len(targets.files))
 	forEachFile(func(i int) error {
 		file := targets.files[i]
+		if w.choices(file.path).Excluded {
+			return nil
+		}
 		text, err := w.readTarget(file.path)
 		if err != nil {
 			return describe(file.name, err)

@@ -14,27 +14,24 @@ import (
 )
 
 // loadSchemas reads CRDs and OpenAPI documents. A folder may hold other files too, but must hold some schema.
-func loadSchemas(paths []string) (kinds []*schema.Kind, failures []error) {
-	for _, given := range paths {
-		names, errs := schemaFiles(given)
-		found := make([][]*schema.Kind, len(names))
-		errs = append(errs, inParallel(context.Background(), len(names), func(i int) error {
-			text, err := readText(names[i])
-			if err != nil {
-				return describe(names[i], err)
-			}
-			if found[i], err = schema.Read(names[i], text); err != nil {
-				return fmt.Errorf("cannot load schemas from %s: %w", names[i], err)
-			}
-			return nil
-		})...)
-		loaded := slices.Concat(found...)
-		if len(loaded) == 0 && len(errs) == 0 {
-			errs = append(errs, errors.New("found no CRD or OpenAPI document in "+given))
+func loadSchemas(given string) loadedSchemas {
+	names, failures := schemaFiles(given)
+	found := make([][]*schema.Kind, len(names))
+	failures = append(failures, inParallel(context.Background(), len(names), func(i int) error {
+		text, err := readText(names[i])
+		if err != nil {
+			return describe(names[i], err)
 		}
-		kinds, failures = append(kinds, loaded...), append(failures, errs...)
+		if found[i], err = schema.Read(names[i], text); err != nil {
+			return fmt.Errorf("cannot load schemas from %s: %w", names[i], err)
+		}
+		return nil
+	})...)
+	kinds := slices.Concat(found...)
+	if len(kinds) == 0 && len(failures) == 0 {
+		failures = append(failures, errors.New("found no CRD or OpenAPI document in "+given))
 	}
-	return kinds, failures
+	return loadedSchemas{kinds, failures}
 }
 
 func schemaFiles(given string) ([]string, []error) {
@@ -61,5 +58,8 @@ func CatalogHere(options Options) (*schema.Catalog, []error) {
 		return nil, []error{describe("the working directory", err)}
 	}
 	w, failures := New(NewDisk(rootOf(here, here)), options)
+	if nearest := w.settingsIn(here); nearest != nil {
+		failures = append(failures, w.failuresOf(nearest, nearest.source.Path)...)
+	}
 	return w.Engine(path.Join(here, "manifest.yaml")).Catalog, failures
 }

@@ -11,6 +11,7 @@ import (
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/settings"
 )
 
 // Session is a workspace while an editor has it open. Its methods only record
@@ -80,11 +81,11 @@ func NewSession(listener Listener, folders []string, options Options) *Session {
 	s := &Session{
 		listener: listener, stop: stop, progressed: make(chan struct{}),
 		snapshot: &Snapshot{Known: engine.NewKnowledge(), documents: map[string]*Document{}},
-		checker:  checker{files: map[string]*openFile{}, due: map[string]bool{}, wake: make(chan struct{}, 1)},
+		checker:  checker{files: map[string]*openFile{}, due: map[string]bool{}, warned: map[string]string{}, wake: make(chan struct{}, 1)},
 		indexer:  indexer{saved: map[string]savedFile{}, wake: make(chan struct{}, 1)},
 	}
 	// Loading schemas takes time, so it is left to the indexer.
-	bundled, _ := New(NewDisk(rootsOf(folders)...), Options{Release: options.Release, Editor: EditorSettings{Release: options.Editor.Release}})
+	bundled, _ := New(NewDisk(rootsOf(folders)...), Options{Release: options.Release, Editor: EditorSettings{Release: options.Editor.Release, Rules: options.Editor.Rules}})
 	s.snapshot.Workspace = bundled
 	s.folders, s.options = folders, options
 	s.indexer.partial = true
@@ -154,6 +155,9 @@ func (s *Session) Put(document *Document) {
 		s.checker.files[document.Path] = &openFile{}
 	}
 	s.checker.textChanged(document.Path)
+	if settings.IsFile(document.Path) {
+		s.request(errand{settings: true})
+	}
 }
 
 // Close returns a file to what is saved.
@@ -166,7 +170,7 @@ func (s *Session) Close(path string) {
 	s.snapshot.Workspace.Disk.DropOverlay(path)
 	s.publish(func(next *Snapshot) { delete(next.documents, path) })
 	s.checker.closed(path)
-	s.request(errand{closed: []string{path}})
+	s.request(errand{closed: []string{path}, settings: settings.IsFile(path)})
 }
 
 // publish replaces the snapshot with a changed copy.

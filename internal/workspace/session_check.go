@@ -38,7 +38,9 @@ type checker struct {
 	lastEdit time.Time
 	// running is the check under way, or nil.
 	running *check
-	wake    chan struct{}
+	// warned holds what the user was last told of each settings file. Only the checker touches it.
+	warned map[string]string
+	wake   chan struct{}
 }
 
 type openFile struct {
@@ -151,6 +153,9 @@ func (s *Session) run(c *check) {
 	defer c.cancel()
 	report := &engine.Report{File: c.snapshot.documents[c.path].File}
 	err := guarded(func() error {
+		if c.file.result == nil || c.stale == staleAll {
+			s.warnOfSettings(c)
+		}
 		if result := c.read(); s.learnOpen(c, result) {
 			report = result.Link(c.ctx, c.snapshot.Known)
 		}
@@ -172,7 +177,7 @@ func (s *Session) run(c *check) {
 		return
 	}
 	findings := map[string][]*rules.Finding{}
-	for _, finding := range regraded(report.Findings, s.options.Editor.Rules) {
+	for _, finding := range report.Findings {
 		// What seems a near miss may have its match in a file that is yet to be read.
 		if finding.Group != rules.References || !s.indexer.partial {
 			findings[finding.Location.Path] = append(findings[finding.Location.Path], finding)
@@ -211,20 +216,6 @@ func (s *Session) learnOpen(c *check, result *engine.Result) bool {
 		s.checker.outdate(staleLinks, c.file)
 	}
 	return true
-}
-
-// regraded applies the user's choice of severities.
-func regraded(findings []*rules.Finding, severities map[string]rules.Severity) []*rules.Finding {
-	kept := make([]*rules.Finding, 0, len(findings))
-	for _, finding := range findings {
-		if severity, chosen := severities[finding.Rule.ID]; !chosen {
-			kept = append(kept, finding)
-		} else if severity != 0 {
-			changed := *finding
-			kept = append(kept, changed.As(severity))
-		}
-	}
-	return kept
 }
 
 func (s *Session) tellListener() {

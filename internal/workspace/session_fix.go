@@ -12,10 +12,6 @@ import (
 // FixAll returns the edits that apply every safe fix within an open file,
 // those that only an earlier one uncovers included.
 func (s *Session) FixAll(ctx context.Context, verdict Verdict) []syntax.Edit {
-	s.mu.Lock()
-	severities := s.options.Editor.Rules
-	s.mu.Unlock()
-
 	file, findings := verdict.Report.File, verdict.Findings
 	editsOthers := func(finding *rules.Finding) bool {
 		return slices.ContainsFunc(pathsOfFixes(finding), func(path string) bool { return path != file.Path })
@@ -30,7 +26,7 @@ func (s *Session) FixAll(ctx context.Context, verdict Verdict) []syntax.Edit {
 		file.Text, kept = engine.Apply(file.Text, edits[file.Path]), surviving(kept, edits[file.Path])
 		result = verdict.Snapshot.Workspace.Engine(file.Path).Read(ctx, file, result)
 		// The index has not seen this text, so its places in the file are out of date.
-		findings = slices.DeleteFunc(regraded(result.Link(ctx, verdict.Snapshot.Known).Findings, severities),
+		findings = slices.DeleteFunc(result.Link(ctx, verdict.Snapshot.Known).Findings,
 			func(finding *rules.Finding) bool { return finding.Group == rules.References })
 	}
 

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/settings"
 )
 
 // batch is how many files are indexed between two reports of progress.
@@ -30,7 +31,9 @@ type indexer struct {
 // errand is what the indexer has been asked to do.
 type errand struct {
 	// reload applies the settings anew, and walk looks for changes that nobody announced.
-	reload, walk    bool
+	reload, walk bool
+	// settings means that a settings file may have changed.
+	settings        bool
 	changed, closed []string
 }
 
@@ -54,7 +57,7 @@ func (s *Session) Rescan() {
 // request adds to the indexer's next errand. The caller holds the lock.
 func (s *Session) request(more errand) {
 	e := s.indexer.pending
-	s.indexer.pending = errand{e.reload || more.reload, e.walk || more.walk, append(e.changed, more.changed...), append(e.closed, more.closed...)}
+	s.indexer.pending = errand{e.reload || more.reload, e.walk || more.walk, e.settings || more.settings, append(e.changed, more.changed...), append(e.closed, more.closed...)}
 	s.indexer.busy = true
 	nudge(s.indexer.wake)
 }
@@ -92,19 +95,19 @@ func (s *Session) index(ctx context.Context, e errand, folders []string, options
 		if file := Identify(given); !inCache(file, folders) {
 			changed[file] = true
 			e.walk = e.walk || s.changesListing(file)
-			e.reload = e.reload || holdsSchemas(options, file)
+			e.reload = e.reload || holdsSchemas(before.Workspace, file)
+			e.settings = e.settings || settings.IsFile(file)
 		}
 	}
 	announced := slices.Collect(maps.Keys(changed))
-	if e.reload {
+	if len(changed) > 0 || e.walk {
+		before.Workspace.Disk.Refresh()
+	}
+	if e.reload = e.reload || (e.settings || e.walk) && before.Workspace.settingsChanged(); e.reload {
 		s.reload(folders, options)
 	}
-	disk := s.Snapshot().Workspace.Disk
-	if len(changed) > 0 || e.walk {
-		disk.Refresh()
-	}
 	if e.walk || e.reload {
-		s.walk(disk, folders, changed)
+		s.walk(s.Snapshot().Workspace.Disk, folders, changed)
 	}
 	if !s.indexer.partial {
 		announced = slices.Collect(maps.Keys(changed))
@@ -140,8 +143,8 @@ func inCache(file string, folders []string) bool {
 	return slices.ContainsFunc(strings.Split(file, "/"), isCache)
 }
 
-func holdsSchemas(options Options, file string) bool {
-	return slices.ContainsFunc(slices.Concat(options.Schemas, options.Editor.Schemas), func(given string) bool {
+func holdsSchemas(w *Workspace, file string) bool {
+	return slices.ContainsFunc(w.loadedSchemaPaths(), func(given string) bool {
 		given = Identify(given)
 		return within(given, file) || within(file, given)
 	})
@@ -171,11 +174,19 @@ func (s *Session) reload(folders []string, options Options) {
 		s.listener.Misconfigured(failure)
 	}
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	next.Disk.include(s.strays...)
-	for path, document := range s.snapshot.documents {
-		next.Disk.SetOverlay(path, document.Text)
+	open := s.lendTo(next.Disk)
+	s.mu.Unlock()
+	// This loads the schemas that settings files name.
+	for path := range open {
+		next.Engine(path)
 	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for path := range open {
+		next.Disk.DropOverlay(path)
+	}
+	s.lendTo(next.Disk)
 	s.publish(func(snapshot *Snapshot) { snapshot.Workspace = next })
 	s.checker.outdate(staleAll, nil)
 }

@@ -5,7 +5,6 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -18,6 +17,7 @@ import (
 	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/settings"
 )
 
 // Options are the user's choices.
@@ -43,24 +43,31 @@ type EditorSettings struct {
 // Workspace is a set of folders with the means to check their files. It is safe for concurrent use.
 type Workspace struct {
 	Disk     *Disk
-	engine   *engine.Engine
 	external *external.Store
+	// flags beat a settings file, which beats defaults.
+	flags, defaults settings.Choices
+
+	// nearest and own hold settings files by folder; schemas are by path.
+	nearest, own once[string, *settingsFile]
+	schemas      once[string, loadedSchemas]
+	engines      once[catalogKey, *engine.Engine]
 }
 
 // New returns a workspace over disk. Schemas that cannot be loaded are left out and returned as failures.
 func New(disk *Disk, options Options) (w *Workspace, failures []error) {
-	catalog := schema.Bundled(cmp.Or(options.Release, options.Editor.Release, schema.Newest))
-	if paths := slices.Concat(options.Editor.Schemas, options.Schemas); len(paths) > 0 {
-		var kinds []*schema.Kind
-		kinds, failures = loadSchemas(paths)
-		catalog = catalog.With(kinds)
+	w = &Workspace{
+		Disk: disk, external: external.New(options.External),
+		flags:    settings.Choices{Release: options.Release, Schemas: options.Schemas},
+		defaults: settings.Choices{Release: options.Editor.Release, Schemas: options.Editor.Schemas},
 	}
-	store := external.New(options.External)
-	return &Workspace{Disk: disk, external: store, engine: &engine.Engine{Catalog: catalog, Files: disk, External: store}}, failures
+	if len(options.Editor.Rules) > 0 {
+		w.defaults.Rules = append(w.defaults.Rules, options.Editor.Rules)
+	}
+	for _, given := range slices.Concat(options.Editor.Schemas, options.Schemas) {
+		failures = append(failures, w.schemasAt(given).failures...)
+	}
+	return w, failures
 }
-
-// Engine returns the engine that checks the file at path.
-func (w *Workspace) Engine(_ string) *engine.Engine { return w.engine }
 
 // inParallel calls work for each index below count, and returns the errors in
 // that order. A panic becomes an error, so one file cannot end the run.

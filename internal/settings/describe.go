@@ -1,0 +1,79 @@
+package settings
+
+import (
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
+)
+
+// The keys of the file and of an override, sorted.
+var (
+	topKeys      = []string{"exclude", "kubernetesVersion", "overrides", "rules", "schemas"}
+	overrideKeys = []string{"files", "kubernetesVersion", "rules", "schemas"}
+)
+
+// severityNames is indexed by rules.Severity.
+var severityNames = []string{"off", "error", "warning", "info", "hint"}
+
+var descriptions = map[string]string{
+	"kubernetesVersion": "The Kubernetes release to check against, quoted or not. The default is the newest that is built in.",
+	"schemas":           "CRDs, OpenAPI documents, or folders of them. Paths are relative to this file and must stay inside the workspace.",
+	"exclude":           "Patterns of files and folders that are neither checked nor indexed, even when named on the command line.",
+	"rules":             "Switches rules off, or gives them another severity, by id.",
+	"overrides":         "Other settings for some paths. Every override that matches applies, in order.",
+	"files":             "Patterns of the files and folders that the override applies to.",
+}
+
+// Kind describes the settings file, for completion, hover and the reference.
+func Kind(registry *rules.Registry) *schema.Kind {
+	severity := &schema.Type{Shape: schema.String, Enum: severityNames}
+	byRule := &schema.Type{Shape: schema.Object}
+	for _, rule := range registry.Rules() {
+		byRule.Fields = append(byRule.Fields, &schema.Field{
+			Name: rule.ID, Type: severity, Default: rule.Severity.String(),
+			Doc: func() string { return registry.Summary(rule.ID) },
+		})
+	}
+	release := &schema.Type{Shape: schema.String}
+	for known := schema.Newest; known >= schema.Oldest; known-- {
+		release.Enum = append(release.Enum, known.String())
+	}
+	paths := &schema.Type{Shape: schema.List, Elem: &schema.Type{Shape: schema.String}}
+	types := map[string]*schema.Type{"kubernetesVersion": release, "schemas": paths, "exclude": paths, "files": paths, "rules": byRule}
+	object := func(keys []string) *schema.Type {
+		t := &schema.Type{Shape: schema.Object}
+		for _, key := range keys {
+			t.Fields = append(t.Fields, &schema.Field{Name: key, Type: types[key], Required: key == "files", Doc: func() string { return descriptions[key] }})
+		}
+		return t
+	}
+	types["overrides"] = &schema.Type{Shape: schema.List, Elem: object(overrideKeys)}
+	root := object(topKeys)
+	return &schema.Kind{Kind: "Settings", Custom: true, Served: true, Origin: "the settings of pulumi-k8s-lsp", Type: func() *schema.Type { return root }}
+}
+
+// Reference returns a table of the settings in Markdown.
+func Reference(registry *rules.Registry) string {
+	root := Kind(registry).Type()
+	table := "| Key | Where | Value | Meaning |\n|---|---|---|---|\n"
+	for _, field := range append(slices.Clone(root.Fields), root.Child("overrides").Elem.Field("files")) {
+		var where []string
+		if slices.Contains(topKeys, field.Name) {
+			where = append(where, "top")
+		}
+		if slices.Contains(overrideKeys, field.Name) {
+			where = append(where, "override")
+		}
+		value := "list"
+		switch t := field.Type; t.Shape {
+		case schema.String:
+			value = t.Enum[len(t.Enum)-1] + " to " + t.Enum[0]
+		case schema.Object:
+			value = "[rule](rules.md) to `" + strings.Join(severityNames, "`, `") + "`"
+		}
+		table += "| `" + field.Name + "` | " + strings.Join(where, ", ") + " | " + value + " | " + field.Doc.String() + " |\n"
+	}
+	return table
+}

@@ -1,0 +1,36 @@
+package workspace
+
+import "path"
+
+// lendTo gives a disk the open documents and their surroundings, and returns the documents. The caller holds the lock.
+func (s *Session) lendTo(disk *Disk) map[string]*Document {
+	disk.include(s.strays...)
+	for path, document := range s.snapshot.documents {
+		disk.SetOverlay(path, document.Text)
+	}
+	return s.snapshot.documents
+}
+
+// warnOfSettings tells, once, of the first thing wrong with the settings of the file being checked.
+func (s *Session) warnOfSettings(c *check) {
+	w := c.snapshot.Workspace
+	nearest := w.settingsIn(path.Dir(c.path))
+	if nearest == nil {
+		return
+	}
+	// Mending a mistake need not change what the file says, so the workspace may hold an older text.
+	name := nearest.source.Path
+	if nearest = w.readSettings(path.Dir(name)); nearest == nil {
+		return
+	}
+	if c.snapshot.Document(name) != nil {
+		// They are underlined already.
+		nearest.Mistakes = nil
+	}
+	if failures := w.failuresOf(nearest, name); len(failures) == 0 {
+		delete(s.checker.warned, name)
+	} else if message := failures[0].Error(); message != s.checker.warned[name] {
+		s.checker.warned[name] = message
+		s.listener.Misconfigured(failures[0])
+	}
+}
