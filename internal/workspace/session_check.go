@@ -170,7 +170,6 @@ func (s *Session) run(c *check) {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	defer s.announce()
 	s.checker.running = nil
 	if c.ctx.Err() != nil {
 		c.file.stale = max(c.file.stale, c.stale)
@@ -227,6 +226,7 @@ func (s *Session) tellListener() {
 			delete(s.checker.due, path)
 		}
 	}
+	s.announce()
 	s.mu.Unlock()
 	for path, findings := range ready {
 		if err := guarded(func() error { s.listener.Checked(snapshot, path, findings); return nil }); err != nil {
@@ -275,7 +275,8 @@ func (s *Session) Verdict(ctx context.Context, path string) (verdict Verdict, er
 			file.urgent = true
 			nudge(s.checker.wake)
 		}
-		if !s.checker.caughtUp() {
+		// A verdict never overtakes the listener, which can so tell when one is out of date.
+		if !s.checker.caughtUp() || s.checker.due[path] {
 			return false
 		}
 		if verdict = (Verdict{Snapshot: s.snapshot, Findings: s.findingsIn(path)}); file != nil {

@@ -81,9 +81,9 @@ func (s *server) digest(diagnostics []protocol.Diagnostic) uint64 {
 // diagnostic answers an editor that pulls.
 func (s *server) diagnostic(ctx context.Context, params *protocol.DocumentDiagnosticParams) (any, error) {
 	v, err := s.begin(ctx, params.TextDocument.URI)
-	if err != nil {
+	if errors.Is(err, errNotOpen) {
 		// Editors ask about a tab before they open its document.
-		return &protocol.FullDocumentDiagnosticReport{Kind: "full", Items: []protocol.Diagnostic{}}, nil //nolint:nilerr // Not a failure.
+		return &protocol.FullDocumentDiagnosticReport{Kind: "full", Items: []protocol.Diagnostic{}}, nil
 	}
 	verdict, err := v.verdict(ctx)
 	if errors.Is(err, protocol.ErrContentModified) {

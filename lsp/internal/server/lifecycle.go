@@ -18,7 +18,7 @@ type client struct {
 	pulls, refreshes                   bool
 	answersSettings, registersSettings bool
 	watchesFiles, showsProgress        bool
-	versionedEdits                     bool
+	versionedEdits, registersRename    bool
 	snippets, nestedSymbols            bool
 	hoverMarkup, completionMarkup      protocol.MarkupKind
 	// suggestAgain is the editor's own command that opens the completions, or "".
@@ -36,6 +36,7 @@ func clientOf(all protocol.ClientCapabilities) client {
 		watchesFiles:      orZero(orZero(space.DidChangeWatchedFiles).DynamicRegistration),
 		showsProgress:     orZero(orZero(all.Window).WorkDoneProgress),
 		versionedEdits:    orZero(orZero(space.WorkspaceEdit).DocumentChanges),
+		registersRename:   orZero(orZero(text.Rename).DynamicRegistration),
 		snippets:          orZero(item.SnippetSupport),
 		nestedSymbols:     orZero(orZero(text.DocumentSymbol).HierarchicalDocumentSymbolSupport),
 		hoverMarkup:       preferred(orZero(text.Hover).ContentFormat),
@@ -101,7 +102,6 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 		HoverProvider:           yes,
 		DefinitionProvider:      yes,
 		ReferencesProvider:      yes,
-		RenameProvider:          &protocol.RenameOptions{PrepareProvider: new(true)},
 		DocumentSymbolProvider:  yes,
 		WorkspaceSymbolProvider: yes,
 		FoldingRangeProvider:    yes,
@@ -110,6 +110,9 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 		Workspace: &protocol.WorkspaceOptions{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},
 		},
+	}
+	if !s.client.registersRename {
+		all.RenameProvider = &protocol.RenameOptions{PrepareProvider: new(true)}
 	}
 	if s.client.pulls {
 		all.DiagnosticProvider = &protocol.DiagnosticOptions{Identifier: new(name), InterFileDependencies: true}
@@ -129,6 +132,13 @@ func (s *server) initialized(context.Context, []byte) (any, error) {
 	if s.client.registersSettings {
 		registrations = append(registrations, protocol.Registration{
 			ID: "settings", Method: protocol.MethodWorkspaceDidChangeConfiguration, RegisterOptions: rawJSON(map[string]string{"section": name}),
+		})
+	}
+	if s.client.registersRename {
+		// In a program, editors would show our refusal beside the answer of the language's own server.
+		registrations = append(registrations, protocol.Registration{
+			ID: "rename", Method: protocol.MethodTextDocumentRename, RegisterOptions: protocol.LSPAny(`{"prepareProvider": true, "documentSelector": [
+				{"language": "yaml"}, {"language": "helm"}, {"language": "json"}, {"pattern": "**/*.{yaml,yml}"}]}`),
 		})
 	}
 	if len(registrations) > 0 {

@@ -169,8 +169,8 @@ func (s *server) handle(ctx context.Context, message *jsonrpc2.Request) (result 
 		if errors.Is(err, context.Canceled) {
 			err = protocol.ErrRequestCancelled
 		}
-		if !isCall {
-			// To the connection, a notification's error is fatal.
+		// To the connection, a notification's error is fatal. Of a document that is not open, there is nothing to say.
+		if !isCall || errors.Is(err, errNotOpen) {
 			result, err = nil, nil
 		}
 	}()

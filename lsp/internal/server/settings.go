@@ -23,7 +23,7 @@ import (
 // settingsState holds the editor's settings as it sent them. A key in live beats the same key in initial.
 type settingsState struct {
 	initial, live protocol.LSPAny
-	// asked counts the questions to the editor, so that a late answer cannot replace a newer one.
+	// asked counts questions and unasked answers, so that a late answer cannot replace a newer one.
 	asked int
 	// complaints are the mistakes that the user has been shown, and has not yet mended.
 	complaints []string
@@ -31,13 +31,14 @@ type settingsState struct {
 
 func (s *server) didChangeConfiguration(params *protocol.DidChangeConfigurationParams) error {
 	var sections map[string]protocol.LSPAny
-	if s.client.answersSettings {
+	if protocol.Unmarshal(params.Settings, &sections) != nil || sections[name] == nil {
 		s.askForSettings()
-	} else if protocol.Unmarshal(params.Settings, &sections) == nil && sections[name] != nil {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.applySettings(sections[name])
+		return nil
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.settings.asked++
+	s.applySettings(sections[name])
 	return nil
 }
 

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
@@ -32,7 +31,7 @@ func (s *server) viewOf(snapshot *workspace.Snapshot) *view {
 func (s *server) begin(ctx context.Context, name uri.URI) (*view, error) {
 	v := s.viewOf(s.session.Snapshot())
 	if v.document = v.snapshot.Document(s.paths[name]); v.document == nil {
-		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s is not open", name)
+		return nil, errNotOpen
 	}
 	yield(ctx)
 	return v, nil
