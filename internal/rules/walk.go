@@ -156,7 +156,12 @@ func (p *Pass) checkStructure(root *schema.Type) []Typed {
 	w.visit(Typed{Node: p.Object.Root, Type: root, Decoded: !p.Object.Schema.Custom}, nil)
 	p.registry.structure.Mappings(p, w.mappings)
 	for _, node := range w.gated {
-		node.Forget()
+		// An empty string sets nothing, whether the gate is open or not.
+		if node.Equals("") {
+			node.Kind = syntax.Null
+		} else {
+			node.Forget()
+		}
 	}
 	return w.mappings
 }

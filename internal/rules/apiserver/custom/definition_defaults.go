@@ -28,6 +28,9 @@ func (d *definition) checkDefault(s *syntax.Node, at place) bool {
 	if refusal == nil || d.Release < nameFormatsSince-1 && strings.Contains(refusal.Detail, "of type k8s-") {
 		return true
 	}
+	if hasFractionalBound(s) {
+		return true
+	}
 	subject, where := "the default", strings.TrimPrefix(strings.TrimPrefix(refusal.Field, defaultPath), ".")
 	if where != "" {
 		subject += "'s " + oneLine(where)
@@ -41,6 +44,17 @@ func (d *definition) checkDefault(s *syntax.Node, at place) bool {
 	}
 	d.Report(invalidDefault, fallback, "%s does not fit its own schema: %s", subject, oneLine(reason))
 	return false
+}
+
+// hasFractionalBound reports whether a schema bounds an integer by a fraction.
+// Servers have cut the fraction off, where the code that judges defaults here does not.
+func hasFractionalBound(s *syntax.Node) (found bool) {
+	s.Visit(func(n *syntax.Node) {
+		if _, whole := n.Int(); n.Kind == syntax.Float && !whole && n.Container().Get("type").Equals("integer") {
+			found = found || n.Key == "minimum" || n.Key == "maximum" || n.Key == "multipleOf"
+		}
+	})
+	return found
 }
 
 func judgeDefault(excerpt string) *field.Error {
