@@ -8,7 +8,6 @@ package engine
 import (
 	"context"
 	"path"
-	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/external"
@@ -16,7 +15,6 @@ import (
 	"pulumi-k8s-lsp/internal/ignore"
 	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/rules/structure"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/settings"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -77,24 +75,10 @@ func (e *Engine) Read(ctx context.Context, file File, previous *Result) *Result 
 		reach = rules.Far
 	}
 	result := e.readAs(ctx, file, Registry().FindUse(e.Files, file.Path, reach), previous)
-	if use := result.excuse(); use != nil {
+	if use := result.farUse(); use != nil {
 		return e.readAs(ctx, file, use, nil)
 	}
 	return result
-}
-
-// excuse searches the workspace for a use of a file that has errors and no known use.
-func (r *Result) excuse() rules.Use {
-	isExcusable := func(finding *rules.Finding) bool {
-		return finding.Severity == rules.Error && finding.Group != rules.Syntax && finding.Rule != structure.MisplacedField
-	}
-	hasError := func(p part) bool {
-		return slices.ContainsFunc(p.first.Findings, isExcusable) || p.linked != nil && slices.ContainsFunc(p.linked.Findings, isExcusable)
-	}
-	if r.use != nil || r.claimed || !slices.ContainsFunc(r.parts, hasError) {
-		return nil
-	}
-	return Registry().FindUse(r.engine.Files, r.Path, rules.Far)
 }
 
 func (e *Engine) readAs(ctx context.Context, file File, use rules.Use, previous *Result) *Result {

@@ -72,6 +72,9 @@ func (k *Knowledge) Definition(apiVersion, kind, path string) *schema.Kind {
 	k.mu.RLock()
 	defer k.mu.RUnlock()
 	known := k.definitions[rules.TypeName{APIVersion: apiVersion, Kind: kind}]
+	if isFixture := func(d definition) bool { return isOthersFixture(d.path, path) }; slices.ContainsFunc(known, isFixture) {
+		known = slices.DeleteFunc(slices.Clone(known), isFixture)
+	}
 	if len(known) == 0 {
 		return nil
 	}
@@ -108,6 +111,12 @@ func namesOf(kind *schema.Kind) []rules.TypeName {
 		return []rules.TypeName{name, name.AnyVersion()}
 	}
 	return []rules.TypeName{name}
+}
+
+// isOthersFixture reports whether a CRD is the test data of code that path has nothing to do with. Those are often stale.
+func isOthersFixture(crd, path string) bool {
+	owner := strings.LastIndex(crd, "/testdata/")
+	return owner >= 0 && !strings.HasPrefix(path, crd[:owner+1])
 }
 
 func placeOf(known []definition, path string) int {

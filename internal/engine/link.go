@@ -24,6 +24,14 @@ type Report struct {
 // Link completes a result with what the workspace knows. It remembers work in
 // the result, so calls on one result must not overlap.
 func (r *Result) Link(ctx context.Context, known *Knowledge) *Report {
+	report := r.link(ctx, known)
+	if use := r.linkedUse(known); use != nil {
+		return r.engine.readAs(ctx, r.File, use, nil).link(ctx, known)
+	}
+	return report
+}
+
+func (r *Result) link(ctx context.Context, known *Knowledge) *Report {
 	report := &Report{File: r.File}
 	world := rules.World{Catalog: r.engine.Catalog, Files: r.engine.Files, Use: r.use, Index: known.Index, Definition: r.engine.definitions(known)}
 	for i := range r.parts {
@@ -33,10 +41,6 @@ func (r *Result) Link(ctx context.Context, known *Knowledge) *Report {
 		report.Masked = append(report.Masked, outcome.Masked...)
 		report.Unchecked = append(report.Unchecked, outcome.Unchecked...)
 		report.Objects += outcome.Objects
-	}
-	// An error that only the workspace's CRDs bring out may have an excuse too.
-	if use := r.excuse(); use != nil {
-		return r.engine.readAs(ctx, r.File, use, nil).Link(ctx, known)
 	}
 	if len(report.Findings) > 0 {
 		r.dropNoise(report)

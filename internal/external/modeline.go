@@ -13,14 +13,11 @@ import (
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
-// Unavailable is the rule of a schema that cannot be loaded.
-var Unavailable = &rules.Rule{ID: "schema-unavailable", Group: rules.Structure, Severity: rules.Info}
-
 //go:embed pages
 var pages embed.FS
 
 // Set holds the rule for a schema that cannot be loaded. It has no checks.
-var Set = rules.Set{Rules: []*rules.Rule{Unavailable}, Pages: pages}
+var Set = rules.Set{Rules: []*rules.Rule{conform.Unavailable}, Pages: pages}
 
 // Marker is in the text of every file that has a modeline.
 const Marker = "$schema"
@@ -92,7 +89,7 @@ func (s *Store) Check(p *rules.Pass, m *Modeline, root *syntax.Node, objects []*
 	compiled, err := s.follow(p, m.Reference.Text())
 	if err != nil {
 		if !errors.Is(err, download.ErrPending) {
-			p.ReportAt(Unavailable, m.Reference.Location(), "this schema was not loaded, so nothing is checked against it: %s", strings.Join(strings.Fields(err.Error()), " "))
+			p.ReportAt(conform.Unavailable, m.Reference.Location(), "this schema was not loaded, so nothing is checked against it: %s", strings.Join(strings.Fields(err.Error()), " "))
 		}
 		return false
 	}

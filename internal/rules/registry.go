@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/index"
 )
 
@@ -13,7 +12,7 @@ import (
 type Registry struct {
 	sets      []*Set
 	structure *StructureChecks
-	findUse   func(files.Reader, string, Reach) Use
+	uses      *UseFinder
 	prepare   []func(*Pass)
 	readers   []Reader
 	across    []func(*Reporter, *index.Index, *index.Object)
@@ -33,8 +32,8 @@ func NewRegistry(sets ...*Set) *Registry {
 		if set.Structure != nil {
 			r.structure = set.Structure
 		}
-		if set.FindUse != nil {
-			r.findUse = set.FindUse
+		if set.Uses != nil {
+			r.uses = set.Uses
 		}
 		r.prepare = append(r.prepare, set.Prepare...)
 		r.readers = append(r.readers, set.Readers...)

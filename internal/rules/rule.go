@@ -8,7 +8,6 @@ package rules
 import (
 	"io/fs"
 
-	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -31,8 +30,8 @@ type Set struct {
 	Structure *StructureChecks
 	// Readers claim files that are not plain manifests.
 	Readers []Reader
-	// FindUse returns what other files say of the one at path, or nil. One set has it.
-	FindUse func(workspace files.Reader, path string, reach Reach) Use
+	// Uses finds what other files say of a file. One set has it.
+	Uses *UseFinder
 	// Prepare may rewrite an object before anything checks it, such as to mark
 	// values unknown or set Skip. It runs for kinds without a schema too.
 	Prepare []func(*Pass)

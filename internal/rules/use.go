@@ -22,12 +22,28 @@ const (
 	Far
 )
 
-// FindUse returns what other files say of the one at path, or nil.
-func (r *Registry) FindUse(workspace files.Reader, path string, reach Reach) Use {
-	if r.findUse == nil || workspace == nil {
+// UseFinder finds uses. Each function returns nil if there is none.
+type UseFinder struct {
+	// Listed goes by the files that list others.
+	Listed func(workspace files.Reader, path string, reach Reach) Use
+	// Deployed adds what the workspace's objects do to the file on its way to a cluster.
+	Deployed func(workspace files.Reader, path string, objects *index.Index) Use
+}
+
+// FindDeployedUse returns a use that says more than FindUse can, or nil.
+func (r *Registry) FindDeployedUse(workspace files.Reader, path string, objects *index.Index) Use {
+	if r.uses == nil || workspace == nil {
 		return nil
 	}
-	return r.findUse(workspace, path, reach)
+	return r.uses.Deployed(workspace, path, objects)
+}
+
+// FindUse returns what other files say of the one at path, or nil.
+func (r *Registry) FindUse(workspace files.Reader, path string, reach Reach) Use {
+	if r.uses == nil || workspace == nil {
+		return nil
+	}
+	return r.uses.Listed(workspace, path, reach)
 }
 
 // Use returns what other files say of the one being checked, or nil.

@@ -21,6 +21,9 @@ import (
 // Mismatch is the rule of a value that a JSON Schema, or a CRD's oneOf and its kin, refuses.
 var Mismatch = &rules.Rule{ID: "schema-mismatch", Group: rules.Structure, Severity: rules.Error}
 
+// Unavailable is the rule of a schema that cannot be loaded. Its page is in package external.
+var Unavailable = &rules.Rule{ID: "schema-unavailable", Group: rules.Structure, Severity: rules.Info}
+
 //go:embed pages
 var pages embed.FS
 

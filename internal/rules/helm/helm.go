@@ -62,7 +62,7 @@ func isChart(workspace files.Reader, folder string) bool {
 // isChartFile reports whether a file lies in a folder of a chart that Helm does not send as it is.
 func isChartFile(workspace files.Reader, file string) bool {
 	chart := files.Above(workspace, file, chartFile)
-	return chart != "" && chart != path.Dir(file) && !strings.HasPrefix(file[len(chart):], "/crds/") && strings.Contains(file[len(chart):], "/files/")
+	return chart != "" && chart != path.Dir(file) && !strings.HasPrefix(file[len(chart):], "/crds/")
 }
 
 func usesHelm(text string) bool {

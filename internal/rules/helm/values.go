@@ -9,7 +9,6 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
-	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/conform"
@@ -114,7 +113,7 @@ func checkValues(p *rules.Pass, chart string, values *syntax.Node) {
 func checkAgainstSchema(p *rules.Pass, file string, values *syntax.Node) {
 	loaded := p.Files.Memo(schemaKey(file), func() any { return compile(p.Files, file) }).(compiled)
 	if loaded.err != nil {
-		p.ReportSpan(external.Unavailable, values, values.Heading(), "%s was not loaded, so nothing is checked against it: %s",
+		p.ReportSpan(conform.Unavailable, values, values.Heading(), "%s was not loaded, so nothing is checked against it: %s",
 			schemaFile, syntax.Quote(strings.Join(strings.Fields(loaded.err.Error()), " ")))
 		return
 	}

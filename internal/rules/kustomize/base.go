@@ -28,8 +28,14 @@ func (u *use) complete(object *rules.Object) {
 				c.write(root, c.path)
 			}
 		}
-		for _, variable := range l.root.Get("vars").Elements() {
-			forgetVariable(root, "$("+textOf(variable.Get("name"))+")")
+	}
+	if variables := u.owners[0].graph.variables; len(variables) > 0 {
+		forgetVariables(root, variables)
+	}
+	// Whoever builds the folder may set a namespace from outside the workspace, as Flux and Argo CD do.
+	for _, subject := range root.Get("subjects").Elements() {
+		if subject.Get("namespace") == nil && subject.Get("kind").Equals("ServiceAccount") {
+			supply(subject, "namespace")
 		}
 	}
 	if name != "" {
@@ -48,6 +54,7 @@ func (u *use) overlays() (layers []*layer) {
 		}
 	}
 	add(u.owners)
+	add(u.deployers)
 	for i := 0; i < len(layers); i++ {
 		add(layers[i].includers)
 	}
@@ -78,10 +85,15 @@ func (u *use) aliases(name string) (names []string) {
 	return names
 }
 
-func forgetVariable(root *syntax.Node, reference string) {
+func forgetVariables(root *syntax.Node, variables map[string]bool) {
 	root.Visit(func(n *syntax.Node) {
-		if n.Kind == syntax.String && strings.Contains(n.Text, reference) {
-			n.Forget()
+		for rest, found := n.Text, n.Kind == syntax.String; found; {
+			if _, rest, found = strings.Cut(rest, "$("); found {
+				name, _, _ := strings.Cut(rest[:min(len(rest), 256)], ")")
+				if variables[name] {
+					n.Forget()
+				}
+			}
 		}
 	})
 }

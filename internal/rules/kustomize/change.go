@@ -31,7 +31,7 @@ func selecting(target *syntax.Node) change {
 
 func (g *graph) changesOf(l *layer) []change {
 	root := l.root
-	changes := slices.Concat(g.patchChanges(l), labelChanges(root.Get("commonLabels"), true), namespaceChanges(root.Get("namespace")))
+	changes := slices.Concat(g.patchChanges(l), labelChanges(root.Get("commonLabels"), true), namespaceChanges(root.Get("namespace")), namespaceChanges(root.Get("targetNamespace")))
 	for _, labels := range root.Get("labels").Elements() {
 		if selectors := !labels.Get("includeSelectors").NotTrue(); selectors || !labels.Get("includeTemplates").NotTrue() {
 			changes = append(changes, labelChanges(labels.Get("pairs"), selectors)...)

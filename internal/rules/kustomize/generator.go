@@ -44,11 +44,11 @@ func checkGenerator(p *rules.Pass, generator *syntax.Node, made index.Type) {
 	}
 	for _, finding := range p.Findings()[before:] {
 		// The sources of secrets are often kept out of the repository.
-		if finding.Rule == missingFile && (made == index.Secret || strings.HasSuffix(finding.Field, "]") && strings.Contains(finding.Field, "envs[")) {
+		if finding.Rule == missingFile && (made == index.Secret || strings.Contains(finding.Field, ".env")) {
 			finding.As(rules.Warning)
 		}
 	}
-	if behavior := generator.Get("behavior"); !behavior.Absent() && !behavior.Equals("create") || !generator.Complete() || !generator.Settled() {
+	if behavior := generator.Get("behavior"); !behavior.Absent() && !behavior.Equals("create") || !generator.Settled() {
 		data.Mark(syntax.Open)
 	}
 	declare(p, generator, made, data)

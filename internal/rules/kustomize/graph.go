@@ -20,13 +20,18 @@ type graph struct {
 	workspace files.Reader
 	layers    map[string]*layer
 	uses      map[string]*use
+	// variables holds the names of all vars, since one may be declared anywhere in a build.
+	variables map[string]bool
 	complete  bool
 }
 
 // layer is one kustomization.
 type layer struct {
+	graph  *graph
 	folder string
 	root   *syntax.Node
+	// commented is the use of the files that it lists in comments.
+	commented *use
 	// includers list this one as a resource or component.
 	includers  []*layer
 	components []*layer
@@ -37,6 +42,8 @@ type layer struct {
 type use struct {
 	// owners list the file as a resource.
 	owners []*layer
+	// deployers are the Flux Kustomizations that build it.
+	deployers []*layer
 	// targets has one for each time that the file is listed as a patch, nil where none is given.
 	targets []*syntax.Node
 }
@@ -50,6 +57,13 @@ type (
 )
 
 func findUse(workspace files.Reader, file string, reach rules.Reach) rules.Use {
+	if found := listedUse(workspace, file, reach); found != nil {
+		return found
+	}
+	return nil
+}
+
+func listedUse(workspace files.Reader, file string, reach rules.Reach) *use {
 	folder := path.Dir(file)
 	nearest := workspace.Memo(nearKey(folder), func() any { return files.Above(workspace, file, fileNames...) }).(string)
 	if reach == rules.Near && (nearest == "" || slices.Contains(fileNames, path.Base(file))) {
@@ -59,16 +73,31 @@ func findUse(workspace files.Reader, file string, reach rules.Reach) rules.Use {
 	if found := g.uses[file]; found != nil {
 		return found
 	}
-	if own := g.layers[nearest]; own != nil && own.suggestsPatch(file) {
-		return unlisted
+	if own := g.layers[nearest]; own != nil {
+		return own.guessUse(strings.TrimPrefix(file[len(nearest):], "/"))
 	}
 	return nil
 }
 
-// suggestsPatch reports whether an unlisted file below the layer is named as a patch, as those are that wait in a comment to be switched on.
-func (l *layer) suggestsPatch(file string) bool {
-	name := strings.TrimPrefix(file[len(l.folder):], "/")
-	return strings.Contains(strings.ToLower(name), "patch") && !strings.Contains(strings.ToLower(name), "dispatch")
+// guessUse is for a file below the layer that nothing lists. Such files often wait in a comment to be switched on.
+func (l *layer) guessUse(name string) *use {
+	if lower := strings.ToLower(name); strings.Contains(strings.ReplaceAll(lower, "dispatch", ""), "patch") {
+		return unlisted
+	}
+	section := ""
+	for line := range strings.Lines(l.root.Span.Source.Text) {
+		content := strings.Trim(line, "# \r\n")
+		if key, isKey := strings.CutSuffix(content, ":"); isKey && kustomizationKind.Type().Field(key) != nil {
+			section = key
+		}
+		if strings.HasPrefix(content, "-") && (strings.HasSuffix(content, " "+name) || strings.HasSuffix(content, " ./"+name)) {
+			if strings.HasPrefix(section, "patches") {
+				return unlisted
+			}
+			return l.commented
+		}
+	}
+	return nil
 }
 
 func layerAt(workspace files.Reader, folder string) *layer {
@@ -101,7 +130,7 @@ func graphBelow(workspace files.Reader, top string) *graph {
 }
 
 func newGraph(workspace files.Reader, top string) *graph {
-	g := &graph{workspace: workspace, layers: map[string]*layer{}, uses: map[string]*use{}}
+	g := &graph{workspace: workspace, layers: map[string]*layer{}, uses: map[string]*use{}, variables: map[string]bool{}}
 	var layers []*layer
 	queue := []string{top}
 	for i := 0; i < len(queue); i++ {
@@ -119,8 +148,7 @@ func newGraph(workspace files.Reader, top string) *graph {
 		if file := fileIn(workspace, folder); file != "" {
 			text, _ := workspace.Read(file)
 			if root, _ := parseKustomization(&syntax.Source{Path: file, Text: text}); root != nil {
-				l := &layer{folder: folder, root: root}
-				l.changes = sync.OnceValue(func() []change { return g.changesOf(l) })
+				l := g.newLayer(folder, root)
 				g.layers[folder], layers = l, append(layers, l)
 			}
 		}
@@ -130,6 +158,13 @@ func newGraph(workspace files.Reader, top string) *graph {
 	}
 	g.complete = true
 	return g
+}
+
+func (g *graph) newLayer(folder string, root *syntax.Node) *layer {
+	l := &layer{graph: g, folder: folder, root: root}
+	l.commented = &use{owners: []*layer{l}}
+	l.changes = sync.OnceValue(func() []change { return g.changesOf(l) })
+	return l
 }
 
 func isCache(name string) bool {
@@ -149,6 +184,9 @@ func fileIn(workspace files.Reader, folder string) string {
 // link records what a layer makes of the files and folders that it lists.
 func (g *graph) link(l *layer) {
 	root := l.root
+	for _, variable := range root.Get("vars").Elements() {
+		g.variables[textOf(variable.Get("name"))] = true
+	}
 	for _, item := range slices.Concat(root.Get("resources").Elements(), root.Get("bases").Elements(), root.Get("components").Elements()) {
 		included := g.layers[path.Join(l.folder, item.Text)]
 		if included == nil {

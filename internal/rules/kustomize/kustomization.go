@@ -124,6 +124,13 @@ func checkSource(p *rules.Pass, item *syntax.Node) {
 	if isRemote(item.Text) {
 		return
 	}
+	// Kluctl renders a chart into a file that the kustomization beside it lists.
+	if p.Files != nil && slices.ContainsFunc([]string{"helm-chart.yaml", "helm-chart.yml"}, func(name string) bool {
+		_, found := files.Find(p.Files, path.Dir(p.Source.Path), name)
+		return found
+	}) {
+		return
+	}
 	found := checkPath(p, item, item.Text)
 	if !found.IsFolder {
 		return

@@ -18,7 +18,7 @@ var Set = rules.Set{
 	Rules:   []*rules.Rule{missingFile, invalidPatch, deprecatedField},
 	Pages:   pages,
 	Readers: []rules.Reader{readKustomization, readOperations},
-	FindUse: findUse,
+	Uses:    &rules.UseFinder{Listed: findUse, Deployed: findDeployment},
 	Prepare: []func(*rules.Pass){prepare},
 }
 
@@ -36,7 +36,7 @@ func prepare(p *rules.Pass) {
 	if object.Origin == rules.Resource {
 		return
 	}
-	if object.Root.At("metadata", "annotations", "config.kubernetes.io/local-config").Filled() && !object.Root.At("metadata", "annotations", "config.kubernetes.io/local-config").Equals("false") {
+	if slices.ContainsFunc(object.Root.At("metadata", "annotations").Entries(), keepsFromCluster) {
 		object.Skip = true
 		return
 	}
@@ -47,6 +47,17 @@ func prepare(p *rules.Pass) {
 		}
 	}
 	checkInlinePatches(p)
+}
+
+// keepsFromCluster reports whether an annotation marks the settings of a build, or of one of its functions.
+func keepsFromCluster(annotation *syntax.Node) bool {
+	switch annotation.Key {
+	case "config.kubernetes.io/local-config":
+		return annotation.Text != "false"
+	case "config.kubernetes.io/function", "config.k8s.io/function":
+		return true
+	}
+	return false
 }
 
 func (u *use) apply(p *rules.Pass) {
@@ -87,11 +98,13 @@ func readAsKustomize(root *syntax.Node) {
 func checkInlinePatches(p *rules.Pass) {
 	var holders []*syntax.Node
 	switch object := p.Object; {
-	case object.Kind == "Kustomization" && strings.HasPrefix(object.APIVersion, "kustomize.toolkit.fluxcd.io/"):
+	case object.Kind == "Kustomization" && strings.HasPrefix(object.APIVersion, fluxGroup+"/"):
 		holders = append(holders, object.Root.Get("spec"))
 	case object.Kind == "FluxInstance" && strings.HasPrefix(object.APIVersion, "fluxcd.controlplane.io/"):
 		holders = append(holders, object.Root.At("spec", "kustomize"))
 	case object.Kind == "HelmRelease" && strings.HasPrefix(object.APIVersion, "helm.toolkit.fluxcd.io/"):
+		// The chart that installs Flux itself makes a FluxInstance of these values.
+		holders = append(holders, object.Root.At("spec", "values", "instance", "kustomize"))
 		for _, renderer := range object.Root.At("spec", "postRenderers").Elements() {
 			holders = append(holders, renderer.Get("kustomize"))
 		}

@@ -58,7 +58,7 @@ func asPatch(p *rules.Pass, object *rules.Object, target *syntax.Node) {
 		// A null may remove a field that the base should never have had.
 		n.Items = slices.DeleteFunc(n.Items, func(entry *syntax.Node) bool {
 			isDirective := len(entry.Items) == 1 && n.Kind == syntax.List && entry.Items[0].Key == "$patch"
-			return isDirective || isDirectiveKey(entry.Key) || entry.Kind == syntax.Null && entry.Style != syntax.Implied && entry.Key != ""
+			return isDirective || isDirectiveKey(entry.Key) || entry.Kind == syntax.Null && n.Kind == syntax.Mapping
 		})
 	})
 	// With a target, kustomize ignores what the patch calls itself.

@@ -14,7 +14,7 @@ func checkKind(p *rules.Pass) bool {
 	switch {
 	case object.APIVersion == "" || object.Kind == "":
 		return checkHalfNamed(p)
-	case object.Schema != nil:
+	case object.Schema != nil && !isFileOnly(object.APIVersion, object.Kind):
 		return checkServed(p, object.Schema)
 	case isToolConfiguration(object.APIVersion, object.Kind):
 		object.Skip = true
@@ -76,6 +76,8 @@ func checkServed(p *rules.Pass, kind *schema.Kind) bool {
 		return false
 	case !kind.Served:
 		reportAPIVersion(p, DisabledAPI, "", "Kubernetes %s serves %s only where the cluster switches it on%s", p.Release, name, advice)
+	case kind.Warning == name+" is deprecated":
+		reportAPIVersion(p, DeprecatedAPI, "", "%s", kind.Warning)
 	case kind.Warning != "":
 		reportAPIVersion(p, DeprecatedAPI, "", "%s is deprecated: %s", name, syntax.Quote(kind.Warning))
 	default:

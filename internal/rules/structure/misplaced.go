@@ -95,7 +95,9 @@ func (s *homeSearch) isRatherSlip(at rules.Typed, stray *syntax.Node, h home) bo
 	}
 	meant := nearestField(at, stray)
 	if meant == "" {
-		return false
+		// A home that holds another value already is less likely than a field such as secretName.
+		occupant, like := h.occupant(stray.Key), at.Type.Field(containingField(at, stray))
+		return occupant != nil && !syntax.Equal(occupant, stray) && like != nil && stray.Key == "name"
 	}
 	return sameLetters(meant, stray.Key) || len(h.create) > 1 ||
 		(len(h.create) > 0 || h.occupant(stray.Key) != nil) && fits(stray, at.Type.Field(meant).Type)

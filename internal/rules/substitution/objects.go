@@ -52,17 +52,26 @@ func NewUnit(input *rules.Input, read *template.Result) *rules.Unit {
 
 // isForOtherRelease reports whether a finding is on text that is printed only for other releases, for all we know.
 func isForOtherRelease(finding *rules.Finding, read *template.Result, versioned bool) bool {
+	field := finding.Field[strings.LastIndexByte(finding.Field, '.')+1:]
 	switch finding.Rule {
-	case structure.UnknownField, structure.MisplacedField, structure.UnknownKind, structure.RemovedAPI, structure.DeprecatedAPI,
-		structure.DisabledAPI, structure.WrongType, rules.MissingField, rules.InvalidEnum:
+	case structure.UnknownField:
+		// No release has had a field that is a slip away from another.
+		if len(finding.Fixes) > 0 && rules.Distance(field, finding.Fixes[0].Edits[0].Text, 2) <= 2 {
+			return false
+		}
+	case structure.MisplacedField, structure.WrongType:
+		if !versioned {
+			return false
+		}
+	case structure.UnknownKind, structure.RemovedAPI, rules.MissingField:
 	default:
 		if finding.Severity == rules.Error {
 			return false
 		}
 	}
 	conditions := read.Conditions(finding.Location.Start)
-	field := finding.Field[strings.LastIndexByte(finding.Field, '.')+1:]
-	return versioned && len(conditions) > 0 && slices.Contains(formerFields, field) || slices.ContainsFunc(conditions, asksForRelease)
+	isFormer := len(conditions) > 0 && slices.Contains(formerFields, field) || field == "pathType" && finding.Rule == rules.MissingField
+	return versioned && isFormer || slices.ContainsFunc(conditions, asksForRelease)
 }
 
 // formerFields are those that Ingress and HorizontalPodAutoscaler had before their present versions.
@@ -73,7 +82,7 @@ var formerFields = []string{
 
 func asksForRelease(condition string) bool {
 	condition = strings.ToLower(condition)
-	return slices.ContainsFunc([]string{"capabilities", "semver", "apiversion", "kubeversion", "kube_version", "k8sversion", "supports", "stable", "legacy"},
+	return slices.ContainsFunc([]string{"capabilities", "semver", "apiversion", "kubeversion", "kube_version", "k8sversion", "support", "stable", "legacy"},
 		func(word string) bool { return strings.Contains(condition, word) })
 }
 
@@ -137,15 +146,15 @@ func guessKind(object *rules.Object, catalog *schema.Catalog) {
 		object.Kind = "ClusterRole"
 	case isRBAC && among("RoleBinding", "ClusterRoleBinding") && root.Entry("roleRef") != nil:
 		object.Kind = "RoleBinding"
-	case among(workloads...) && spec.Entry("template") != nil && (object.APIVersion == "apps/v1" || len(written) > 0):
-		object.Kind = workloads[0]
-		if len(written) > 0 {
-			object.Kind = written[0]
-		}
-		spec.Mark(syntax.Open)
-		spec.Items = slices.DeleteFunc(spec.Items, func(entry *syntax.Node) bool { return differsAmongWorkloads(catalog, entry.Key) })
-		// A StatefulSet may mount a claim that no volume names.
-		openVolumes(spec.At("template", "spec"))
+	case spec.At("template", "spec").Entry("containers") == nil:
+	case among(workloads...) && (object.APIVersion == "apps/v1" || len(written) > 0):
+		asWorkload(object, append(written, workloads[0])[0], func(field string) bool { return differsAmongWorkloads(catalog, field) })
+	case object.APIVersion == "":
+		// It may be a Job or a custom workload, so only its pods are certain.
+		asWorkload(object, workloads[0], func(field string) bool { return field != "template" })
+		object.APIVersion = "apps/v1"
+		spec.At("template", "spec", "restartPolicy").Forget()
+		spec.At("template", "spec", "activeDeadlineSeconds").Forget()
 	}
 }
 
@@ -159,7 +168,13 @@ func differsAmongWorkloads(catalog *schema.Catalog, field string) bool {
 	return count > 0 && count < len(workloads)
 }
 
-func openVolumes(pod *syntax.Node) {
+func asWorkload(object *rules.Object, kind string, isUncertain func(field string) bool) {
+	object.Kind = kind
+	spec := object.Root.Get("spec")
+	spec.Mark(syntax.Open)
+	spec.Items = slices.DeleteFunc(spec.Items, func(entry *syntax.Node) bool { return isUncertain(entry.Key) })
+	// A StatefulSet may mount a claim that no volume names.
+	pod := spec.At("template", "spec")
 	if volumes := pod.Entry("volumes"); volumes.Present() {
 		volumes.Mark(syntax.Open)
 	} else {

@@ -121,6 +121,10 @@ func (m *merger) convert(r *rendering, n *syntax.Node, at int) *value {
 		start, key := r.start(entryStart(item)), item.KeySpan
 		converted := m.convert(r, item, start)
 		if strings.Contains(item.Key, placeholder) || len(key.Text()) != len(item.KeySpan.Text()) {
+			// Trimming has joined two lines, and made a key of a value.
+			if len(n.Items) == 1 && strings.Contains(item.KeySpan.Text(), "\n") {
+				n.Kind = syntax.Unknown
+			}
 			n.Mark(syntax.Open)
 			m.result.Unplaced = append(m.result.Unplaced, item)
 			continue

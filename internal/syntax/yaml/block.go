@@ -192,6 +192,9 @@ func (p *parser) nextEntry(indent int) bool {
 			return false
 		case !p.fresh && p.column() != indent:
 			p.fail(p.restOfLine(p.pos), "unexpected text after the value; quote all of it, or start a new line")
+			if last := len(p.stack) - 1; last >= 0 && p.stack[last].Style == syntax.Flow && p.stack[last].Span.End == p.lastEnd {
+				p.stack[last].Mark(syntax.Invalid)
+			}
 		case p.column() <= indent:
 			return p.column() == indent
 		default:

@@ -28,6 +28,8 @@ func checkAutoscaler(p *rules.Pass, root *syntax.Node) {
 	expect.AtLeast(p, most, 1)
 	switch low, known := fewest.Int(); {
 	case !known:
+	case low == 0 && p.Release < scaleToZero && !onlyMeasuresPods(spec.Get("metrics")):
+		p.Report(expect.OutOfRange, fewest, "before Kubernetes %s, %s can be 0 only where the cluster enables the feature gate HPAScaleToZero", scaleToZero, p.Name(fewest)).As(rules.Warning)
 	case low == 0 && p.Release < scaleToZero:
 		p.Report(expect.OutOfRange, fewest, "%s must be at least 1; Kubernetes scales to 0 only from %s", p.Name(fewest), scaleToZero)
 	case low == 0 && onlyMeasuresPods(spec.Get("metrics")) && p.Object.Schema.Version != "v1":
