@@ -36,6 +36,7 @@ func explainCommand() *cobra.Command {
 			}
 			return nil
 		},
+		ValidArgsFunction: completeSubject,
 		RunE: func(command *cobra.Command, args []string) error {
 			text, err := f.explain(args[0])
 			if err != nil {

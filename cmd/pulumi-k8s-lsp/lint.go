@@ -3,14 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
+	"io/fs"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/report"
 	"pulumi-k8s-lsp/internal/rules"
@@ -19,10 +17,12 @@ import (
 )
 
 type lintFlags struct {
-	release, output, failOn, stdinName string
-	schemas                            []string
-	fix, unsafeFixes, diff, allowEmpty bool
-	external                           external.Options
+	release, output, failOn, stdinName          string
+	schemas                                     []string
+	fix, unsafeFixes, diff, allowEmpty          bool
+	external                                    external.Options
+	baseline                                    string
+	writeBaseline, failOnUnchecked, skipForeign bool
 }
 
 // thresholds gives the mildest severity that fails a run.
@@ -51,6 +51,10 @@ usage, an unreadable path, an internal error, or nothing to check.`,
 	flags.BoolVar(&f.unsafeFixes, "unsafe-fixes", false, "with --fix or --diff, also take fixes that guess at what was meant")
 	flags.BoolVar(&f.diff, "diff", false, "print the fixes as a diff, and change nothing")
 	flags.BoolVar(&f.allowEmpty, "allow-empty", false, "do not fail when there is nothing to check")
+	flags.BoolVar(&f.skipForeign, "skip-foreign", false, "pass over named files that belong to other tools, as in a folder; for hooks")
+	flags.BoolVar(&f.failOnUnchecked, "fail-on-unchecked", false, "fail if an object's kind has no schema")
+	flags.StringVar(&f.baseline, "baseline", "", "report only the findings that are not in this `file`")
+	flags.BoolVar(&f.writeBaseline, "write-baseline", false, "record the present findings in the --baseline file")
 	return command
 }
 
@@ -67,6 +71,10 @@ func (f *lintFlags) options(paths []string) (options workspace.Options, err erro
 		err = errors.New("--diff prints a diff, so it cannot be used with --output " + f.output)
 	case f.stdinName != "" && !slices.Contains(paths, "-"):
 		err = errors.New(`--stdin-filename needs the path "-"`)
+	case f.writeBaseline && f.baseline == "":
+		err = errors.New("--write-baseline needs --baseline FILE")
+	case f.writeBaseline && (f.fix || f.diff):
+		err = errors.New("--write-baseline cannot be used with --fix or --diff; fix first, then write it")
 	case f.release != "":
 		options.Release, err = schema.ParseRelease(f.release)
 	}
@@ -84,45 +92,29 @@ func (f *lintFlags) run(command *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	targets := workspace.FindTargets(paths, workspace.Stdin{From: command.InOrStdin(), Name: f.stdinName})
-	w, failures := workspace.New(targets.Disk, options)
-	badSettings := w.SettingsFailures(targets)
-	failures = append(failures, badSettings...)
-
-	var run *engine.Run
-	if (f.fix || f.diff) && len(badSettings) == 0 {
-		run, err = f.repair(command, w, targets)
-	} else {
-		run = w.Lint(command.Context(), targets)
-		err = f.report(command.OutOrStdout(), run, 0)
+	l := &linter{lintFlags: f, command: command, paths: paths}
+	if l.known, err = f.readBaseline(); err != nil {
+		return err
 	}
-	if failures = append(failures, run.Failures...); err != nil {
-		failures = append(failures, fmt.Errorf("cannot write the report: %w", err))
+	if !f.writeBaseline {
+		options.Baseline = l.known
 	}
-	if len(run.Reports) == 0 && len(failures) == 0 && !f.allowEmpty {
-		failures = append(failures, fmt.Errorf("found no Kubernetes object in %s; if that is fine, pass --allow-empty", strings.Join(paths, ", ")))
-	}
-	for _, failure := range failures {
-		complain(command.ErrOrStderr(), failure)
-	}
-	switch {
-	case len(failures) > 0:
-		return exitFailure
-	case slices.ContainsFunc(run.Findings, func(finding *rules.Finding) bool { return finding.Severity <= thresholds[f.failOn] }):
-		return exitFindings
-	}
-	return nil
+	return l.run(options)
 }
 
-func (f *lintFlags) report(out io.Writer, run *engine.Run, fixed int) error {
-	return report.Write(out, f.output, run, report.Options{Colour: wantsColour(out), Fixed: fixed})
-}
-
-func wantsColour(out io.Writer) bool {
-	file, isFile := out.(*os.File)
-	if !isFile || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" {
-		return false
+// readBaseline returns nil if none was asked for.
+func (f *lintFlags) readBaseline() (*workspace.Baseline, error) {
+	if f.baseline == "" {
+		return nil, nil
 	}
-	info, err := file.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice != 0
+	known, err := workspace.ReadBaseline(f.baseline)
+	switch absent := errors.Is(err, fs.ErrNotExist); {
+	case absent && f.writeBaseline:
+		return known, nil
+	case absent:
+		return nil, fmt.Errorf("%w; --write-baseline creates it", err)
+	case err != nil && f.writeBaseline:
+		return nil, fmt.Errorf("%w; it was left as it is, so remove it to start afresh", err)
+	}
+	return known, err
 }

@@ -1,41 +1,42 @@
 package main
 
 import (
+	"fmt"
 	"io"
-
-	"github.com/spf13/cobra"
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/report"
-	"pulumi-k8s-lsp/internal/workspace"
 )
 
-// repair carries out --fix or --diff, and returns the run that describes the files as they now are.
-func (f *lintFlags) repair(command *cobra.Command, w *workspace.Workspace, targets *workspace.Targets) (*engine.Run, error) {
+// repair carries out --fix or --diff. The outcome describes the files as they now are.
+func (l *linter) repair() outcome {
 	daring := engine.SafeFixes
-	if f.unsafeFixes {
+	if l.unsafeFixes {
 		daring = engine.AllFixes
 	}
-	repair, out := w.Fix(command.Context(), targets, daring), command.OutOrStdout()
-	if f.diff {
+	repair, out := l.workspace.Fix(l.command.Context(), l.targets, daring), l.command.OutOrStdout()
+	l.stopProgress()
+	if l.diff {
+		result := outcome{Run: repair.Before, reportTo: l.command.ErrOrStderr()}
 		for _, change := range repair.Changes {
 			if err := report.WriteDiff(out, change.Before, change.After, report.Options{Colour: wantsColour(out)}); err != nil {
-				return repair.Before, err
+				result.Failures = append(result.Failures, fmt.Errorf("cannot write the diff: %w", err))
+				break
 			}
 		}
-		return repair.Before, f.report(command.ErrOrStderr(), repair.Before, 0)
+		return result
 	}
 
-	run := repair.After
-	if failures := w.Save(repair); len(failures) > 0 {
-		run, repair.Fixed = w.Lint(command.Context(), targets), 0
-		run.Failures = append(run.Failures, failures...)
+	result := outcome{repair.After, repair.Fixed, out}
+	if failures := l.workspace.Save(repair); len(failures) > 0 {
+		result.Run, result.fixed = l.workspace.Lint(l.command.Context(), l.targets), 0
+		result.Failures = append(result.Failures, failures...)
 	}
-	for _, text := range targets.Piped() {
-		if _, err := io.WriteString(command.OutOrStdout(), text); err != nil {
-			return run, err
+	for _, text := range l.targets.Piped() {
+		if _, err := io.WriteString(out, text); err != nil {
+			result.Failures = append(result.Failures, fmt.Errorf("cannot write the fixed text: %w", err))
 		}
-		out = command.ErrOrStderr()
+		result.reportTo = l.command.ErrOrStderr()
 	}
-	return run, f.report(out, run, repair.Fixed)
+	return result
 }

@@ -31,6 +31,16 @@ const (
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
+	err := rootCommand().ExecuteContext(context.Background())
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		os.Exit(int(status))
+	} else if err != nil {
+		complain(os.Stderr, err)
+		os.Exit(int(exitFailure))
+	}
+}
+
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "pulumi-k8s-lsp",
 		Short:         "Check Kubernetes YAML, Pulumi Stacks and Pulumi programs, offline",
@@ -49,13 +59,8 @@ func main() {
 		schemasCommand(),
 		versionCommand(),
 	)
-	err := root.ExecuteContext(context.Background())
-	if status, ok := errors.AsType[exitStatus](err); ok {
-		os.Exit(int(status))
-	} else if err != nil {
-		complain(os.Stderr, err)
-		os.Exit(int(exitFailure))
-	}
+	addCompletions(root)
+	return root
 }
 
 // complain prints an error, which may hold a stranger's file names.

@@ -18,6 +18,8 @@ type Run struct {
 	Objects int
 	// Unchecked counts the objects of each kind that has no schema.
 	Unchecked map[rules.TypeName]int
+	// Baselined counts the findings that a baseline took out, and Excluded the files that settings did.
+	Baselined, Excluded int
 	// Failures are what went wrong with the run itself, such as an unreadable file.
 	Failures []error
 

@@ -3,7 +3,6 @@ package report
 import (
 	"bufio"
 	"cmp"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -26,6 +25,7 @@ type jsonFinding struct {
 	Severity string        `json:"severity"`
 	Message  string        `json:"message"`
 	Field    string        `json:"field"`
+	Template string        `json:"template,omitempty"`
 	Start    position      `json:"start"`
 	End      position      `json:"end"`
 	Related  []jsonRelated `json:"related"`
@@ -54,6 +54,7 @@ type jsonSummary struct {
 	Unchecked int `json:"unchecked"`
 	Errors    int `json:"errors"`
 	Warnings  int `json:"warnings"`
+	Baselined int `json:"baselined,omitempty"`
 }
 
 type uncheckedKind struct {
@@ -65,14 +66,14 @@ type uncheckedKind struct {
 func writeJSON(out *bufio.Writer, run *engine.Run, _ Options) error {
 	report := jsonReport{
 		Version: 1, Findings: []jsonFinding{}, Unchecked: uncheckedKinds(run),
-		Summary: jsonSummary{len(run.Reports), run.Objects, run.UncheckedObjects(), run.Count(rules.Error), run.Count(rules.Warning)},
+		Summary: jsonSummary{len(run.Reports), run.Objects, run.UncheckedObjects(), run.Count(rules.Error), run.Count(rules.Warning), run.Baselined},
 	}
 	locate := newLocator(run)
 	for _, finding := range run.Findings {
 		at := locate.place(finding.Location)
 		written := jsonFinding{
 			File: at.File, Rule: finding.Rule.ID, Group: finding.Group, Severity: finding.Severity.String(),
-			Message: finding.Message, Field: finding.Field, Start: at.Start, End: at.End,
+			Message: finding.Message, Field: finding.Field, Template: locate.template(finding.Location), Start: at.Start, End: at.End,
 			Related: []jsonRelated{}, Fixes: []jsonFix{},
 		}
 		for _, related := range finding.Related {
@@ -87,10 +88,7 @@ func writeJSON(out *bufio.Writer, run *engine.Run, _ Options) error {
 		}
 		report.Findings = append(report.Findings, written)
 	}
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(report)
+	return encodeJSON(out, report)
 }
 
 // uncheckedKinds returns the kinds that have no schema, commonest first.

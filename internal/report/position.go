@@ -36,6 +36,8 @@ type lines struct {
 	starts []int
 	// characters[i] counts those before byte i*stride.
 	characters []int
+	// documents are found on first use.
+	documents []document
 }
 
 func newLocator(run *engine.Run) *locator { return &locator{run, map[string]*lines{}} }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/rules"
 )
 
 // Options adapt a report to where it goes.
@@ -16,14 +17,23 @@ type Options struct {
 	Colour bool
 	// Fixed is the number of findings that the run has repaired.
 	Fixed int
+	// Root is the folder that code hosts name files from, and Version is the program's.
+	Root, Version string
+	// FailOn is the mildest severity that fails the run.
+	FailOn          rules.Severity
+	FailOnUnchecked bool
 }
 
 // Format writes a run.
 type Format func(out *bufio.Writer, run *engine.Run, options Options) error
 
 var formats = map[string]Format{
-	"text": writeText,
-	"json": writeJSON,
+	"text":   writeText,
+	"json":   writeJSON,
+	"sarif":  writeSARIF,
+	"github": writeGitHub,
+	"gitlab": writeGitLab,
+	"junit":  writeJUnit,
 }
 
 // Formats returns the names of the formats.

@@ -49,6 +49,9 @@ func (w textWriter) finding(finding *rules.Finding) {
 		w.line("%s %s", w.paint(dim, margin[len(number):]+number+" |"), before+marked+after)
 		w.line("%s %s%s", w.paint(dim, margin+" |"), strings.Repeat(" ", displayWidth(before)), w.paint(tone, strings.Repeat("^", max(displayWidth(marked), 1))))
 	}
+	if template := w.locate.template(finding.Location); template != "" {
+		w.line("%s %s %s", margin, w.paint(dim, "= from"), Printable(template))
+	}
 	for _, related := range finding.Related {
 		w.line("%s %s %s: %s", margin, w.paint(dim, "= see"), clickable(w.locate.place(related.Location)), Printable(related.Message))
 	}
@@ -111,6 +114,9 @@ func (w textWriter) summary(fixed int) {
 	}
 	if fixed > 0 {
 		w.line("Fixed %s.", plural(fixed, "finding"))
+	}
+	if run.Baselined > 0 {
+		w.line("The baseline holds back %s.", plural(run.Baselined, "finding"))
 	}
 	if len(run.Reports) == 0 {
 		return

@@ -13,6 +13,8 @@ type Finding struct {
 	Group    Group
 	Severity Severity
 	Message  string
+	// Object tells the object from the others of its file, or is "".
+	Object string
 	// Field is the path within the object, or "".
 	Field    string
 	Location syntax.Location

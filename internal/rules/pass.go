@@ -68,7 +68,7 @@ func (p *Pass) ReportSpan(rule *Rule, node *syntax.Node, at syntax.Span, format 
 	finding := p.ReportAt(rule, at.Location(), format, args...)
 	finding.node = node
 	if p.Object != nil {
-		finding.Field = node.PathFrom(p.Object.Root)
+		finding.Object, finding.Field = p.Object.identity(), node.PathFrom(p.Object.Root)
 		if p.Object.Group != "" {
 			finding.Group = p.Object.Group
 		}
@@ -129,4 +129,16 @@ func (o *Object) Heading() syntax.Span {
 		return kind.Mention()
 	}
 	return o.Root.Heading()
+}
+
+// identity returns the object's kind, namespace and name as they are written, valid or not.
+func (o *Object) identity() string {
+	identity := o.Kind
+	for _, key := range []string{"namespace", "name"} {
+		identity += "/"
+		if value := o.Root.At("metadata", key); value != nil && !value.Is(syntax.Sensitive) {
+			identity += value.Text
+		}
+	}
+	return identity
 }

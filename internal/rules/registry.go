@@ -140,8 +140,12 @@ func (r *Registry) Claim(input *Input) *Unit {
 func (r *Registry) Across(workspace *index.Index, summaries []*index.Object) []*Finding {
 	var reporter Reporter
 	for _, summary := range summaries {
+		before := len(reporter.findings)
 		for _, check := range r.across {
 			check(&reporter, workspace, summary)
+		}
+		for _, finding := range reporter.findings[before:] {
+			finding.Object = summary.Kind + "/" + summary.Namespace + "/" + summary.Name
 		}
 	}
 	return reporter.findings

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -104,14 +105,23 @@ func (c Change) save() error {
 	case info.Mode()&0o200 == 0:
 		return errors.New("it is read-only")
 	}
-	draft, err := os.CreateTemp(filepath.Dir(c.Path), ".pulumi-k8s-lsp-*")
+	return replaceFile(c.Path, form.Encode(c.After.Content), info)
+}
+
+// replaceFile writes a file in one step. It keeps the mode and owner of the original, if there is one.
+func replaceFile(path, content string, original fs.FileInfo) error {
+	draft, err := os.CreateTemp(filepath.Dir(path), ".pulumi-k8s-lsp-*")
 	if err != nil {
 		return err
 	}
-	_, err = draft.WriteString(form.Encode(c.After.Content))
-	keepOwner(draft, info)
-	if err = errors.Join(err, draft.Chmod(info.Mode()), draft.Sync(), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), c.Path)
+	_, err = draft.WriteString(content)
+	mode := fs.FileMode(0o644)
+	if original != nil {
+		keepOwner(draft, original)
+		mode = original.Mode()
+	}
+	if err = errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(draft.Name())

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/rules"
@@ -24,11 +25,15 @@ func (w *Workspace) Lint(ctx context.Context, targets *Targets) *engine.Run {
 		})...)
 	}
 
+	w.progress.start(len(targets.files))
+	var excluded atomic.Int64
 	known := engine.NewKnowledge()
 	results := make([]*engine.Result, len(targets.files))
 	forEachFile(func(i int) error {
+		defer w.progress.Read.Add(1)
 		file := targets.files[i]
 		if w.choices(file.path).Excluded {
+			excluded.Add(1)
 			return nil
 		}
 		text, err := w.readTarget(file.path)
@@ -41,12 +46,16 @@ func (w *Workspace) Lint(ctx context.Context, targets *Targets) *engine.Run {
 	})
 	reports := make([]*engine.Report, len(results))
 	forEachFile(func(i int) error {
+		defer w.progress.Linked.Add(1)
 		if results[i] != nil {
 			reports[i], results[i] = results[i].Link(ctx, known), nil
 		}
 		return nil
 	})
 	w.gather(run, targets, reports)
+	if run.Excluded = int(excluded.Load()); w.baseline != nil {
+		w.baseline.Apply(run)
+	}
 	run.Failures = append(run.Failures, w.external.TakeFailures()...)
 	return run
 }

@@ -5,8 +5,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/files"
 )
 
@@ -157,3 +159,14 @@ func (t *Targets) Piped() (texts []string) {
 	}
 	return texts
 }
+
+// SkipForeign treats named files as if a walk had found them, so those of other tools get no findings.
+func (t *Targets) SkipForeign() {
+	t.files = slices.DeleteFunc(t.files, func(file target) bool { return !file.piped && !engine.IsCandidate(file.name) })
+	for i := range t.files {
+		t.files[i].named = false
+	}
+}
+
+// Root returns the repository that the working directory lies in, or else that directory.
+func (t *Targets) Root() string { return rootOf(t.workingDirectory, t.workingDirectory) }

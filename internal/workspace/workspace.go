@@ -5,6 +5,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -30,6 +31,9 @@ type Options struct {
 	External external.Options
 	// Editor applies where nothing else makes a choice.
 	Editor EditorSettings
+	// Baseline and Progress, which may be nil, are for Lint and Fix.
+	Baseline *Baseline
+	Progress *Progress
 }
 
 // EditorSettings are the choices of the lowest precedence.
@@ -44,6 +48,8 @@ type EditorSettings struct {
 type Workspace struct {
 	Disk     *Disk
 	external *external.Store
+	baseline *Baseline
+	progress *Progress
 	// flags beat a settings file, which beats defaults.
 	flags, defaults settings.Choices
 
@@ -57,6 +63,7 @@ type Workspace struct {
 func New(disk *Disk, options Options) (w *Workspace, failures []error) {
 	w = &Workspace{
 		Disk: disk, external: external.New(options.External),
+		baseline: options.Baseline, progress: cmp.Or(options.Progress, &Progress{}),
 		flags:    settings.Choices{Release: options.Release, Schemas: options.Schemas},
 		defaults: settings.Choices{Release: options.Editor.Release, Schemas: options.Editor.Schemas},
 	}

@@ -1,0 +1,37 @@
+package engine
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// maxMarked bounds how much of the marked text a fingerprint takes in.
+const maxMarked = 200
+
+// Fingerprint identifies a finding within its file by rule, object, field and
+// marked text. It holds no position or list index, so it survives edits
+// elsewhere, and no masked value, whose hash could be searched for.
+// Baselines store it: to change it is to change their version.
+func (r *Run) Fingerprint(finding *rules.Finding) string {
+	text, at := r.Texts[finding.Location.Path], finding.Location
+	marked := ""
+	next, _ := slices.BinarySearchFunc(text.Masked, at.Start+1, func(m syntax.Location, offset int) int { return m.End - offset })
+	if masked := next < len(text.Masked) && text.Masked[next].Start < at.End; !masked && at.End <= len(text.Content) {
+		marked, _, _ = strings.Cut(text.Content[at.Start:min(at.End, at.Start+maxMarked)], "\n")
+	}
+	sum := sha256.Sum256([]byte(strings.Join([]string{finding.Rule.ID, finding.Object, withoutIndexes(finding.Field), strings.TrimSpace(marked)}, "\x00")))
+	return hex.EncodeToString(sum[:12])
+}
+
+func withoutIndexes(field string) string {
+	steps := strings.Split(field, "[")
+	for i := 1; i < len(steps); i++ {
+		steps[i] = strings.TrimLeft(steps[i], "0123456789")
+	}
+	return strings.Join(steps, "[")
+}
