@@ -9,6 +9,7 @@ import (
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/rules/apiserver/pod"
+	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -135,6 +136,7 @@ func checkDemand(p *rules.Pass, demand *syntax.Node) {
 func checkToleration(p *rules.Pass, toleration *syntax.Node) {
 	expect.Valid(p, expect.InvalidLabel, toleration.Get("key"), expect.QualifiedNameProblem)
 	expect.OneOf(p, toleration.Get("operator"), "Equal", "Exists")
+	checkEffect(p, toleration.Get("effect"))
 	if toleration.Get("operator").Equals("Exists") {
 		expect.Forbidden(p, toleration.Get("value"), "when operator is Exists")
 	} else {
@@ -146,4 +148,13 @@ func checkTaint(p *rules.Pass, taint *syntax.Node) {
 	expect.Required(p, taint, "key", "effect")
 	expect.Valid(p, expect.InvalidLabel, taint.Get("key"), expect.QualifiedNameProblem)
 	expect.LabelValue(p, taint.Get("value"))
+	checkEffect(p, taint.Get("effect"))
+}
+
+func checkEffect(p *rules.Pass, effect *syntax.Node) {
+	const noEffect schema.Release = 35
+	if effect.Equals("None") && p.Release < noEffect {
+		p.Report(expect.InvalidEnum, effect, "effect None needs Kubernetes %s", noEffect)
+	}
+	expect.OneOf(p, effect, "NoSchedule", "NoExecute", "None")
 }

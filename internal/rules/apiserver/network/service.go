@@ -42,7 +42,7 @@ func checkService(p *rules.Pass, service *syntax.Node) {
 	}
 	// The server only warns of this one, in every release.
 	expect.Valid(p, expect.AmbiguousAddress, spec.Get("loadBalancerIP"), func(text string) string {
-		if _, err := netip.ParseAddr(text); err != nil {
+		if address, err := netip.ParseAddr(text); err != nil || address.Is4In6() {
 			return "is not an IP address in its standard form, such as 192.0.2.1"
 		}
 		return ""
