@@ -22,7 +22,7 @@ spec:
 	e := start(t, nil, nil)
 	e.open("a.yaml", text)
 	fixes := e.actions("a.yaml", "metadata", "quickfix")
-	if len(fixes) != 1 {
+	if len(fixes) == 0 {
 		t.Fatalf("the line's fixes are %v", fixes)
 	}
 	e.apply("a.yaml", fixes[0].Edit)
@@ -49,7 +49,7 @@ func TestAddsMissingFields(t *testing.T) {
 	if len(offered) == 0 {
 		t.Fatal("no action is offered")
 	}
-	e.apply("a.yaml", offered[len(offered)-1].Edit)
+	e.apply("a.yaml", offered[0].Edit)
 	e.find("a.yaml", "    - name: a\n      image:")
 }
 

@@ -210,8 +210,10 @@ func (s *Session) learnOpen(c *check, result *engine.Result) bool {
 	if c.ctx.Err() != nil {
 		return false
 	}
+	// Findings point into other files, so even objects that only moved matter.
+	moved := c.file.result == nil || c.file.result.Text != result.Text
 	c.file.result, c.stale = result, staleLinks
-	if s.snapshot.Known.Learn(result) {
+	if s.snapshot.Known.Learn(result) || moved {
 		s.checker.outdate(staleLinks, c.file)
 	}
 	return true

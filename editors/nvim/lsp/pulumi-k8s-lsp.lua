@@ -1,0 +1,22 @@
+-- Turn this on with: vim.lsp.enable('pulumi-k8s-lsp')
+local plugin = require('pulumi-k8s-lsp')
+
+---@type vim.lsp.Config
+return {
+  cmd = { 'pulumi-k8s-lsp', 'serve', '--stdio' },
+  filetypes = {
+    'yaml', 'yaml.helm-values', 'helm', 'json',
+    'typescript', 'typescriptreact', 'javascript', 'javascriptreact', 'python',
+  },
+  root_dir = function(buffer, attach)
+    if plugin.wants(buffer) then
+      attach(plugin.root(buffer))
+    end
+  end,
+  get_language_id = function(_, filetype)
+    return filetype:match('^[^.]*')
+  end,
+  -- Neovim wants all servers of one buffer to count columns alike, and the others use UTF-16.
+  capabilities = { general = { positionEncodings = { 'utf-16' } } },
+  on_init = plugin.on_init,
+}

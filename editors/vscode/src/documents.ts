@@ -1,0 +1,29 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type * as vscode from "vscode";
+
+const manifestLanguages = ["yaml", "helm"];
+const programLanguages = ["typescript", "typescriptreact", "javascript", "javascriptreact", "python"];
+
+/** The documents that may be ours; isOurs has the last word. */
+export const selector = [
+  ...[...manifestLanguages, ...programLanguages, "json"].map((language) => ({ scheme: "file", language })),
+  ...manifestLanguages.map((language) => ({ scheme: "untitled", language })),
+];
+
+/** Whether a document could hold Kubernetes objects. */
+export function isOurs(document: vscode.TextDocument): boolean {
+  const { uri, languageId } = document;
+  if (!selector.some(({ scheme, language }) => scheme === uri.scheme && language === languageId)) {
+    return false;
+  }
+  if (languageId === "json") {
+    return document.getText().includes('"apiVersion"');
+  }
+  return manifestLanguages.includes(languageId) || inPulumiProject(dirname(uri.fsPath));
+}
+
+function inPulumiProject(folder: string): boolean {
+  const isProject = ["Pulumi.yaml", "Pulumi.yml", "Pulumi.json"].some((file) => existsSync(join(folder, file)));
+  return isProject || (dirname(folder) !== folder && inPulumiProject(dirname(folder)));
+}

@@ -1,0 +1,46 @@
+// Starts the server and forwards settings. It decides nothing about Kubernetes.
+import * as vscode from "vscode";
+
+import { isOurs } from "./documents";
+import { Server, name } from "./server";
+import { StatusItem } from "./status";
+
+let server: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel("Pulumi K8s");
+  const running = (server = new Server(context, log));
+  const status = new StatusItem(running);
+
+  const commands: Record<string, () => unknown> = {
+    pickVersion: () => status.pickVersion(),
+    fixAll: () => vscode.commands.executeCommand("editor.action.sourceAction", { kind: `source.fixAll.${name}`, apply: "first" }),
+    restart: () => running.restart(),
+    showLog: () => {
+      log.show();
+    },
+  };
+
+  // Most TypeScript, Python and JSON files are not ours, so the server waits for one that is.
+  const startFor = (document: vscode.TextDocument) => {
+    if (isOurs(document)) {
+      running.startOnce();
+    }
+  };
+  context.subscriptions.push(
+    log,
+    status,
+    ...Object.entries(commands).map(([command, run]) => vscode.commands.registerCommand(`${name}.${command}`, run)),
+    vscode.workspace.onDidOpenTextDocument(startFor),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration(`${name}.server.path`)) {
+        await running.restart();
+      }
+    }),
+  );
+  vscode.workspace.textDocuments.forEach(startFor);
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}

@@ -1,0 +1,111 @@
+// Uses the packaged extension as a person would. Each test leaves a screenshot in out/.
+import assert from "node:assert/strict";
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { after, afterEach, before, test } from "node:test";
+
+import { Workbench } from "./workbench.mts";
+
+const editors = join(import.meta.dirname, "..", "..");
+const code = new Workbench();
+
+before(async () => {
+  const testdata = join(editors, "testdata");
+  await code.start(
+    {
+      ...Object.fromEntries(readdirSync(testdata).map((file) => [file, readFileSync(join(testdata, file), "utf8")])),
+      "misplaced.yaml": readFileSync(join(editors, "..", "examples", "misplaced.yaml"), "utf8"),
+      "new.yaml": "",
+      // If a workspace could choose the program, no test would get a server.
+      ".vscode/settings.json": JSON.stringify({ "pulumi-k8s-lsp.server.path": "/no/such/program", "pulumi-k8s-lsp.kubernetesVersion": "1.34" }),
+    },
+    { "editor.codeActionsOnSave": { "source.fixAll.pulumi-k8s-lsp": "explicit" } },
+  );
+});
+afterEach(async (t) => {
+  await code.screenshot(t.name);
+  await code.page.keyboard.press("Escape");
+  await code.page.locator(".monaco-hover:visible").waitFor({ state: "hidden" });
+});
+after(() => code.stop());
+
+async function quickFix(line: number, column: number, title: string): Promise<void> {
+  await code.goTo(line, column);
+  // VS Code asks by itself after the cursor moves, and that would cancel our question.
+  await code.editor.locator("[class*=codicon-light-bulb], [class*=codicon-lightbulb], [class*=codicon-gutter-lightbulb]").first().waitFor();
+  await code.page.keyboard.press("Control+.");
+  await code.choose(".action-widget", title);
+}
+
+async function hover(line: number, column: number, text: string): Promise<void> {
+  await code.goTo(line, column);
+  await code.command("Show or Focus Hover");
+  await code.page.locator(".monaco-hover:visible", { hasText: text }).waitFor();
+}
+
+/** Types, and accepts the completion that comes up by itself. */
+async function complete(typed: string, label: string): Promise<void> {
+  await code.page.keyboard.type(typed);
+  await code.choose(".suggest-widget.visible", label);
+}
+
+void test("shows mistakes in a workspace that is not trusted", async () => {
+  await code.open("misplaced.yaml");
+  await code.squiggles("error", 2);
+  await code.page.locator(".statusbar").getByText("Restricted Mode").waitFor();
+  await code.page.locator(".statusbar").getByText("K8s 1.34").waitFor();
+  await hover(23, 20, "misplaced-field");
+  await code.page.locator(".monaco-hover:visible").getByText("Quick Fix...").waitFor();
+});
+
+void test("applies a quick fix, and the rest on save", async () => {
+  await quickFix(15, 9, "Move");
+  await code.squiggles("error", 1);
+  const text = await code.save("misplaced.yaml", (saved) => /^ {12}initialDelaySeconds: 20$/m.test(saved));
+  assert.match(text, /^ {2}replicas: 2 # survive a node failure$/m);
+  await code.squiggles("error", 0);
+});
+
+void test("describes a field", async () => {
+  await code.open("pod.yaml");
+  await hover(8, 9, "Container image name");
+});
+
+void test("completes a key in a list item, then its value", async () => {
+  await code.goTo(8, 20);
+  await code.page.keyboard.press("Enter");
+  await complete("imagePullP", "imagePullPolicy");
+  await complete("", "Always");
+  await code.save("pod.yaml", (saved) => saved.includes("      image: tool:1\n      imagePullPolicy: Always\n"));
+});
+
+void test("writes a Deployment, its Service and a Stack from nothing", async () => {
+  await code.open("new.yaml");
+  for (const kind of ["Deployment", "Service", "Stack"]) {
+    await complete(kind, kind);
+    await code.page.keyboard.press("Escape");
+    await code.page.keyboard.press("Control+End");
+    await code.page.keyboard.press("Enter");
+    await code.page.keyboard.press("Shift+Home");
+    await code.page.keyboard.type("---\n");
+  }
+  const text = await code.save("new.yaml", (saved) => saved.includes("kind: Stack"));
+  assert.deepEqual(text.match(/^kind: .*/gm), ["kind: Deployment", "kind: Service", "kind: Stack"]);
+  assert.match(text, /^ {6}containers:\n {8}- name: web\n {10}image: /m);
+  await code.squiggles("error", 0);
+});
+
+void test("changes the Kubernetes version from the status bar", async () => {
+  await code.page.locator(".statusbar").getByText("K8s 1.34").click();
+  await code.page.locator(".quick-input-list").getByText("1.31").click();
+  await code.page.locator(".statusbar").getByText("K8s 1.31").waitFor();
+});
+
+void test("says why the server cannot start, and recovers", async () => {
+  await code.command("Pulumi K8s: Restart the Server");
+  code.setMachineSettings({ "pulumi-k8s-lsp.server.path": join(code.home, "missing") });
+  await code.page.locator(".notifications-toasts").getByText("missing does not exist").waitFor();
+  await code.page.locator(".statusbar-item:has(.codicon-error)", { hasText: "K8s" }).waitFor();
+  code.setMachineSettings({});
+  await code.page.locator(".statusbar").getByText("K8s 1.31").waitFor();
+});
