@@ -6,10 +6,8 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"runtime"
 	"slices"
-	"strings"
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/settings"
@@ -92,15 +90,20 @@ func (s *Session) index(ctx context.Context, e errand, folders []string, options
 	before := s.Snapshot()
 	changed := map[string]bool{}
 	for _, given := range e.changed {
-		if file := Identify(given); !inCache(file, folders) {
+		file := Identify(given)
+		isSchema := holdsSchemas(before.Workspace, file)
+		if _, indexed := s.indexer.saved[file]; indexed || isSchema || !inCache(file, folders) && before.Workspace.Disk.mayMatter(file) {
 			changed[file] = true
 			e.walk = e.walk || s.changesListing(file)
-			e.reload = e.reload || holdsSchemas(before.Workspace, file)
-			e.settings = e.settings || settings.IsFile(file)
+			e.reload, e.settings = e.reload || isSchema, e.settings || settings.IsFile(file)
 		}
 	}
-	announced := slices.Collect(maps.Keys(changed))
-	if len(changed) > 0 || e.walk {
+	// Saving an open file tells the other open files nothing new.
+	changedUnseen := func() bool {
+		return slices.ContainsFunc(slices.Collect(maps.Keys(changed)), func(file string) bool { return before.Document(file) == nil })
+	}
+	unseen := changedUnseen()
+	if unseen || e.walk {
 		before.Workspace.Disk.Refresh()
 	}
 	if e.reload = e.reload || (e.settings || e.walk) && before.Workspace.settingsChanged(); e.reload {
@@ -109,11 +112,11 @@ func (s *Session) index(ctx context.Context, e errand, folders []string, options
 	if e.walk || e.reload {
 		s.walk(s.Snapshot().Workspace.Disk, folders, changed)
 	}
-	if !s.indexer.partial {
-		announced = slices.Collect(maps.Keys(changed))
-	}
-	if slices.ContainsFunc(announced, func(file string) bool { return before.Document(file) == nil }) {
+	// To the first walk, every file is new.
+	if unseen || !s.indexer.partial && changedUnseen() {
 		s.outdateOpenFiles(staleAll)
+	} else if e.walk {
+		s.outdateOpenFiles(staleContext)
 	}
 	s.addDependents(changed, before.Known)
 	for _, file := range e.closed {
@@ -132,39 +135,6 @@ func (s *Session) outdateOpenFiles(stale staleness) {
 	defer s.mu.Unlock()
 	s.checker.outdate(stale, nil)
 }
-
-// inCache reports whether a path lies in a folder that walks pass over.
-func inCache(file string, folders []string) bool {
-	for _, folder := range folders {
-		if within(folder, file) {
-			file = file[len(strings.TrimSuffix(folder, "/")):]
-		}
-	}
-	return slices.ContainsFunc(strings.Split(file, "/"), isCache)
-}
-
-func holdsSchemas(w *Workspace, file string) bool {
-	return slices.ContainsFunc(w.loadedSchemaPaths(), func(given string) bool {
-		given = Identify(given)
-		return within(given, file) || within(file, given)
-	})
-}
-
-// changesListing reports whether an event on a path may change which files the
-// folders have. If not, it brings the file's record up to date.
-func (s *Session) changesListing(file string) bool {
-	info, err := os.Stat(file)
-	if err != nil || info.IsDir() || path.Base(file) == ".gitignore" {
-		return true
-	}
-	if _, known := s.indexer.saved[file]; known {
-		s.indexer.saved[file] = stampOf(info)
-		return false
-	}
-	return engine.IsCandidate(file)
-}
-
-func stampOf(info fs.FileInfo) savedFile { return savedFile{info.ModTime().UnixNano(), info.Size()} }
 
 // reload builds the workspace anew. Until it is ready, typing goes on with the old one.
 func (s *Session) reload(folders []string, options Options) {
@@ -213,35 +183,6 @@ func (s *Session) walk(disk *Disk, folders []string, changed map[string]bool) {
 		}
 	}
 	s.indexer.saved = found
-}
-
-// addDependents adds the files whose objects may read differently for the changes.
-func (s *Session) addDependents(changed map[string]bool, known *engine.Knowledge) {
-	programs, governed := false, map[string]bool{}
-	for file := range changed {
-		programs = programs || engine.IsProgram(engine.File{Path: file})
-		if governsFolder(path.Base(file)) {
-			governed[path.Dir(file)] = true
-		}
-	}
-	if !programs && len(governed) == 0 {
-		return
-	}
-	for file := range s.indexer.saved {
-		depends := programs && engine.IsProgram(engine.File{Path: file}) && len(known.Index.File(file)) > 0
-		for end := len(file); end > 0 && !depends; end = strings.LastIndexByte(file[:end], '/') {
-			depends = governed[file[:end]]
-		}
-		if depends {
-			changed[file] = true
-		}
-	}
-}
-
-// governsFolder reports whether a file of this name decides how those beneath its folder are read.
-func governsFolder(name string) bool {
-	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
-	return stem == "kustomization" || stem == "chart" || stem == "pulumi"
 }
 
 func (s *Session) learnAll(ctx context.Context, files []string) {

@@ -25,7 +25,7 @@ before(async () => {
 afterEach(async (t) => {
   await code.screenshot(t.name);
   await code.page.keyboard.press("Escape");
-  await code.page.locator(".monaco-hover:visible").waitFor({ state: "hidden" });
+  await code.editor.locator(".monaco-hover:visible").waitFor({ state: "hidden" });
 });
 after(() => code.stop());
 

@@ -123,11 +123,12 @@ export class Workbench {
 }
 
 async function until<T>(what: string, probe: () => T | false | undefined | Promise<T | false>): Promise<T> {
-  for (const deadline = Date.now() + patience; Date.now() < deadline; await sleep(200)) {
+  for (const deadline = Date.now() + patience; Date.now() < deadline;) {
     const found = await probe();
     if (found) {
       return found;
     }
+    await sleep(200);
   }
   throw new Error(`timed out waiting until ${what}`);
 }
