@@ -91,4 +91,3 @@ func governsFolder(name string) bool {
 	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
 	return stem == "kustomization" || stem == "chart" || stem == "pulumi"
 }
-
