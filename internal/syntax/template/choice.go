@@ -32,7 +32,9 @@ func (m *merger) build(v *value, given *branch) *syntax.Node {
 	for _, item := range v.items {
 		own := m.outline.branchAt(item.at)
 		certain := own.holds(given)
-		if m.parents[item.at] == wanders && (!certain || own == given) {
+		// Text that outlasts its parent's only branch has another parent whenever that is not printed.
+		outlasts := certain && own != given && len(given.block.branches) == 1 && item.at > given.end
+		if outlasts || m.parents[item.at] == wanders && (!certain || own == given) {
 			n.Mark(syntax.Open)
 			m.result.Unplaced = append(m.result.Unplaced, item.values[0].node)
 			continue
