@@ -185,5 +185,10 @@ func IsProgram(file File) bool {
 }
 
 func mayHoldManifest(text string) bool {
-	return strings.Contains(text, "kind") || strings.Contains(text, "apiVersion") || strings.Contains(text, external.Marker)
+	return strings.Contains(text, "kind") || strings.Contains(text, "apiVersion") || strings.Contains(text, external.Marker) || isBareUTF16(text)
+}
+
+// isBareUTF16 reports whether a manifest is saved in UTF-16 with no byte-order mark, which no tool reads.
+func isBareUTF16(text string) bool {
+	return strings.Contains(text[:min(len(text), 2)], "\x00") && strings.Contains(text, "a\x00p\x00i\x00V\x00e\x00r\x00s\x00i\x00o\x00n")
 }

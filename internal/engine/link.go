@@ -97,7 +97,7 @@ func (r *Result) looksLikeManifest(report *Report) bool {
 		return finding.Rule == rules.SyntaxError || finding.Rule == rules.LimitExceeded || finding.Rule == rules.PastedCharacter
 	})
 	head := r.Text[:min(len(r.Text), 1<<20)]
-	return broken && hasRootKey(head, "apiVersion") && hasRootKey(head, "kind") && hasRootKey(head, "metadata")
+	return broken && (isBareUTF16(head) || hasRootKey(head, "apiVersion") && hasRootKey(head, "kind") && hasRootKey(head, "metadata"))
 }
 
 func hasRootKey(text, key string) bool {

@@ -71,6 +71,16 @@ func (x *Index) OfType(target Type, namespace, from string, limit int) []*Object
 		func(o *Object) bool { return o.NameAs(target) != "" && o.In(namespace) })
 }
 
+// Groups returns the groups of the nearest objects of a kind.
+func (x *Index) Groups(kind, from string) (groups []string) {
+	for _, o := range x.around(x.term(byKind, kind, "", 0), from, crowd, func(o *Object) bool { return o.Kind == kind }) {
+		if !slices.Contains(groups, o.Group) {
+			groups = append(groups, o.Group)
+		}
+	}
+	return groups
+}
+
 // Workloads returns up to limit objects that have pods, nearest first.
 func (x *Index) Workloads(namespace, from string, limit int) []*Object {
 	return x.around(x.term(allWorkloads, "", "", 0), from, limit, func(o *Object) bool { return o.Pod != nil && o.In(namespace) })

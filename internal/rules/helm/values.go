@@ -32,9 +32,11 @@ func readValues(input *rules.Input) *rules.Unit {
 	}
 	isDefaults := source.Path == path.Join(chart, defaultsFile)
 	read := yaml.Parse(source, yaml.Options{})
-	isManifest := slices.ContainsFunc(read.Roots, func(root *syntax.Node) bool { return root.Entry("apiVersion") != nil && root.Entry("metadata") != nil })
+	objects := rules.Manifests(rules.Manifest, read.Roots...)
+	isManifest := slices.ContainsFunc(objects, func(object *rules.Object) bool { return object.APIVersion != "" && object.Kind != "" })
 	isTemplated := slices.ContainsFunc(read.Problems, func(problem syntax.Problem) bool { return problem.Fault == syntax.Template })
-	if isManifest && !isDefaults || isTemplated || !isManifest && !hasSchema(input.Files, chart) {
+	// With no schema, the file is claimed only to keep it from being taken for a manifest.
+	if isManifest && !isDefaults || isTemplated || len(objects) == 0 && !hasSchema(input.Files, chart) {
 		return nil
 	}
 	source.Dialect = yaml.DialectOf(source.Text)
@@ -113,8 +115,12 @@ func checkValues(p *rules.Pass, chart string, values *syntax.Node) {
 func checkAgainstSchema(p *rules.Pass, file string, values *syntax.Node) {
 	loaded := p.Files.Memo(schemaKey(file), func() any { return compile(p.Files, file) }).(compiled)
 	if loaded.err != nil {
+		cause := loaded.err
+		for errors.Unwrap(cause) != nil {
+			cause = errors.Unwrap(cause)
+		}
 		p.ReportSpan(conform.Unavailable, values, values.Heading(), "%s was not loaded, so nothing is checked against it: %s",
-			schemaFile, syntax.Quote(strings.Join(strings.Fields(loaded.err.Error()), " ")))
+			schemaFile, strings.Join(strings.Fields(cause.Error()), " "))
 		return
 	}
 	loaded.schema.Check(p, values, values.Value())

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/substitution"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
@@ -171,6 +171,7 @@ func reportUnknownStep(p *rules.Pass, pointer *syntax.Node, s step, t *schema.Ty
 // checkValue checks an operation's value as a patch that holds nothing else.
 func checkValue(p *rules.Pass, name rules.TypeName, steps []step, value *syntax.Node) {
 	node := value.Clone()
+	substitution.ForgetStandIns(node)
 	for _, s := range slices.Backward(steps) {
 		holder := &syntax.Node{Kind: syntax.List, Span: s.at}
 		if node.Key, node.KeySpan = "", (syntax.Span{}); !s.inList {

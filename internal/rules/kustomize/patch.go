@@ -90,6 +90,9 @@ func targetType(p *rules.Pass, target *syntax.Node, claimed rules.TypeName) rule
 			version = claimedVersion
 		}
 	}
+	if group == "" && kind != "" && structure.ServedVersion(p.Catalog, kind, "") == "" {
+		group = onlyGroup(p, kind)
+	}
 	if group != "" && !p.Catalog.IsBuiltInGroup(group) {
 		name := rules.TypeName{APIVersion: group + "/" + version, Kind: kind}
 		if version == "" || isPattern(version) {
@@ -114,6 +117,16 @@ func targetType(p *rules.Pass, target *syntax.Node, claimed rules.TypeName) rule
 		}
 	}
 	return rules.TypeName{APIVersion: served, Kind: kind}
+}
+
+// onlyGroup returns the group that all the workspace's objects of a kind have, or "".
+func onlyGroup(p *rules.Pass, kind string) string {
+	if x := p.Index(); x != nil {
+		if groups := x.Groups(kind, p.Source.Path); len(groups) == 1 {
+			return groups[0]
+		}
+	}
+	return ""
 }
 
 // isPattern reports whether a selector's text is a regular expression or a variable, rather than one name.

@@ -1,6 +1,9 @@
 package yaml
 
 import (
+	"strings"
+	"unicode/utf8"
+
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -93,7 +96,9 @@ func (p *parser) colonInValue(parent, start int) *syntax.Node {
 	known := len(p.problems)
 	node := p.abandon(parent, p.span(p.pos, p.pos+1), `a value that holds ": " must be quoted; a nested key needs a line of its own`)
 	node.Span = p.restOfLine(start)
-	if len(p.problems) > known && classes[p.text[start]]&indicator == 0 && !hasComment(node.Span.Text()) {
+	if first, _ := utf8.DecodeRuneInString(p.text[start:]); len(p.problems) > known && strings.ContainsRune(openingQuotes, first) {
+		p.problems[known].Message = `this value holds ": ", and its typographic quotes do not protect it; use straight ones`
+	} else if len(p.problems) > known && classes[p.text[start]]&indicator == 0 && !hasComment(node.Span.Text()) {
 		problem := &p.problems[known]
 		problem.FixTitle, problem.Fix = "Quote the value", []syntax.Edit{node.Span.Replace(quote(node.Span.Text()))}
 	}

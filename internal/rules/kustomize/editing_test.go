@@ -1,0 +1,72 @@
+package kustomize_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/markertest"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/workspace"
+)
+
+const partialPods = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\n---\napiVersion: v1\nkind: Pod\nmetadata: {name: b}\n"
+
+// repository returns a folder whose kustomization lists a file in another folder as a patch.
+func repository(t *testing.T) (root string) {
+	t.Helper()
+	root, err := workspace.Resolve(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range map[string]string{
+		".git/HEAD": "", "shared/web/pods.yaml": partialPods,
+		"clusters/live/kustomization.yaml": "patches: [{path: ../../shared/web/pods.yaml}]\n",
+	} {
+		file := filepath.Join(root, name)
+		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(file, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return root
+}
+
+func TestPatchLintedAlone(t *testing.T) {
+	targets := workspace.FindTargets([]string{repository(t) + "/shared/web/pods.yaml"}, workspace.Stdin{})
+	w, _ := workspace.New(targets.Disk, workspace.Options{})
+	if run := w.Lint(t.Context(), targets); run.Objects != 2 || len(run.Findings) > 0 {
+		t.Errorf("got %d objects and %d findings, want 2 and none", run.Objects, len(run.Findings))
+	}
+}
+
+func TestUnchangedDocumentsFollowTheKustomization(t *testing.T) {
+	root := repository(t)
+	disk := workspace.NewDisk(root)
+	e := &engine.Engine{Catalog: schema.Bundled(markertest.DefaultRelease), Files: disk}
+	file := engine.File{Path: root + "/shared/web/pods.yaml", Text: partialPods}
+	var result *engine.Result
+	expect := func(when string, want int) {
+		t.Helper()
+		result = e.Read(t.Context(), file, result)
+		if got := len(result.Link(t.Context(), engine.NewKnowledge()).Findings); got != want {
+			t.Errorf("%s: got %d findings, want %d", when, got, want)
+		}
+	}
+	expect("listed as a patch", 0)
+	disk.SetOverlay(root+"/clusters/live/kustomization.yaml", "resources: [../../shared/web/pods.yaml]\n")
+	expect("listed as a resource", 2)
+
+	// Typing in a resource must not cost a new search, nor a new check of its other documents.
+	before := result.Summaries()[0]
+	file.Text += "# a comment\n"
+	disk.SetOverlay(file.Path, file.Text)
+	if expect("edited", 2); result.Summaries()[0] != before {
+		t.Error("an unchanged document was read again")
+	}
+	disk.DropOverlay(root + "/clusters/live/kustomization.yaml")
+	expect("listed as a patch again", 0)
+}
