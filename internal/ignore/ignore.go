@@ -47,8 +47,8 @@ type comment struct {
 
 type scope struct {
 	span
-	// id is where the rule is named, and reach the furthest end of this scope and the earlier ones.
-	id, reach int
+	// id is where the rule is named. widest is the index of the scope, this or an earlier one, that ends last.
+	id, widest int
 }
 
 // Read returns a file's ignore comments. A file with none costs one search for a string.
@@ -87,7 +87,9 @@ func Read(path, text string, language Language) *Comments {
 	for _, scopes := range c.silenced {
 		slices.SortStableFunc(scopes, func(a, b scope) int { return a.start - b.start })
 		for i := range scopes {
-			scopes[i].reach = max(scopes[i].end, scopes[max(i-1, 0)].reach)
+			if scopes[i].widest = scopes[max(i-1, 0)].widest; scopes[i].end >= scopes[scopes[i].widest].end {
+				scopes[i].widest = i
+			}
 		}
 	}
 	return c
@@ -131,7 +133,7 @@ func (l *layout) parse(written span) *comment {
 // Usage records which comments have silenced something.
 type Usage map[int]bool
 
-// Silences reports whether a comment covers a finding in this file, and records the narrowest that does.
+// Silences reports whether a comment covers a finding in this file, and records one that does.
 func (c *Comments) Silences(finding *rules.Finding, used Usage) bool {
 	if c == nil {
 		return false
@@ -140,9 +142,12 @@ func (c *Comments) Silences(finding *rules.Finding, used Usage) bool {
 	for _, id := range []string{finding.Rule.ID, ""} {
 		scopes := c.silenced[id]
 		after, _ := slices.BinarySearchFunc(scopes, at+1, func(s scope, start int) int { return s.start - start })
-		for i := after - 1; i >= 0 && scopes[i].reach > at; i-- {
-			if scopes[i].end > at {
-				used[scopes[i].id] = true
+		if after == 0 {
+			continue
+		}
+		for _, candidate := range []scope{scopes[after-1], scopes[scopes[after-1].widest]} {
+			if candidate.end > at {
+				used[candidate.id] = true
 				return true
 			}
 		}

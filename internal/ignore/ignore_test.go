@@ -33,6 +33,7 @@ var scopes = []struct {
 	{"entry below", ignore.YAML, "a:\n  # §\n\n  # why\n  QUIET:\n    b: QUIET\n# aside\n    c: QUIET\n  LOUD: 1\n"},
 	{"level list", ignore.YAML, "# §\na:\n- QUIET\n- QUIET\nLOUD: 1"},
 	{"item", ignore.YAML, "a:\n# §\n- b: QUIET\n  c: QUIET\n- LOUD"},
+	{"nested", ignore.YAML, "# §\na:\n  b: QUIET # §\n  c: QUIET\nLOUD: 1"},
 	{"not the next document", ignore.YAML, "a: 1\n# §\n---\nLOUD: 1"},
 	{"quoted", ignore.YAML, "LOUD: \"a # §\"\nb: 'a\n  # §\n  '\nLOUD2: 1\n\"k # §\": LOUD"},
 	{"no space", ignore.YAML, "LOUD: a# §"},

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"pulumi-k8s-lsp/internal/settings"
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/rules"
 )
@@ -131,6 +132,10 @@ func (w textWriter) summary(fixed int) {
 func fixAdvice(run *engine.Run) string {
 	safe, unsafe := 0, 0
 	for _, finding := range run.Findings {
+		// Nothing is fixed while the settings are in doubt.
+		if settings.IsFile(finding.Location.Path) {
+			return ""
+		}
 		if slices.ContainsFunc(finding.Fixes, func(fix rules.Fix) bool { return fix.Safe }) {
 			safe++
 		} else if len(finding.Fixes) > 0 {
