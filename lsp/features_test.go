@@ -22,11 +22,16 @@ spec:
 	e := start(t, nil, nil)
 	e.open("a.yaml", text)
 	fixes := e.actions("a.yaml", "metadata", "quickfix")
-	if len(fixes) == 0 {
+	if len(fixes) != 2 {
 		t.Fatalf("the line's fixes are %v", fixes)
 	}
 	e.apply("a.yaml", fixes[0].Edit)
 	e.expect("a.yaml", "8:7 misplaced-field")
+
+	e.open("a.yaml", text)
+	e.apply("a.yaml", e.actions("a.yaml", "metadata", "quickfix")[1].Edit)
+	e.find("a.yaml", "# pulumi-k8s-lsp: ignore wrong-type\nmetadata")
+	e.expect("a.yaml", "9:7 misplaced-field")
 
 	e.open("a.yaml", text)
 	all := e.actions("a.yaml", "kind", "source.fixAll")
@@ -46,8 +51,9 @@ func TestAddsMissingFields(t *testing.T) {
 	e := start(t, nil, nil)
 	e.open("a.yaml", "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n    - name: a\n")
 	offered := e.actions("a.yaml", "- |name", "quickfix")
-	if len(offered) == 0 {
-		t.Fatal("no action is offered")
+	// The last one ignores the finding.
+	if len(offered) < 2 {
+		t.Fatalf("the actions are %v", offered)
 	}
 	e.apply("a.yaml", offered[0].Edit)
 	e.find("a.yaml", "    - name: a\n      image:")
