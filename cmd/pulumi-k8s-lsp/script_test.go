@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"strconv"
@@ -17,7 +18,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){
 		"exits": func(ts *testscript.TestScript, _ bool, args []string) {
 			status := 0
-			if failure, ok := ts.Exec("pulumi-k8s-lsp", args[1:]...).(*exec.ExitError); ok {
+			if failure, ok := errors.AsType[*exec.ExitError](ts.Exec("pulumi-k8s-lsp", args[1:]...)); ok {
 				status = failure.ExitCode()
 			}
 			if strconv.Itoa(status) != args[0] {

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"pulumi-k8s-lsp/internal/settings"
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/settings"
 )
 
 const (
