@@ -1,7 +1,11 @@
 package engine_test
 
 import (
+	"bytes"
+	"encoding/json"
+	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,6 +13,9 @@ import (
 	"testing"
 	"testing/fstest"
 	"unicode/utf8"
+
+	"github.com/rogpeppe/go-internal/diff"
+	kubectl "sigs.k8s.io/yaml"
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/files"
@@ -39,34 +46,84 @@ func addSeeds(f *testing.F) {
 
 func isSyntaxError(finding *rules.Finding) bool { return finding.Rule == rules.SyntaxError }
 
-// FuzzFix checks that fixes lie in the text and keep it parseable, and that safe ones settle.
 func FuzzFix(f *testing.F) {
 	addSeeds(f)
-	f.Fuzz(func(t *testing.T, text string) {
-		for round := 0; utf8.ValidString(text); round++ {
-			_, findings := check(t, text, nil)
-			parses := !slices.ContainsFunc(findings, isSyntaxError)
-			for _, finding := range findings {
-				if at := finding.Location; at.Start < 0 || at.End < at.Start || at.End > len(text) {
-					t.Fatalf("%s lies outside the text", finding.Message)
+	f.Fuzz(checkFixes)
+}
+
+// checkFixes checks that fixes lie in the text and keep it parseable, and that safe ones settle.
+func checkFixes(t *testing.T, text string) {
+	for round := 0; utf8.ValidString(text); round++ {
+		_, findings := check(t, text, nil)
+		parses := !slices.ContainsFunc(findings, isSyntaxError)
+		for _, finding := range findings {
+			if at := finding.Location; at.Start < 0 || at.End < at.Start || at.End > len(text) {
+				t.Fatalf("%s lies outside the text", finding.Message)
+			}
+			for _, fix := range finding.Fixes {
+				if _, after := check(t, engine.Apply(text, fix.Edits), nil); parses && slices.ContainsFunc(after, isSyntaxError) {
+					t.Errorf("%q breaks the text:\n%s", fix.Title, diff.Diff("a", []byte(text), "b", []byte(engine.Apply(text, fix.Edits))))
+					return
 				}
-				for _, fix := range finding.Fixes {
-					if _, after := check(t, engine.Apply(text, fix.Edits), nil); parses && slices.ContainsFunc(after, isSyntaxError) {
-						t.Fatalf("%q breaks\n%q into\n%q", fix.Title, text, engine.Apply(text, fix.Edits))
-					}
-				}
 			}
-			edits, repaired := engine.ChooseEdits(findings, engine.SafeFixes)
-			if repaired == 0 {
-				return
-			}
-			fixed := engine.Apply(text, edits["/a.yaml"])
-			if _, after := check(t, fixed, nil); parses && slices.ContainsFunc(after, isSyntaxError) || round > 20+strings.Count(text, ":") {
-				t.Fatalf("safe fixes break the text, or never settle:\n%q\n%q", text, fixed)
-			}
-			text = fixed
 		}
-	})
+		edits, repaired := engine.ChooseEdits(findings, engine.SafeFixes)
+		if repaired == 0 {
+			return
+		}
+		fixed := engine.Apply(text, edits["/a.yaml"])
+		if _, after := check(t, fixed, nil); parses && slices.ContainsFunc(after, isSyntaxError) || round > 20+strings.Count(text, ":") {
+			t.Errorf("safe fixes break the text, or never settle: %v in %q", edits, text)
+			return
+		}
+		text = fixed
+	}
+}
+
+var damages = flag.Int("damages", 1500, "how many damaged manifests to try")
+
+// TestFixesOfDamagedManifests makes the mistakes that people make, which a byte-level fuzzer seldom does.
+func TestFixesOfDamagedManifests(t *testing.T) {
+	paths, _ := filepath.Glob("../differential/testdata/*.yaml")
+	var documents []string
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for document := range strings.SplitSeq(string(text), "\n---\n") {
+			asJSON, _ := kubectl.YAMLToJSON([]byte(document))
+			asBlock, _ := kubectl.JSONToYAML(asJSON)
+			var indented bytes.Buffer
+			_ = json.Indent(&indented, asJSON, "", "  ")
+			documents = append(documents, document, string(asBlock), indented.String())
+		}
+	}
+	junk := []string{"", " # note", "\n", "\n# note\n", ",", "- ", "{}", "[]", `"`, "&a ", "*a", "!!str ", "|\n", "? ", "null", "1", "\r"}
+	random := rand.New(rand.NewPCG(uint64(*damages), 9))
+	for range *damages {
+		lines := strings.SplitAfter(documents[random.IntN(len(documents))], "\n")
+		for range 1 + random.IntN(3) {
+			i, j := random.IntN(len(lines)), random.IntN(len(lines))
+			indent := func(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " "))] }
+			switch line := lines[i]; random.IntN(6) {
+			case 0:
+				lines[i] = strings.TrimPrefix(line, "  ")
+			case 1:
+				lines[i] = "  " + line
+			case 2:
+				lines[i], lines[j] = "", indent(lines[j])+strings.TrimLeft(line, " ")+lines[j]
+			case 3:
+				lines[i] = strings.Replace(line, "- ", "  ", 1)
+			case 4:
+				lines[i] = strings.Replace(line, ": ", ": "+junk[random.IntN(len(junk))], 1)
+			default:
+				at := random.IntN(len(line) + 1)
+				lines[i] = line[:at] + junk[random.IntN(len(junk))] + line[min(at+random.IntN(2), len(line)):]
+			}
+		}
+		checkFixes(t, strings.Join(lines, ""))
+	}
 }
 
 // FuzzReuse checks that reusing unchanged documents changes no finding.

@@ -72,7 +72,8 @@ func (n *Node) Set(value any) []Edit {
 		return nil
 	}
 	text := n.Dialect().Render(value)
-	if text == "" {
+	// If the text is right already, a tag is what gives the value its type.
+	if text == "" || text == n.Span.Text() {
 		return nil
 	}
 	return []Edit{n.Span.Replace(text)}

@@ -71,6 +71,16 @@ func nearestField(at rules.Typed, stray *syntax.Node) string {
 	return rules.Nearest(stray.Key, unused)
 }
 
+// nearestEntry returns the valid entry beside a stray whose key the stray's is a slip for, or nil.
+func nearestEntry(at rules.Typed, stray *syntax.Node) *syntax.Node {
+	for _, field := range at.Type.Fields {
+		if rules.Nearest(stray.Key, []string{field.Name}) != "" {
+			return at.Node.Entry(field.Name)
+		}
+	}
+	return nil
+}
+
 // containingField returns the one unused field whose name holds the stray's key and that its value fits, or "".
 func containingField(at rules.Typed, stray *syntax.Node) (name string) {
 	const shortestTelling = 4
@@ -104,6 +114,10 @@ func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 	}
 	meant := nearestField(at, stray)
 	if meant == "" {
+		if twin := nearestEntry(at, stray); twin != nil {
+			remove(p.ReportKey(UnknownField, stray, "%s has no field %s, and %q is set already", holder, key, p.Name(twin)).See(twin, "set here"))
+			return
+		}
 		meant = containingField(at, stray)
 	}
 	if meant == "" {

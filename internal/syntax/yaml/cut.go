@@ -44,10 +44,15 @@ func (Dialect) cut(entries []*syntax.Node, comments comments) []syntax.Edit {
 		edits = append(edits, source.Span(start, next).Replace(""))
 	}
 	// A key left with nothing under it would be null rather than empty.
-	if key := holder.KeySpan; len(entries) == len(holder.Items) && key.Source != nil && holder.Complete() && holder.Extra == nil && strings.HasPrefix(text[key.End:], ":") {
+	if key := holder.KeySpan; isAllOf(holder, entries) && key.Source != nil && holder.Complete() && holder.Extra == nil && strings.HasPrefix(text[key.End:], ":") {
 		edits = append(edits, source.Span(key.End+1, key.End+1).Replace(" "+emptied(holder)))
 	}
 	return edits
+}
+
+// isAllOf goes by the text too, which may hold a duplicate that the tree has dropped.
+func isAllOf(holder *syntax.Node, entries []*syntax.Node) bool {
+	return len(entries) == len(holder.Items) && entryStart(entries[0]) == holder.Span.Start && writtenEnd(entries[len(entries)-1]) == holder.Span.End
 }
 
 func emptied(holder *syntax.Node) string {
@@ -73,6 +78,9 @@ func cutLines(source *syntax.Source, start, end int, comments comments) syntax.E
 }
 
 func cutFromFlow(holder *syntax.Node, entries []*syntax.Node) []syntax.Edit {
+	if !bracketed(holder) {
+		return nil
+	}
 	source := holder.Span.Source
 	text := source.Text
 	var edits []syntax.Edit
@@ -105,7 +113,7 @@ func cutLastFromFlow(holder *syntax.Node, entries []*syntax.Node, edits []syntax
 	if stays >= 0 {
 		start = writtenEnd(holder.Items[stays])
 	}
-	if start > entryStart(last) || !strings.ContainsAny(holder.Span.Text()[:1], "{[") || strings.Contains(source.Text[start:entryStart(last)], "#") {
+	if start > entryStart(last) || strings.Contains(source.Text[start:entryStart(last)], "#") {
 		return nil
 	}
 	return append(edits, source.Span(start, writtenEnd(last)).Replace(""))

@@ -84,6 +84,11 @@ func inFlow(node *syntax.Node) bool {
 	return node != nil && node.Style == syntax.Flow
 }
 
+// bracketed is false for the lone pair in [a: b], which is in flow style with no braces of its own.
+func bracketed(node *syntax.Node) bool {
+	return node.Style == syntax.Flow && (strings.HasPrefix(node.Span.Text(), "{") || strings.HasPrefix(node.Span.Text(), "["))
+}
+
 func definesAnchor(node *syntax.Node) (found bool) {
 	node.Visit(func(n *syntax.Node) { found = found || n.Extra != nil && n.Extra.Anchor.Source != nil })
 	return found
@@ -106,7 +111,7 @@ func addToBlock(target *syntax.Node, lines string, after int) []syntax.Edit {
 		}
 	}
 	ending := newline(source.Text)
-	lines = strings.ReplaceAll(strings.ReplaceAll(reindent(lines, column), "\r\n", "\n"), "\n", ending)
+	lines = withEndings(reindent(lines, column), source.Text)
 	at := nextLineStart(source.Text, after)
 	if !strings.HasSuffix(source.Text[:at], "\n") {
 		lines = ending + strings.TrimSuffix(lines, ending)
@@ -120,7 +125,7 @@ func addToFlow(target *syntax.Node, entries string) []syntax.Edit {
 	switch {
 	case target.Kind == syntax.Null && target.Style != syntax.Implied:
 		return []syntax.Edit{target.Span.Replace("{" + entries + "}")}
-	case target.Style != syntax.Flow || !strings.ContainsAny(target.Span.Text()[:1], "{["):
+	case !bracketed(target):
 		return nil
 	}
 	var last *syntax.Node

@@ -18,6 +18,11 @@ func newline(text string) string {
 	return "\n"
 }
 
+// withEndings gives lines the line ending that text uses.
+func withEndings(lines, text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(lines, "\r\n", "\n"), "\n", newline(text))
+}
+
 func lineStart(text string, at int) int {
 	from := max(at-maxLookAround, 0)
 	return from + strings.LastIndexByte(text[from:at], '\n') + 1
@@ -63,8 +68,30 @@ func editable(node *syntax.Node) bool {
 	if node == nil || node.Span.Source == nil || node.Is(syntax.Merged) {
 		return false
 	}
+	if !plainlyWritten(node) {
+		return false
+	}
 	for above := node.Parent; above != nil; above = above.Parent {
 		if above.Is(syntax.Merged) || written(above) != above.Span {
+			return false
+		}
+	}
+	return true
+}
+
+// plainlyWritten is false in the rare layouts that edits do not handle: a key with
+// an anchor, tag or "?" in front, and lines that end in a lone carriage return.
+func plainlyWritten(node *syntax.Node) bool {
+	text, whole := node.Span.Source.Text, written(node)
+	if key := node.KeySpan; key.Source == node.Span.Source {
+		lead := strings.TrimRight(text[lineStart(text, key.Start):key.Start], " \t")
+		if strings.Trim(lead, " -") != "" && !strings.HasSuffix(lead, ",") && !strings.HasSuffix(lead, "{") {
+			return false
+		}
+	}
+	near := func(at int) string { return text[max(at-maxLookAround/8, 0):min(at+maxLookAround/8, len(text))] }
+	for _, stretch := range []string{near(whole.Start), near(whole.End)} {
+		if strings.Count(strings.TrimSuffix(stretch, "\r"), "\r") != strings.Count(stretch, "\r\n") {
 			return false
 		}
 	}

@@ -12,26 +12,66 @@ func (d Dialect) Move(entries []*syntax.Node, destination *syntax.Node, path []s
 	if !editable(destination) || written(destination) != destination.Span || slices.ContainsFunc(entries, immovable) {
 		return nil
 	}
-	var added []syntax.Edit
+	text, ok := d.entriesFor(destination, entries, path)
+	if !ok {
+		return nil
+	}
+	if destination == entries[0].Parent {
+		return d.replaceEntries(entries, text)
+	}
 	if inFlow(destination) {
-		text, ok := d.entriesInFlow(entries)
-		if !ok {
-			return nil
-		}
+		return combine(d.cut(entries, takeComments), addToFlow(destination, text))
+	}
+	return combine(d.cut(entries, takeComments), placeInBlock(destination, text, entries[0]))
+}
+
+// entriesFor returns entries beneath the keys of path, in the style of destination.
+func (d Dialect) entriesFor(destination *syntax.Node, entries []*syntax.Node, path []string) (text string, ok bool) {
+	if inFlow(destination) {
+		text, ok = d.entriesInFlow(entries)
 		for _, key := range slices.Backward(path) {
 			text = d.Render(key) + ": {" + text + "}"
 		}
-		added = addToFlow(destination, text)
-	} else {
-		lines := entriesInBlock(entries)
-		for _, key := range slices.Backward(path) {
-			lines = d.Render(key) + ":\n" + reindent(lines, indentStep(destination))
-		}
-		added = placeInBlock(destination, lines, entries[0])
+		return text, ok
 	}
-	removed := d.cut(entries, takeComments)
-	if added == nil || removed == nil {
+	text = entriesInBlock(entries)
+	for _, key := range slices.Backward(path) {
+		text = d.Render(key) + ":\n" + reindent(text, indentStep(destination))
+	}
+	return text, true
+}
+
+// replaceEntries puts text where the first of entries stands, and cuts the others.
+func (d Dialect) replaceEntries(entries []*syntax.Node, text string) []syntax.Edit {
+	source := entries[0].KeySpan.Source
+	start, end := entries[0].KeySpan.Start, writtenEnd(entries[0])
+	if entries[0].Parent.Style == syntax.Block {
+		column := columnOf(source.Text, start)
+		if leadsLine(source.Text, start) {
+			start = commentsAbove(source.Text, start-column) + column
+		}
+		text, end = withEndings(strings.TrimSuffix(reindent(text, column)[column:], "\n"), source.Text), lineEnd(source.Text, end)
+	}
+	replaced := []syntax.Edit{source.Span(start, end).Replace(text)}
+	if len(entries) == 1 {
+		return replaced
+	}
+	return combine(d.cut(entries[1:], takeComments), replaced)
+}
+
+// combine joins the halves of a move, or returns nil if either cannot be made.
+func combine(removed, added []syntax.Edit) []syntax.Edit {
+	if removed == nil || added == nil {
 		return nil
+	}
+	// Cutting a last line that has no line break takes the one before it, so what is added there must bring its own.
+	insertion := &added[len(added)-1]
+	for _, cut := range removed {
+		if cut.Start < insertion.Start && insertion.Start < cut.End {
+			lines := strings.TrimRight(insertion.Text, "\r\n")
+			insertion.Text = newline(insertion.Text) + strings.TrimLeft(lines, "\r\n")
+			insertion.Start, insertion.End = cut.Start, cut.Start
+		}
 	}
 	return append(removed, added...)
 }
