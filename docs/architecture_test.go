@@ -117,6 +117,8 @@ func TestPublicSignaturesNameNoInternalType(t *testing.T) {
 				// A type defined from another is a new, opaque one; an alias is not.
 				_, defined := node.Type.(*ast.SelectorExpr)
 				return !defined || node.Assign.IsValid()
+			case *ast.ValueSpec:
+				return node.Type != nil || !strings.HasPrefix(node.Names[0].Name, "Err")
 			case *ast.FuncDecl:
 				return node.Name.IsExported()
 			}

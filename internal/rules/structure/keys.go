@@ -53,11 +53,27 @@ func checkRequired(p *rules.Pass, at rules.Typed) {
 		case !value.Absent(), field.Name == "metadata" && p.Object.Origin == rules.Resource:
 		case value == nil && at.Node == p.Object.Root && (field.Name == "apiVersion" || field.Name == "kind"):
 		case value == nil:
-			p.Missing(at.Node, field.Name, "%s needs %q", p.Describe(at.Node), p.Spell(at.Node, field.Name))
+			finding := p.Missing(at.Node, field.Name, "%s needs %q", p.Describe(at.Node), p.Spell(at.Node, field.Name))
+			if half := otherHalf(at, field.Name); half != nil {
+				finding.Location = half.KeySpan.Location()
+			}
 		case !field.Type.Nullable:
 			p.Missing(at.Node, field.Name, "%q is required, but has no value", p.Spell(at.Node, field.Name))
 		}
 	}
+}
+
+// otherHalf returns the written half of a reference that needs both a name and a
+// namespace. The lack is shown there, where the server too blames it for a webhook.
+func otherHalf(at rules.Typed, lacking string) *syntax.Node {
+	other := at.Type.Field(map[string]string{"name": "namespace", "namespace": "name"}[lacking])
+	if other == nil || !other.Required {
+		return nil
+	}
+	if half := at.Node.Entry(other.Name); half != nil && half.KeySpan.Source != nil {
+		return half
+	}
+	return nil
 }
 
 // nearestField returns the unused field that a stray's key is most likely a slip for, or "".
