@@ -62,9 +62,9 @@ func checkOperations(p *rules.Pass, list, target *syntax.Node) {
 func hasNamesake(p *rules.Pass, name rules.TypeName) bool {
 	group, _ := schema.SplitAPIVersion(name.APIVersion)
 	x := p.Index()
-	return x != nil && len(x.Search(func(o *index.Object) bool {
-		return o.Kind == name.Kind && o.Group != group && !p.Catalog.IsBuiltInGroup(o.Group)
-	})) > 0
+	return x != nil && slices.ContainsFunc(x.Groups(name.Kind, p.Source.Path), func(other string) bool {
+		return other != group && !p.Catalog.IsBuiltInGroup(other)
+	})
 }
 
 // checkOperation reports whether an operation has the right form.
