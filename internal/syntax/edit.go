@@ -59,6 +59,9 @@ type Dialect interface {
 // Dialect returns the dialect of the node's value.
 func (n *Node) Dialect() Dialect {
 	for ; n != nil; n = n.Parent {
+		if n.Extra != nil && n.Extra.Dialect != nil {
+			return n.Extra.Dialect
+		}
 		if n.Span.Source != nil && n.Span.Source.Dialect != nil {
 			return n.Span.Source.Dialect
 		}
@@ -66,8 +69,17 @@ func (n *Node) Dialect() Dialect {
 	return ReadOnly{}
 }
 
+// Setter is a dialect in which a value's text may be computed, or used elsewhere too.
+type Setter interface {
+	// Set gives a scalar another value.
+	Set(scalar *Node, value any) []Edit
+}
+
 // Set returns the edits that give a scalar another value.
 func (n *Node) Set(value any) []Edit {
+	if setter, ok := n.Dialect().(Setter); ok {
+		return setter.Set(n, value)
+	}
 	if n.Style == Implied || n.Style == Literal || n.Style == Folded {
 		return nil
 	}

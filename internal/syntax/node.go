@@ -96,6 +96,8 @@ type Extra struct {
 	Written Span
 	// Anchor is the name of the anchor that the node defines, without "&".
 	Anchor Span
+	// Dialect, if set, edits the node in place of its source's dialect.
+	Dialect Dialect
 	// Origin belongs to the reader that made the node.
 	Origin any
 }

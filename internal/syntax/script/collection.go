@@ -1,0 +1,415 @@
+package script
+
+import (
+	"slices"
+	"strconv"
+
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+func (m *Machine) newLiteral(kind Kind, e *Expr) *Value {
+	return &Value{
+		Kind: kind, Span: m.span(e), Open: e.is(Partial),
+		literal: &literal{file: m.file, expr: e, scope: m.scope, serial: m.next()},
+	}
+}
+
+// object evaluates the fields and spreads of a literal, or the keywords of a call.
+func (m *Machine) object(e *Expr, items []*Expr) *Value {
+	object := m.newLiteral(Object, e)
+	for _, item := range items {
+		if item.Op == OpSpread {
+			m.spreadFields(object, m.eval(item.X), e.Op == OpCall)
+			continue
+		}
+		key, value := m.eval(item.X), m.eval(item.Y)
+		switch {
+		case item.is(Shorthand) && value.Kind == External && value.Path[0] == "":
+			// A lone word that names nothing is a key being typed.
+			object.Open = true
+		case key.Kind == String || key.Kind == Number && !m.python():
+			if item.is(Getter) {
+				value = &Value{}
+			}
+			object.put(Entry{
+				Key: key.Text, Value: value, KeySpan: m.span(item.X), Written: m.span(item.Y),
+				item: item, literal: object.literal,
+			})
+		default:
+			object.Open = true
+			object.hides = append(object.hides, value)
+		}
+	}
+	return object
+}
+
+// merge returns a new object with the fields of each value in turn.
+func (m *Machine) merge(at syntax.Span, values ...*Value) *Value {
+	merged := &Value{Kind: Object, Span: at}
+	for _, value := range values {
+		m.spreadFields(merged, value, false)
+	}
+	return merged
+}
+
+// spreadFields copies the fields of from. Distinct says that the language
+// refuses a key that is there already, so none can be overridden.
+func (m *Machine) spreadFields(into, from *Value, distinct bool) {
+	from = m.flatten(from)
+	if from.scalar() {
+		return
+	}
+	visible := from.is(Object) && m.spend(len(from.Entries))
+	if !visible || from.Open {
+		into.Open = true
+		into.hides = append(into.hides, from)
+		if !distinct {
+			m.doubt(into, perhaps)
+		}
+	}
+	if !visible {
+		return
+	}
+	for _, entry := range from.Entries {
+		copied := *entry
+		copied.Value, copied.merged = m.carry(from, entry), true
+		if old := into.Entry(entry.Key); old != nil && copied.Value.Kind == Choice {
+			copied.Value = copied.Value.across(func(v *Value) *Value {
+				if v.Kind == Undefined {
+					return old.Value
+				}
+				return v
+			})
+		}
+		into.put(copied)
+	}
+}
+
+// doubt weakens every value of a collection.
+func (m *Machine) doubt(collection *Value, weaken func(*Value) *Value) {
+	if !m.spend(len(collection.Entries)) {
+		escape(collection)
+		return
+	}
+	for _, entry := range collection.Entries {
+		entry.Value = weaken(entry.Value)
+	}
+}
+
+// flatten turns a choice of objects into an object of choices.
+func (m *Machine) flatten(v *Value) *Value {
+	if v = m.context.narrow(v); v.Kind != Choice {
+		return v
+	}
+	a, b := m.flatten(v.Alternatives[0]), m.flatten(v.Alternatives[1])
+	if !m.spend(len(a.Entries) + len(b.Entries)) {
+		return veil(a, b)
+	}
+	flat := &Value{Kind: Object}
+	valueIn := func(side *Value, key string) *Value {
+		if entry := side.Entry(key); entry != nil && !side.escaped {
+			return m.carry(side, entry)
+		}
+		return undefined()
+	}
+	for _, side := range []*Value{a, b} {
+		if !side.scalar() && (!side.is(Object) || side.Open) {
+			flat.Open, flat.hides = true, append(flat.hides, side)
+		}
+		if !side.is(Object) {
+			continue
+		}
+		for _, entry := range side.Entries {
+			if flat.Entry(entry.Key) == nil {
+				copied := *entry
+				copied.Value = choose(v.test, valueIn(a, entry.Key), valueIn(b, entry.Key))
+				flat.put(copied)
+			}
+		}
+	}
+	return flat
+}
+
+// list evaluates the items and spreads of a literal, or the positional arguments of a call.
+func (m *Machine) list(e *Expr, items []*Expr) *Value {
+	list := m.newLiteral(List, e)
+	for _, item := range items {
+		if item.Op == OpSpread {
+			m.spreadItems(list, m.eval(item.X), true)
+		} else {
+			list.Entries = append(list.Entries, &Entry{Value: m.eval(item), Written: m.span(item), item: item, literal: list.literal})
+		}
+	}
+	return list
+}
+
+func (m *Machine) spreadItems(into, from *Value, certain bool) {
+	from = m.context.narrow(from)
+	for _, list := range from.leaves() {
+		if !list.is(List) || !m.spend(len(list.Entries)) {
+			into.Open, into.hides = true, append(into.hides, list)
+			continue
+		}
+		if list.Open {
+			into.Open, into.hides = true, append(into.hides, list)
+		}
+		for _, entry := range list.Entries {
+			copied := *entry
+			copied.Value = m.carry(list, entry)
+			m.extend(into, copied, certain && from.Kind != Choice)
+		}
+	}
+}
+
+// extend adds an item to a list. One that may be missing also leaves the positions in doubt.
+func (m *Machine) extend(list *Value, entry Entry, certain bool) {
+	if !certain {
+		entry.Value, list.Open = Either(entry.Value, undefined()), true
+	}
+	list.Entries = append(list.Entries, &entry)
+}
+
+// carry returns an entry's value. Where the collection is an argument, an
+// unknown value remembers the place at which it was passed.
+func (m *Machine) carry(from *Value, entry *Entry) *Value {
+	value := m.context.see(entry.Value)
+	if from.argument {
+		return carried(value, entry.Written)
+	}
+	return value
+}
+
+func carried(value *Value, at syntax.Span) *Value {
+	switch {
+	case value.Carried || at.Source == nil:
+		return value
+	case value.Kind == Unknown && value.draft == nil:
+		return &Value{Type: value.Type, From: value, Carried: true, Span: at, hides: value.hides, hinges: value.hinges}
+	case value.Kind == Deferred:
+		return &Value{Kind: Deferred, Inner: value.Inner, From: value, Carried: true, Span: at}
+	}
+	return value
+}
+
+// index reads holder[key].
+func (m *Machine) index(holder, key *Value) *Value {
+	switch {
+	case key.Kind == Number && holder.Kind != Object, key.Kind == String && holder.Kind == List && key.Text != "" && IsNumberStart(key.Text, 0):
+		if position, err := strconv.Atoi(key.Text); err == nil {
+			return m.item(holder, position)
+		}
+	case key.Kind == String || key.Kind == Number:
+		return m.member(holder, key.Text)
+	case holder.collection() && alike(holder):
+		// A table of variants, such as sizes by environment: any of them may be meant.
+		result := veil(holder)
+		for _, entry := range holder.Entries {
+			result = Either(entry.Value, result)
+		}
+		return result
+	}
+	result := computed(syntax.Unknown, key)
+	result.hides = veil(holder).hides
+	return result
+}
+
+// alike reports whether a table's few values are objects with a key in common.
+func alike(table *Value) bool {
+	if len(table.Entries) == 0 || len(table.Entries) > indexFrom {
+		return false
+	}
+	first := table.Entries[0].Value
+	return first.is(Object) && slices.ContainsFunc(first.Entries[:min(len(first.Entries), indexFrom)], func(shared *Entry) bool {
+		return !slices.ContainsFunc(table.Entries, func(e *Entry) bool { return e.Value.Entry(shared.Key) == nil })
+	})
+}
+
+func (m *Machine) item(holder *Value, position int) *Value {
+	return holder.across(func(list *Value) *Value {
+		if list.Kind != List {
+			return m.member(list, strconv.Itoa(position))
+		}
+		if !list.exact() || position < 0 || position >= len(list.Entries) {
+			return veil(list)
+		}
+		return m.carry(list, list.Entries[position])
+	})
+}
+
+// member reads a field.
+func (m *Machine) member(holder *Value, name string) *Value {
+	m.steps--
+	switch holder.Kind {
+	case Choice:
+		return holder.across(func(v *Value) *Value { return m.member(v, name) })
+	case Undefined, Null:
+		return undefined()
+	case Object:
+		return m.objectMember(holder, name)
+	case List:
+		if name == "length" && holder.exact() {
+			return number(float64(len(holder.Entries)), holder.Span)
+		}
+		return computed(syntax.Unknown, holder)
+	case Deferred:
+		if inner := holder.Inner; inner.Kind == Unknown || inner.Kind == Object {
+			return Defer(m.member(inner, name), holder)
+		}
+		return Defer(&Value{}, holder)
+	case External:
+		if len(holder.Path) > maxPath {
+			return &Value{}
+		}
+		if name == "default" && !m.python() {
+			return holder
+		}
+		return derive(holder, name, func() *Value {
+			return &Value{Kind: External, Path: append(slices.Clip(holder.Path), name)}
+		})
+	case Module:
+		return m.moduleMember(holder, name)
+	case Class, Instance:
+		return m.classMember(holder, name)
+	case Unknown:
+		if name == "" {
+			return veil(holder)
+		}
+		read := derive(holder.Identity(), "."+name, func() *Value {
+			return &Value{From: holder.Identity(), Text: name, hides: holder.hides, hinges: holder.hinges}
+		})
+		return m.context.see(read)
+	}
+	return computed(syntax.Unknown, holder)
+}
+
+// maxPath bounds the path of a name in a library.
+const maxPath = 12
+
+func (m *Machine) objectMember(object *Value, name string) *Value {
+	entry := object.Entry(name)
+	if entry != nil {
+		m.read[entry.item] = true
+	}
+	switch {
+	case object.escaped || entry == nil && object.Open:
+		return derive(object, "."+name, func() *Value { return veil(object.hides...) })
+	case entry == nil:
+		return undefined()
+	}
+	value := m.carry(object, entry)
+	value.owner = object
+	value.reads++
+	return value
+}
+
+// store assigns holder[key].
+func (m *Machine) store(holder, key *Value, given Entry) {
+	for _, target := range holder.leaves() {
+		switch {
+		case target.fields != nil && key.Kind == String:
+			value := given.Value
+			if holder.Kind == Choice {
+				value = perhaps(value)
+			}
+			m.set(m.field(target, key.Text), value)
+		case target.is(Object) && key.Kind == String:
+			// The moment of the change is not kept, so the old value may still be the one in use.
+			entry := given
+			entry.Key, entry.Value = key.Text, Either(given.Value, &Value{})
+			if old := target.Entry(key.Text); old != nil {
+				m.read[old.item] = true
+				entry.Value = Either(given.Value, veil(old.Value))
+			}
+			target.put(entry)
+		case target.collection():
+			m.overwrite(target, given.Value)
+		default:
+			escape(target)
+			escape(given.Value)
+		}
+	}
+}
+
+// overwrite records that any entry of a collection may have been replaced by value.
+func (m *Machine) overwrite(collection, value *Value) {
+	collection.Open, collection.hides = true, append(collection.hides, value)
+	m.doubt(collection, func(old *Value) *Value { return veil(old) })
+}
+
+// remove deletes holder[key] and returns what it held.
+func (m *Machine) remove(holder, key *Value) *Value {
+	removed := &Value{}
+	for _, target := range holder.leaves() {
+		if !target.is(Object) || key.Kind != String {
+			escape(target)
+			continue
+		}
+		if entry := target.Entry(key.Text); entry != nil {
+			removed.hides = append(removed.hides, entry.Value)
+			target.hides = append(target.hides, entry.Value)
+			entry.Value, entry.KeySpan = &Value{}, syntax.Span{}
+		}
+		target.Open = true
+	}
+	return removed
+}
+
+// listOf returns the "keys", "values" or "entries" of an object.
+func (m *Machine) listOf(object *Value, what string) *Value {
+	if what == "keys" && m.unrolls(object) {
+		// JavaScript gives a list's positions as strings.
+		positions := &Value{Kind: List, Span: object.Span}
+		for i := range object.Entries {
+			positions.Entries = append(positions.Entries, &Entry{Value: &Value{Kind: String, Text: strconv.Itoa(i)}})
+		}
+		return positions
+	}
+	if !object.is(Object) || !m.spend(len(object.Entries)) {
+		if what == "keys" {
+			return &Value{}
+		}
+		return veil(object)
+	}
+	list := &Value{Kind: List, Span: object.Span, Open: object.Open, hides: slices.Clip(object.hides)}
+	for _, entry := range object.Entries {
+		if entry.KeySpan.Source == nil {
+			continue
+		}
+		key := &Value{Kind: String, Text: entry.Key, Span: entry.KeySpan}
+		item := m.carry(object, entry)
+		switch what {
+		case "keys":
+			item = key
+		case "entries":
+			item = pair(key, item)
+		}
+		m.extend(list, Entry{Value: item, Written: entry.Written}, entry.Value.Kind != Choice)
+	}
+	return list
+}
+
+func pair(a, b *Value) *Value {
+	return &Value{Kind: List, Span: a.Span, Entries: []*Entry{{Value: a, Written: a.Span}, {Value: b, Written: b.Span}}}
+}
+
+// deepCopy returns a value that shares no collection with v.
+func (m *Machine) deepCopy(v *Value, depth int) *Value {
+	if depth > syntax.MaxDepth || !m.spend(1+len(v.Entries)) {
+		return &Value{}
+	}
+	return v.across(func(each *Value) *Value {
+		if !each.collection() {
+			return each
+		}
+		copied := &Value{Kind: each.Kind, Span: each.Span, Open: each.Open, Keywords: each.Keywords, Tag: each.Tag, literal: each.literal}
+		for _, entry := range each.Entries {
+			item := *entry
+			if item.Value = m.deepCopy(entry.Value, depth+1); each.Kind == Object {
+				copied.put(item)
+			} else {
+				copied.Entries = append(copied.Entries, &item)
+			}
+		}
+		return copied
+	})
+}

@@ -1,0 +1,299 @@
+package script
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Context is what the conditions around a piece of code say. The nil context says nothing.
+type Context struct {
+	outer *Context
+	test  *Value
+	holds bool
+	// blurred are known values that a condition inspects in a way that could not
+	// be followed. It may be there to keep them out, so they read as unknown.
+	blurred []*Value
+}
+
+// maxConditions bounds how many enclosing conditions are consulted, and
+// maxHinges how many values one of them blurs.
+const (
+	maxConditions = 32
+	maxHinges     = 8
+)
+
+// plain returns the condition behind any negations, and whether they cancel out.
+func plain(test *Value) (*Value, bool) {
+	test = test.Identity()
+	if test.negates != nil {
+		return test.negates, false
+	}
+	return test, true
+}
+
+func (c *Context) assume(test *Value, holds bool) *Context {
+	if test == nil {
+		return c
+	}
+	blurred := test.hinges
+	test, same := plain(test)
+	return &Context{outer: c, test: test, holds: holds == same, blurred: blurred}
+}
+
+// says returns whether the context settles a condition, and how.
+func (c *Context) says(test *Value) (holds, settled bool) {
+	if test == nil {
+		return false, false
+	}
+	test, same := plain(test)
+	for i := 0; c != nil && i < maxConditions; c, i = c.outer, i+1 {
+		if c.test == test {
+			return c.holds == same, true
+		}
+	}
+	return false, false
+}
+
+// Excludes reports whether code in the two contexts can never both run.
+func (c *Context) Excludes(other *Context) bool {
+	for i := 0; c != nil && i < maxConditions; c, i = c.outer, i+1 {
+		if holds, settled := other.says(c.test); settled && holds != c.holds {
+			return true
+		}
+	}
+	return false
+}
+
+// narrow returns the alternative of a choice that the context selects, or v itself.
+func (c *Context) narrow(v *Value) *Value {
+	for v.Kind == Choice {
+		holds, settled := c.says(v.test)
+		switch {
+		case !settled:
+			return v
+		case holds:
+			v = v.Alternatives[0]
+		default:
+			v = v.Alternatives[1]
+		}
+	}
+	return v
+}
+
+// see returns a value as it reads in the context.
+func (c *Context) see(v *Value) *Value {
+	v = c.narrow(v)
+	for i := 0; c != nil && i < maxConditions; c, i = c.outer, i+1 {
+		if !slices.Contains(c.blurred, v) {
+			continue
+		}
+		if v.Kind == Unknown {
+			return &Value{From: v}
+		}
+		return veil(v)
+	}
+	return v
+}
+
+// computed returns the unknown result of an operation that only reads its operands.
+func computed(kind syntax.Kind, operands ...*Value) *Value {
+	result := &Value{Type: kind}
+	for _, operand := range operands {
+		if len(result.hinges) >= maxHinges {
+			break
+		}
+		result.hinges = append(result.hinges, operand.hinges[:min(len(operand.hinges), maxHinges)]...)
+		if operand.Kind > Choice || operand.Kind == Unknown && operand.Type == syntax.Unknown {
+			continue
+		}
+		result.hinges = append(result.hinges, operand)
+		// A field that is known, such as a kind, may tell what its siblings are.
+		if operand.owner != nil && operand.Kind != Unknown {
+			result.hinges = append(result.hinges, operand.owner)
+		}
+	}
+	return result
+}
+
+// truth returns whether a value counts as true, if that is certain.
+func (m *Machine) truth(v *Value) (holds, certain bool) {
+	switch v.Kind {
+	case Undefined, Null:
+		return false, true
+	case Bool:
+		return v.Text == "true", true
+	case Number:
+		return v.Text != "0", true
+	case String:
+		return v.Text != "", true
+	case Object, List:
+		if !m.python() {
+			return true, true
+		}
+		if v.exact() {
+			return len(v.Entries) > 0, true
+		}
+	case Function, Class, Instance, Module:
+		return true, true
+	case Choice:
+		a, aCertain := m.truth(v.Alternatives[0])
+		if b, bCertain := m.truth(v.Alternatives[1]); aCertain && bCertain && a == b {
+			return a, true
+		}
+	}
+	return m.context.says(v)
+}
+
+func (m *Machine) not(v *Value, at syntax.Span) *Value {
+	if holds, certain := m.truth(v); certain {
+		return boolean(!holds, at)
+	}
+	opposite := &Value{Type: syntax.Bool, hinges: v.hinges}
+	if test, same := plain(v); same {
+		opposite.negates = test
+	} else {
+		opposite.From = test
+	}
+	return opposite
+}
+
+// derive returns the one value that stands for an operation on an unknown one.
+func derive(from *Value, operation string, fresh func() *Value) *Value {
+	found := from.derived[operation]
+	if found == nil {
+		if from.derived == nil {
+			from.derived = map[string]*Value{}
+		}
+		found = fresh()
+		from.derived[operation] = found
+	}
+	return found
+}
+
+func (m *Machine) equal(a, b *Value, operator string, at syntax.Span) *Value {
+	if a.scalar() && !b.scalar() {
+		a, b = b, a
+	}
+	switch {
+	case a.Absent() && b.Absent():
+		return boolean(a.Kind == b.Kind || operator == "==", at)
+	case a.scalar() && (a.Kind == b.Kind || a.Absent() || b.Absent() || operator == "==="):
+		return boolean(a.Kind == b.Kind && a.Text == b.Text, at)
+	case b.Absent() && (a.Kind == Object || a.Kind == List || a.Kind > External):
+		return boolean(false, at)
+	case b.Absent():
+		return derive(a.Identity(), "= none", func() *Value { return &Value{Type: syntax.Bool, hinges: a.hinges} })
+	case b.scalar():
+		return derive(a.Identity(), "= "+b.Text, func() *Value { return computed(syntax.Bool, a) })
+	}
+	return computed(syntax.Bool, a, b)
+}
+
+// contains answers "item in holder".
+func (m *Machine) contains(holder, item *Value, at syntax.Span) *Value {
+	switch {
+	case !item.scalar() || !m.spend(1+len(holder.Entries)):
+	case holder.Kind == String && item.Kind == String:
+		return boolean(strings.Contains(holder.Text, item.Text), at)
+	case holder.exact() && holder.Kind == Object:
+		if entry := holder.Entry(item.Text); entry == nil || entry.Value.Kind != Choice {
+			return boolean(entry != nil, at)
+		}
+	case holder.exact() && !slices.ContainsFunc(holder.Entries, func(e *Entry) bool { return !e.Value.scalar() }):
+		return boolean(slices.ContainsFunc(holder.Entries, func(e *Entry) bool {
+			return e.Value.Kind == item.Kind && e.Value.Text == item.Text
+		}), at)
+	}
+	return computed(syntax.Bool, holder, item)
+}
+
+func compare(a, b *Value, operator string, at syntax.Span) *Value {
+	if a.Kind != Number || b.Kind != Number {
+		return computed(syntax.Bool, a, b)
+	}
+	x, _ := strconv.ParseFloat(a.Text, 64)
+	y, _ := strconv.ParseFloat(b.Text, 64)
+	if x == y {
+		return boolean(strings.HasSuffix(operator, "="), at)
+	}
+	return boolean(x < y == (operator[0] == '<'), at)
+}
+
+// logical evaluates &&, || and ??.
+func (m *Machine) logical(e *Expr) *Value {
+	left := m.eval(e.X)
+	test := left
+	if e.Text == "??" {
+		test = m.not(m.equal(left, undefined(), "==", m.span(e)), m.span(e))
+	}
+	onTrue := e.Text == "&&"
+	if holds, certain := m.truth(test); certain {
+		if holds == onTrue {
+			return m.eval(e.Y)
+		}
+		return m.orDead(left, e.Y)
+	}
+	var right *Value
+	m.maybe(test, onTrue, func() { right = m.eval(e.Y) })
+	// What is left of "a && b" when a fails is no value worth checking, and a
+	// value with a fallback is often never set, so its type proves nothing.
+	kept := left.across(func(v *Value) *Value {
+		if holds, certain := m.truth(v); onTrue || certain && !holds && e.Text == "||" {
+			return undefined()
+		}
+		if v.Kind == Unknown {
+			return &Value{From: v, hides: v.hides, guarded: true}
+		}
+		return v
+	})
+	result := choose(test, kept, right)
+	if onTrue {
+		result = choose(test, right, kept)
+	}
+	if result.Kind == Choice {
+		result.hinges = slices.Concat(test.hinges, right.hinges)
+		result.hinges = result.hinges[:min(len(result.hinges), 2*maxHinges)]
+	}
+	return result
+}
+
+// conditional evaluates "test ? a : b".
+func (m *Machine) conditional(e *Expr) *Value {
+	test := m.eval(e.X)
+	if holds, certain := m.truth(test); certain && holds {
+		return m.orDead(m.eval(e.Y), e.Z)
+	} else if certain {
+		return m.orDead(m.eval(e.Z), e.Y)
+	}
+	var a, b *Value
+	m.fork(test, func() exit { a = m.eval(e.Y); return carryOn }, func() exit { b = m.eval(e.Z); return carryOn })
+	return choose(test, a, b)
+}
+
+// orDead returns the value of the arm that is taken. If the other arm spells
+// out a collection, that is offered too: a flag is there to be flipped.
+func (m *Machine) orDead(taken *Value, other *Expr) *Value {
+	other = other.bare()
+	if other.Op != OpObject && other.Op != OpArray && other.Op != OpCall || len(other.List) == 0 {
+		return taken
+	}
+	var dead *Value
+	m.dead(func() { dead = m.eval(other) })
+	if !dead.collection() {
+		return taken
+	}
+	return Either(taken, dead)
+}
+
+// dead runs code that the known values never reach, so that what is written in
+// it is still seen. It can neither read nor change what is outside.
+func (m *Machine) dead(run func()) {
+	outer, frame := m.place, *m.frame
+	m.deadSince = m.next()
+	m.frame.building = building{}
+	run()
+	m.place, *m.frame = outer, frame
+}

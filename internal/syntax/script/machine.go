@@ -1,0 +1,220 @@
+package script
+
+import (
+	"strings"
+
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Host tells a machine about the world outside a file.
+type Host interface {
+	// Import returns the file that a module's name leads to from a file.
+	// Otherwise it returns the module's path as a library.
+	Import(from *File, module string) (file *File, library []string)
+	// Exports reports whether a library that is imported whole has the name.
+	Exports(library []string, name string) bool
+	// Call returns the result of a call that the machine cannot follow. It
+	// returns nil for unknown code, which may change its arguments.
+	Call(*Call) *Value
+}
+
+// The limits of following. Past them, calls and loops give unknown values, and
+// the rest of the file is still read once.
+const (
+	baseSteps    = 200_000
+	stepsPerByte = 4
+	maxCallDepth = 24
+	maxUnrolled  = 64
+	// maxNesting bounds the stack, across all calls and imports.
+	maxNesting = 8 * syntax.MaxDepth
+	// maxText bounds a computed string.
+	maxText = 1 << 16
+)
+
+// Machine follows the values of one file, and of the files that it imports.
+type Machine struct {
+	host    Host
+	entry   *File
+	modules map[string]*Value
+	place
+	steps, nesting, calls int
+	serial                int
+	journal               []write
+	branches              int
+	unseen                []*closure
+	defined, entered      map[*Expr]bool
+
+	// What the trees and their edits need to know.
+	nodes   int
+	problem *syntax.Problem
+	built   map[*Expr]bool           // the calls whose keywords are in a tree
+	read    map[*Expr]bool           // the entries that are read by name
+	uses    map[*Expr][]*syntax.Node // the nodes that each entry became
+}
+
+// place is where the machine is. A call or an import puts it aside.
+type place struct {
+	file    *File
+	scope   *scope
+	frame   *frame
+	context *Context
+	// deadSince is nonzero in code that the known values never reach: variables
+	// older than this serial read as unknown there.
+	deadSince int
+	// lateSince is nonzero in a function that runs at an unknown time: older
+	// variables read as unknown if they ever changed.
+	lateSince int
+	importing bool
+}
+
+// frame is one call of a function, or one module's top level.
+type frame struct {
+	result   *Value
+	building building
+	module   *module
+}
+
+// module is what a file gives to those that import it, besides its fields.
+type module struct {
+	exports *scope
+	// common is CommonJS's module object, if the file uses it.
+	common *Value
+}
+
+// NewMachine returns a machine for a file.
+func NewMachine(host Host, file *File) *Machine {
+	return &Machine{
+		host: host, entry: file, modules: map[string]*Value{},
+		steps:   baseSteps + stepsPerByte*len(file.Source.Text),
+		defined: map[*Expr]bool{}, entered: map[*Expr]bool{}, built: map[*Expr]bool{}, read: map[*Expr]bool{}, uses: map[*Expr][]*syntax.Node{},
+	}
+}
+
+// Run goes through the file, and then through each of its functions that
+// nothing called, with unknown arguments.
+func (m *Machine) Run() {
+	m.load(m.entry)
+	for i := 0; i < len(m.unseen); i++ {
+		if function := m.unseen[i]; !m.entered[function.expr] {
+			m.survey(function)
+		}
+	}
+}
+
+// spend reports whether there are steps left for optional work, and takes them.
+func (m *Machine) spend(steps int) bool {
+	if m.steps < steps {
+		return false
+	}
+	m.steps -= steps
+	return true
+}
+
+func (m *Machine) next() int {
+	m.serial++
+	return m.serial
+}
+
+func (m *Machine) span(e *Expr) syntax.Span { return m.file.Source.Span(e.Start, e.End) }
+
+func (m *Machine) python() bool { return m.file.Language == Python }
+
+// load runs a file's top level, once.
+func (m *Machine) load(file *File) *Value {
+	if loaded := m.modules[file.Source.Path]; loaded != nil {
+		return loaded
+	}
+	own := &module{exports: &scope{}}
+	top := &scope{function: true, file: file, module: own}
+	loaded := &Value{Kind: Module, fields: own.exports}
+	if file.Language == Python {
+		loaded.fields = top
+	}
+	m.modules[file.Source.Path] = loaded
+
+	outer, journal, branches := m.place, m.journal, m.branches
+	m.place = place{file: file, scope: top, frame: &frame{module: own}, importing: file != m.entry}
+	m.journal, m.branches = nil, 0
+	m.statements(file.Body)
+	if own.common != nil {
+		loaded = m.member(own.common, "exports")
+		m.modules[file.Source.Path] = loaded
+	}
+	m.place, m.journal, m.branches = outer, journal, branches
+	return loaded
+}
+
+func (m *Machine) importModule(from *File, name string) *Value {
+	file, library := m.host.Import(from, name)
+	switch {
+	case file != nil && file.Problem == nil:
+		loaded := m.load(file)
+		if file.Language == Python && loaded.Text == "" {
+			loaded.Text, loaded.literal = name, &literal{file: from}
+		}
+		return loaded
+	case library != nil:
+		return &Value{Kind: External, Path: library}
+	}
+	return &Value{}
+}
+
+// moduleMember returns what a module exports under a name.
+func (m *Machine) moduleMember(loaded *Value, name string) *Value {
+	if found := m.exported(loaded.fields, name, 0); found != nil {
+		return found
+	}
+	if name == "default" && !m.python() {
+		// The default import of a CommonJS module is all of it.
+		return loaded
+	}
+	if loaded.literal != nil {
+		// The name may be a module inside a Python package.
+		if inner := m.importModule(loaded.literal.file, Submodule(loaded.Text, name)); inner.Kind == Module {
+			return inner
+		}
+	}
+	return &Value{}
+}
+
+// Submodule returns the name of a module inside a Python package.
+func Submodule(pkg, name string) string {
+	if strings.HasSuffix(pkg, ".") {
+		return pkg + name
+	}
+	return pkg + "." + name
+}
+
+// maxReexports bounds a chain of modules that pass on all of each other's names.
+const maxReexports = 6
+
+// exported finds a name among a scope's own and those of the modules that it takes whole.
+func (m *Machine) exported(in *scope, name string, depth int) *Value {
+	if found := in.names[name]; found != nil && !found.loading {
+		return m.get(found)
+	}
+	for i := len(in.wholes) - 1; i >= 0 && depth < maxReexports && m.spend(1); i-- {
+		switch whole := m.get(in.wholes[i]); {
+		case whole.Kind == Module:
+			if found := m.exported(whole.fields, name, depth+1); found != nil {
+				return found
+			}
+		case whole.Kind == External && m.host.Exports(whole.Path, name):
+			return m.member(whole, name)
+		}
+	}
+	return nil
+}
+
+// commonJS returns the "module" object of the current file.
+func (m *Machine) commonJS() *Value {
+	top := m.scope
+	for top.module == nil {
+		top = top.parent
+	}
+	if top.module.common == nil {
+		top.module.common = &Value{Kind: Instance, fields: &scope{}}
+		m.declare(top.module.common.fields, "exports").value = &Value{Kind: Module, fields: top.module.exports}
+	}
+	return top.module.common
+}

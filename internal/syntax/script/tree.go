@@ -1,0 +1,195 @@
+package script
+
+import (
+	"fmt"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Origin is what a node was made from. It is the node's Extra.Origin.
+type Origin struct {
+	// Value is the node's value with whatever defers it.
+	Value *Value
+	// Respelled marks a mapping whose keys may be written in the language's own
+	// style. The host sets it, since that depends on the type of the mapping.
+	Respelled bool
+	// Stray marks an entry that is no field of its mapping's type. The host sets it.
+	Stray bool
+
+	core    *Value
+	entry   *Entry
+	machine *Machine
+}
+
+// OriginOf returns a node's origin, or nil if no machine made it.
+func OriginOf(n *syntax.Node) *Origin {
+	if n == nil || n.Extra == nil {
+		return nil
+	}
+	origin, _ := n.Extra.Origin.(*Origin)
+	return origin
+}
+
+// Core returns the node's value without whatever defers it.
+func (o *Origin) Core() *Value { return o.core }
+
+// Written returns the expression that stands in the node's place.
+func (o *Origin) Written() syntax.Span { return o.entry.Written }
+
+// Problem returns the limit that building the trees met, or nil.
+func (m *Machine) Problem() *syntax.Problem { return m.problem }
+
+// Tree returns an argument's value as it reads in a context, or nil if it is
+// undefined. Call it after Run, when all changes to the value are known.
+func (m *Machine) Tree(argument *Entry, context *Context) *syntax.Node {
+	b := builder{Machine: m, context: context, within: map[*Value]bool{}}
+	return b.node(argument, argument.Value, 0)
+}
+
+// Outline returns the keywords of an object that no tree holds, with those of the
+// objects inside it, or nil. They were given whatever became of the object afterwards.
+func (m *Machine) Outline(keywords *Value) *syntax.Node {
+	if keywords.literal == nil || m.built[keywords.literal.expr] {
+		return nil
+	}
+	b := builder{Machine: m, within: map[*Value]bool{}, outline: true}
+	return b.node(&Entry{Written: keywords.Span}, keywords, 0)
+}
+
+type builder struct {
+	outline bool
+	*Machine
+	context *Context
+	within  map[*Value]bool
+}
+
+// node builds the tree of a value that stands in entry's place.
+func (b *builder) node(entry *Entry, value *Value, depth int) *syntax.Node {
+	value = b.context.narrow(value)
+	core := value
+	for core.Kind == Deferred {
+		core = b.context.narrow(core.Inner)
+	}
+	if core.Kind == Undefined {
+		return nil
+	}
+	n := &syntax.Node{Span: entry.Written, Extra: &syntax.Extra{Origin: &Origin{Value: value, core: core, entry: entry, machine: b.Machine}}}
+	hidden := core.escaped && core.Kind != Choice && core.Kind != Unknown
+	if b.outline {
+		hidden = !core.Keywords && core.Kind != List && core.Kind != Choice && !core.scalar()
+	}
+	if hidden || b.within[core] || !b.fits(entry.Written, depth) {
+		return n
+	}
+	if core.Span.Source != nil && (core.scalar() || core.Kind == Object || core.Kind == List) {
+		if n.Span = core.Span; !entry.Written.Holds(core.Span) {
+			n.Extra.Written = entry.Written
+		}
+	}
+	if core.literal == spelled && len(core.nodes) < maxUnrolled {
+		core.nodes = append(core.nodes, n)
+	}
+	if b.outline && core.Kind != Object && core.Kind != List && core.Kind != Choice {
+		return n
+	}
+	switch core.Kind {
+	case Null:
+		n.Kind = syntax.Null
+	case Bool:
+		n.Kind, n.Text = syntax.Bool, core.Text
+	case Number:
+		if n.Kind, n.Text = syntax.Int, core.Text; strings.ContainsAny(core.Text, ".e") {
+			n.Kind = syntax.Float
+		}
+	case String:
+		n.Kind, n.Style, n.Text = syntax.String, syntax.DoubleQuoted, core.Text
+	case Object, List:
+		b.within[core] = true
+		b.fill(n, core, depth)
+		delete(b.within, core)
+	case Choice:
+		n.Kind = syntax.Choice
+		b.alternatives(n, entry, core, depth)
+	default:
+		n.Extra.Type = core.Type
+	}
+	return n
+}
+
+func (b *builder) fits(at syntax.Span, depth int) bool {
+	if b.nodes++; b.nodes <= syntax.MaxNodes && depth <= syntax.MaxDepth {
+		return true
+	}
+	if b.problem == nil {
+		if at.Source != b.entry.Source {
+			at = b.entry.Source.Span(0, 0)
+		}
+		if b.problem = TooDeep(at.FirstLine()); depth <= syntax.MaxDepth {
+			b.problem.Message = fmt.Sprintf("reused values expand beyond the limit of %d nodes", syntax.MaxNodes)
+		}
+	}
+	return false
+}
+
+func (b *builder) fill(n *syntax.Node, collection *Value, depth int) {
+	n.Kind, n.Style = syntax.List, syntax.Flow
+	if collection.Kind == Object {
+		n.Kind = syntax.Mapping
+	}
+	if collection.Keywords {
+		if n.Style = syntax.Call; collection.literal != nil {
+			b.built[collection.literal.expr] = true
+		}
+	}
+	if collection.Open || b.outline {
+		n.Flags |= syntax.Open
+	}
+	for _, entry := range collection.Entries {
+		if b.nodes > syntax.MaxNodes {
+			n.Flags |= syntax.Open
+			return
+		}
+		if n.Kind == syntax.List {
+			// A list's absent items are dropped or refused depending on the library's version.
+			if item := b.node(entry, entry.Value, depth+1); item.Absent() {
+				n.Flags |= syntax.Open
+			} else {
+				n.Add(item)
+			}
+			continue
+		}
+		if entry.KeySpan.Source == nil {
+			continue
+		}
+		field := b.node(entry, entry.Value, depth+1)
+		// Python has no undefined: None stands for it in a dict.
+		if field == nil || field.Kind == syntax.Null && !collection.Keywords && b.entry.Language == Python {
+			continue
+		}
+		field.Key, field.KeySpan = entry.Key, entry.KeySpan
+		if field.Span.Source == nil {
+			field.Span = entry.KeySpan
+		}
+		if entry.merged {
+			field.Flags |= syntax.Merged
+		}
+		b.uses[entry.item] = append(b.uses[entry.item], field)
+		n.Add(field)
+	}
+}
+
+// alternatives adds what a choice may be. Empty values are left out: they are
+// fallbacks that stand for "nothing".
+func (b *builder) alternatives(n *syntax.Node, entry *Entry, choice *Value, depth int) {
+	for _, alternative := range choice.Alternatives {
+		alternative = b.context.narrow(alternative)
+		if alternative.Kind == Choice {
+			b.alternatives(n, entry, alternative, depth)
+			continue
+		}
+		if item := b.node(entry, alternative, depth+1); !item.Empty() {
+			n.Add(item)
+		}
+	}
+}
