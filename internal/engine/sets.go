@@ -24,6 +24,7 @@ import (
 	"pulumi-k8s-lsp/internal/rules/kustomize"
 	"pulumi-k8s-lsp/internal/rules/operator"
 	"pulumi-k8s-lsp/internal/rules/references"
+	"pulumi-k8s-lsp/internal/rules/program"
 	"pulumi-k8s-lsp/internal/rules/structure"
 	"pulumi-k8s-lsp/internal/rules/substitution"
 	"pulumi-k8s-lsp/internal/settings"
@@ -55,5 +56,6 @@ var Registry = sync.OnceValue(func() *rules.Registry {
 		&admission.Set,
 		&cluster.Set,
 		&devices.Set,
+		&program.Set,
 	)
 })

@@ -65,6 +65,8 @@ type Reader func(*Input) *Unit
 // Unit is what a reader found in a file.
 type Unit struct {
 	Objects  []*Object
+	// Others counts what Check checks that is no Kubernetes object, such as a Helm release.
+	Others   int
 	Problems []syntax.Problem
 	// Check, if set, runs once after the objects are checked, on a pass with no object.
 	Check func(*Pass)

@@ -96,6 +96,9 @@ func (p *Pass) Missing(parent *syntax.Node, name, format string, args ...any) *F
 	at := parent.Heading()
 	if parent == p.Object.Root {
 		at = p.Object.Heading()
+	} else if parent.Extra != nil && parent.Extra.Written.Source != nil && parent.KeySpan.Source != nil {
+		// The key stands at one use of a constant, but the field belongs in its literal.
+		at = parent.Span.FirstLine()
 	}
 	finding := p.ReportSpan(MissingField, parent, at, format, args...)
 	if finding.Field != "" {

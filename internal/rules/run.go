@@ -58,6 +58,7 @@ func (r *Registry) Run(ctx context.Context, world World, source *syntax.Source, 
 		Release: world.Catalog.Release(), Catalog: world.Catalog, Files: world.Files,
 		Source: source, registry: r, world: world,
 	}
+	p.outcome.Objects = unit.Others
 	p.ReportProblems(unit.Problems)
 	for _, object := range unit.Objects {
 		if ctx.Err() == nil {
@@ -74,3 +75,14 @@ func (r *Registry) Run(ctx context.Context, world World, source *syntax.Source, 
 // Check runs every check on an object that lies within the text being checked,
 // such as an inline patch. The object is neither counted nor indexed.
 func (p *Pass) Check(object *Object) { p.check(object, false) }
+
+// CheckPart checks only the structure of a value of a built-in type whose object is out of sight.
+// The name stands for the object's kind in messages.
+func (p *Pass) CheckPart(root *syntax.Node, t *schema.Type, name string) {
+	outer := p.Object
+	defer func() { p.Object = outer }()
+	p.Object = &Object{Root: root, Kind: name, Origin: Resource, Schema: &schema.Kind{Kind: name}}
+	w := walk{pass: p}
+	w.visit(Typed{Node: root, Type: t, Decoded: true}, nil)
+	p.registry.structure.Mappings(p, w.mappings)
+}

@@ -144,6 +144,12 @@ func (t *Targets) pipe(name, resolved string, from io.Reader) []target {
 
 // nameOf names a file that was reached from another.
 func (t *Targets) nameOf(path string) string {
+	// A file that a program imports may be a target with no report of its own.
+	for _, file := range t.files {
+		if file.path == path {
+			return file.name
+		}
+	}
 	if relative, err := filepath.Rel(t.workingDirectory, path); err == nil {
 		return filepath.ToSlash(relative)
 	}

@@ -14,7 +14,7 @@ func checkPort(p *rules.Pass, port *syntax.Node) {
 	if hostPort != 0 {
 		expect.PortNumber(p, port.Get("hostPort"))
 	} else if address := port.Get("hostIP"); known && address.Filled() && specOf(port).Get("hostNetwork").NotTrue() {
-		p.ReportKey(ineffectiveSetting, address, "%s does nothing without hostPort", p.Name(address))
+		p.ReportKey(ineffectiveSetting, address, "%s does nothing without hostPort", p.Name(address)).As(rules.Info)
 	}
 }
 

@@ -1,0 +1,246 @@
+// Package program reads Pulumi programs in YAML, TypeScript and Python, hands
+// their Kubernetes resources to every other rule, and holds the rules that are
+// about Pulumi itself. It runs nothing, and needs neither Pulumi nor a language's tools.
+package program
+
+import (
+	"embed"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+	"pulumi-k8s-lsp/internal/syntax/script"
+)
+
+// Set holds the readers of programs and their rules.
+var Set = rules.Set{
+	Rules: []*rules.Rule{
+		unknownType, unsupportedType, unknownReference, yamlAlias,
+		invalidAutoName, generateNameUnsupported, patchNeedsSSA, pulumiAnnotation,
+		secretHidesDiff, secretNameTaint, secretInSecretMetadata, resourceInApply,
+		injectedNodeSelector, nodeSelectorConflict, gkeGlobalAccessDiff, providerReplaceRisk,
+		invalidPropertyPath, unmatchedPropertyPath, perpetualDiff, replicasWithAutoscaler,
+	},
+	Pages:   pages,
+	Readers: []rules.Reader{readYAML, readScript},
+	Checks:  []rules.Check{{Kind: "pulumi.com/Program", Run: checkProgramObject}},
+}
+
+var (
+	unknownType             = rule("unknown-type", rules.Error)
+	unsupportedType         = rule("unsupported-type", rules.Error)
+	unknownReference        = rule("unknown-reference", rules.Error)
+	yamlAlias               = rule("yaml-alias", rules.Error)
+	invalidAutoName         = rule("invalid-auto-name", rules.Error)
+	generateNameUnsupported = rule("generate-name-unsupported", rules.Error)
+	patchNeedsSSA           = rule("patch-needs-ssa", rules.Error)
+	pulumiAnnotation        = rule("pulumi-annotation", rules.Warning)
+	secretHidesDiff         = rule("secret-hides-diff", rules.Warning)
+	secretNameTaint         = rule("secret-name-taint", rules.Warning)
+	secretInSecretMetadata  = rule("secret-in-secret-metadata", rules.Warning)
+	resourceInApply         = rule("resource-in-apply", rules.Info)
+	injectedNodeSelector    = rule("injected-node-selector", rules.Info)
+	nodeSelectorConflict    = rule("node-selector-conflict", rules.Error)
+	gkeGlobalAccessDiff     = rule("gke-global-access-diff", rules.Warning)
+	providerReplaceRisk     = rule("provider-replace-risk", rules.Hint)
+	invalidPropertyPath     = rule("invalid-property-path", rules.Error)
+	unmatchedPropertyPath   = rule("unmatched-property-path", rules.Warning)
+	perpetualDiff           = rule("perpetual-diff", rules.Warning)
+	replicasWithAutoscaler  = rule("replicas-with-autoscaler", rules.Warning)
+)
+
+//go:embed pages
+var pages embed.FS
+
+func rule(id string, severity rules.Severity) *rules.Rule {
+	return &rules.Rule{ID: id, Group: rules.Program, Severity: severity}
+}
+
+// Language is what a program is written in.
+type Language uint8
+
+// The languages. JavaScript counts as TypeScript.
+const (
+	YAML Language = iota
+	TypeScript
+	Python
+)
+
+// Program is what was found in one file. It is the Context of the file's unit.
+type Program struct {
+	Language Language
+	// Resources has one for each time that a constructor is reached.
+	Resources []*Resource
+	// Document is a YAML program as it is written, and Scopes its names: first the
+	// program's own, then each component's.
+	Document *syntax.Node
+	Scopes   []*Scope
+
+	catalog *schema.Catalog
+	project *project
+	// group, if set, is that of every finding.
+	group rules.Group
+	// notes report what the reader met.
+	notes   []func(*rules.Pass)
+	flows   map[*script.Value]*flow
+	secrecy map[secrecyKey]*cause
+	// depth is that of the search for a secret's cause.
+	depth int
+	// transforms is set if the program registers a function that may rewrite any resource.
+	transforms bool
+	inlineText int
+	// declared finds resources by kind and literal name.
+	declared map[declaredName][]*Resource
+	// defaultProvider is the one that a YAML program marks so.
+	defaultProvider *Resource
+	// versions are those that a YAML program pins, by package.
+	versions map[string]string
+}
+
+// Resource is a resource of any package. It is the Context of its object.
+type Resource struct {
+	Program *Program
+	// Token is the type in its canonical spelling, such as kubernetes:apps/v1:Deployment.
+	Token    string
+	TypeSpan syntax.Span
+	// Name is the logical name.
+	Name *syntax.Node
+	// Inputs is never nil. Its keys, and those of Options, are in camelCase whatever the language.
+	Inputs, Options *syntax.Node
+	// Object is nil unless the resource is a Kubernetes object of a known kind.
+	Object *rules.Object
+	// Patch marks one that changes an existing object.
+	Patch bool
+	// Inline marks a manifest inside a ConfigGroup.
+	Inline bool
+	// Repeat marks one whose constructor is in another file, or was reached before.
+	Repeat bool
+
+	// foreign marks one that an imported file makes as it loads; that file's own check covers it.
+	foreign bool
+	// dead marks one that the program's known values never reach.
+	dead    bool
+	context *script.Context
+	// apply is the call in whose callback the resource is made.
+	apply syntax.Span
+	// key is the name by which a YAML program refers to it.
+	key string
+	// value is what the constructor returns.
+	value *script.Value
+}
+
+// kind returns the kind of a Kubernetes object, or "".
+func (r *Resource) kind() string {
+	if r.Object == nil {
+		return ""
+	}
+	return r.Object.Kind
+}
+
+// is reports whether the resource is an object of a group and kind.
+func (r *Resource) is(group, kind string) bool {
+	if r.kind() != kind {
+		return false
+	}
+	own, _ := schema.SplitAPIVersion(r.Object.APIVersion)
+	return own == group
+}
+
+// note queues a finding about a resource, or with nil about the file.
+func (p *Program) note(about *Resource, report func(*rules.Pass)) {
+	if about == nil {
+		p.notes = append(p.notes, report)
+	} else if !about.foreign {
+		p.notes = append(p.notes, func(pass *rules.Pass) {
+			p.focus(pass, about)
+			report(pass)
+		})
+	}
+}
+
+// focus makes the pass's findings those of a resource.
+func (p *Program) focus(pass *rules.Pass, r *Resource) {
+	if pass.Object = r.Object; r.Object == nil {
+		pass.Object = &rules.Object{Root: r.Inputs, Kind: lastPart(r.Token), TypeSpan: r.TypeSpan, Origin: rules.Resource, Group: p.group}
+	}
+}
+
+// unit returns the program for the engine. Each constructor in the file counts once.
+func (p *Program) unit(problems []syntax.Problem) *rules.Unit {
+	unit := &rules.Unit{Problems: problems, Context: p}
+	for _, r := range p.Resources {
+		switch {
+		case r.Repeat:
+		case r.Object != nil:
+			unit.Objects = append(unit.Objects, r.Object)
+		case isKubernetes(r.Token):
+			unit.Others++
+		}
+	}
+	unit.Check = func(pass *rules.Pass) {
+		for _, r := range p.Resources {
+			if r.Repeat && !r.foreign && r.Object != nil {
+				pass.Check(r.Object)
+			}
+		}
+		p.check(pass)
+	}
+	return unit
+}
+
+// check runs the rules about Pulumi, once the objects have been checked.
+func (p *Program) check(pass *rules.Pass) {
+	outer := pass.Object
+	defer func() { pass.Object = outer }()
+	for _, report := range p.notes {
+		pass.Object = outer
+		report(pass)
+	}
+	p.offerServedVersions(pass)
+	for _, r := range p.Resources {
+		p.focus(pass, r)
+		r.checkAutoscaler(pass)
+		if r.foreign {
+			continue
+		}
+		r.checkPaths(pass)
+		r.checkApply(pass)
+		if r.Object == nil {
+			r.checkInputs(pass)
+			r.checkProvider(pass)
+			r.checkGKE(pass)
+			continue
+		}
+		r.checkAnnotations(pass)
+		r.checkSecrets(pass)
+		r.checkNodeSelector(pass)
+		if !r.Inline {
+			r.checkName(pass)
+			r.checkDiffs(pass)
+		}
+	}
+}
+
+// each visits what may stand under keys, looking into the arms of conditionals.
+func each(n *syntax.Node, visit func(*syntax.Node), keys ...string) {
+	switch {
+	case n == nil:
+	case n.Kind == syntax.Choice:
+		for _, alternative := range n.Items {
+			each(alternative, visit, keys...)
+		}
+	case len(keys) == 0:
+		visit(n)
+	default:
+		each(n.Entry(keys[0]), visit, keys[1:]...)
+	}
+}
+
+// eachItem visits the items of the lists that may stand under keys.
+func eachItem(n *syntax.Node, visit func(*syntax.Node), keys ...string) {
+	each(n, func(list *syntax.Node) {
+		for _, item := range list.Elements() {
+			each(item, visit)
+		}
+	}, keys...)
+}

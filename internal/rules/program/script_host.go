@@ -1,0 +1,330 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/syntax"
+	"pulumi-k8s-lsp/internal/syntax/python"
+	"pulumi-k8s-lsp/internal/syntax/script"
+)
+
+// host tells the machine what Pulumi's libraries do, and collects the resources that a program makes.
+type host struct {
+	*Program
+	files files.Reader
+	made  []*construction
+	// args are Python's Args objects, inner ones first.
+	args []*script.Value
+	// reached counts the times that each constructor is reached.
+	reached map[syntax.Span]int
+	// applying is the call whose callback is running.
+	applying syntax.Span
+}
+
+// construction is a resource whose arguments are yet to become trees.
+type construction struct {
+	*Resource
+	name, inputs, options *script.Entry
+}
+
+// Call returns nil for what is not Pulumi's. Pulumi changes none of its arguments.
+func (h *host) Call(call *script.Call) *script.Value {
+	switch callee := call.Callee; {
+	case call.Receiver != nil && call.Receiver.Identity().Tag == (configTag{}):
+		return configValue(h.outputName(call.Method))
+	case callee.Kind == script.External && strings.HasPrefix(callee.Path[0], "@"):
+		return h.libraryCall(call, callee.Path[0][1:], tidyPath(callee.Path[1:]))
+	case call.Method == "apply" && call.Receiver.Kind != script.Function:
+		outer := h.applying
+		h.applying = call.CalleeSpan.Source.Span(call.CalleeSpan.End-len(call.Method), call.CalleeSpan.End)
+		result := call.Later(call.Arg(0, "func").Value)
+		h.applying = outer
+		return script.Defer(result, call.Receiver)
+	case call.Method == "registerOutputs" || call.Method == "register_outputs":
+		return &script.Value{}
+	}
+	return nil
+}
+
+// tidyPath drops the names of files from the path of something in an SDK.
+func tidyPath(path []string) []string {
+	var tidy []string
+	for i, name := range path {
+		isOwnFile := i == len(path)-2 && strings.HasPrefix(strings.ToLower(path[i+1]), strings.ToLower(name)) && name != "Output"
+		if !isOwnFile && name != "index" && name != "_inputs" && !slices.Contains(tidy, name) {
+			tidy = append(tidy, name)
+		}
+	}
+	return tidy
+}
+
+// outputName returns the camelCase form of a name that a program reads.
+func (p *Program) outputName(name string) string {
+	if p.Language == Python {
+		return python.Camel(name)
+	}
+	return name
+}
+
+// spell returns a name for a message.
+func (p *Program) spell(name string) string {
+	if p.Language == Python {
+		return python.Name(name)
+	}
+	return name
+}
+
+func secret(inner *script.Value) *script.Value {
+	deferred := script.Defer(inner)
+	deferred.Tag = secretTag{}
+	return deferred
+}
+
+// configValue returns the result of one of Config's methods.
+func configValue(method string) *script.Value {
+	rest, isSecret := strings.CutPrefix(strings.TrimPrefix(strings.TrimPrefix(method, "require"), "get"), "Secret")
+	value := &script.Value{Optional: strings.HasPrefix(method, "get")}
+	switch rest {
+	case "":
+		value.Type = syntax.String
+	case "Number", "Int", "Float":
+		value.Type = syntax.Int
+	case "Boolean", "Bool":
+		value.Type = syntax.Bool
+	}
+	if isSecret {
+		return secret(value)
+	}
+	return value
+}
+
+func (h *host) libraryCall(call *script.Call, pkg string, path []string) *script.Value {
+	if len(path) == 0 {
+		return &script.Value{}
+	}
+	name := path[len(path)-1]
+	isClass := call.New || h.Language == Python && name != "" && name[0] >= 'A' && name[0] <= 'Z'
+	switch {
+	case pkg == "pulumi":
+		return h.coreCall(call, h.outputName(name), path)
+	case h.Language == Python && strings.HasSuffix(name, "ArgsDict"):
+		return call.Keywords
+	case h.Language == Python && (strings.HasSuffix(name, "Args") || strings.HasSuffix(name, "Opts")):
+		if pkg == generatedLibrary[1:] {
+			return &script.Value{}
+		}
+		call.Keywords.Keywords, call.Keywords.Tag = true, argsTag(argsType(pkg, path))
+		call.Keywords.Open = call.Keywords.Open || call.Args.Open || len(call.Args.Entries) > 0
+		if pkg == "kubernetes" && !call.Imported {
+			h.args = append(h.args, call.Keywords)
+		}
+		return call.Keywords
+	case !isClass:
+		return &script.Value{}
+	case pkg == "kubernetes":
+		return h.construct(call, h.kubernetesToken(path))
+	case len(path) == 1:
+		return h.construct(call, pkg+":index:"+name)
+	}
+	return h.construct(call, pkg+":"+strings.Join(path[:len(path)-1], "/")+":"+name)
+}
+
+// argsType returns the built-in type that an Args class stands for, such as core/v1.Probe.
+func argsType(pkg string, path []string) string {
+	if pkg != "kubernetes" || len(path) != 3 {
+		return ""
+	}
+	return path[0] + "/" + path[1] + "." + strings.TrimSuffix(strings.TrimSuffix(path[2], "Args"), "Patch")
+}
+
+func (h *host) coreCall(call *script.Call, name string, path []string) *script.Value {
+	first := call.Arg(0, "val").Value
+	switch name {
+	case "Config":
+		return &script.Value{Tag: configTag{}}
+	case "secret":
+		return secret(first)
+	case "unsecret":
+		revealed := script.Defer(first)
+		revealed.Tag = revealTag{}
+		return revealed
+	case "output", "fromInput":
+		return script.Defer(first)
+	case "interpolate":
+		return script.Defer(first, first.Sources...)
+	case "concat", "format", "jsonStringify", "jsonDumps":
+		return script.Defer(script.Typed(syntax.String), call.Args, call.Keywords)
+	case "all", "jsonParse", "jsonLoads":
+		return script.Defer(&script.Value{}, call.Args, call.Keywords)
+	case "getStack", "getProject", "getOrganization":
+		return script.Typed(syntax.String)
+	case "ResourceOptions":
+		call.Keywords.Keywords, call.Keywords.Tag = true, optionsTag{}
+		call.Keywords.Open = call.Keywords.Open || len(call.Args.Entries) > 0
+		return call.Keywords
+	case "mergeOptions", "merge":
+		if second := call.Arg(1, "opts2").Value; !first.Absent() && !second.Absent() {
+			return script.Either(first, second)
+		} else if first.Absent() && len(call.Args.Entries) > 0 {
+			return second
+		}
+		return script.Either(first, &script.Value{})
+	case "ComponentResource":
+		return h.construct(call, componentToken)
+	case "registerStackTransformation", "registerResourceTransform":
+		h.transforms = true
+	}
+	if len(path) == 2 && path[0] == "Output" && name == "apply" {
+		return script.Defer(call.Later(call.Arg(1, "func").Value), first)
+	}
+	return &script.Value{}
+}
+
+// groupOf returns the group, as tokens spell it, whose SDK module has the name, or "".
+func (p *Program) groupOf(module string) string {
+	if module == "core" {
+		return module
+	}
+	for _, suffix := range []string{"", ".k8s.io", ".authorization.k8s.io", ".apiserver.k8s.io"} {
+		if module != "" && p.catalog.IsBuiltInGroup(module+suffix) {
+			return module + suffix
+		}
+	}
+	return ""
+}
+
+// kubernetesToken returns the token of a class in the Kubernetes SDK, or "".
+func (h *host) kubernetesToken(path []string) string {
+	name := path[len(path)-1]
+	switch module := strings.Join(path[:len(path)-1], "/"); module {
+	case "":
+		if name == "Provider" {
+			return providerToken
+		}
+	case "apiextensions":
+		return "kubernetes:apiextensions.k8s.io:" + name
+	case "helm/v2", "helm/v3", "helm/v4":
+		return "kubernetes:helm.sh/" + path[1] + ":" + name
+	case "yaml", "yaml/v2", "kustomize", "kustomize/v2":
+		return "kubernetes:" + module + ":" + name
+	default:
+		if group := h.groupOf(path[0]); group != "" && len(path) == 3 {
+			return "kubernetes:" + group + "/" + path[1] + ":" + name
+		}
+	}
+	return ""
+}
+
+// maxReached bounds how often one constructor is checked.
+const maxReached = 200
+
+func (h *host) construct(call *script.Call, token string) *script.Value {
+	if h.reached[call.Span]++; token == "" || h.reached[call.Span] > maxReached {
+		return &script.Value{}
+	}
+	r := &Resource{Program: h.Program, Token: token, TypeSpan: call.CalleeSpan, foreign: call.Imported, dead: call.Dead, context: call.Context}
+	if !call.Imported {
+		r.apply = h.applying
+	}
+	if r.value = call.Instance; r.value == nil {
+		r.value = &script.Value{}
+	}
+	r.value.Tag = r
+	c := &construction{Resource: r, name: call.Arg(0, "resource_name"), inputs: call.Arg(1, ""), options: call.Arg(2, "opts")}
+	if token == componentToken {
+		c.name, c.inputs, c.options = call.Arg(1, "name"), &script.Entry{Value: &script.Value{}}, call.Arg(3, "opts")
+	} else if h.Language == Python {
+		c.sortPythonArguments(call)
+	}
+	h.made = append(h.made, c)
+	return r.value
+}
+
+// sortPythonArguments tells inputs from options. Inputs are keywords, or one Args object.
+func (c *construction) sortPythonArguments(call *script.Call) {
+	keywords := call.Keywords.Without("resource_name", "opts", "__props__")
+	keywords.Keywords, keywords.Open = true, keywords.Open || call.Args.Open
+	second := call.Arg(1, "")
+	c.inputs = &script.Entry{Value: keywords, Written: call.Span}
+	switch {
+	case strings.HasPrefix(c.Token, customResourceToken) && !second.Value.Keywords:
+		for i, key := range []string{"api_version", "kind", "spec", "metadata"} {
+			if i+1 < len(call.Args.Entries) {
+				keywords.Set(key, *call.Arg(i+1, ""))
+			}
+		}
+		if spec := keywords.Entry("spec"); spec != nil && spec.Value.Absent() {
+			spec.Value = &script.Value{Kind: script.Undefined}
+		}
+		c.options = call.Arg(5, "opts")
+	case keywords.Entry("args") != nil && len(keywords.Entries) == 1:
+		c.inputs = keywords.Entry("args")
+	case second.Value.Tag == optionsTag{} || len(keywords.Entries) > 0:
+		c.options = call.Arg(1, "opts")
+	case !second.Value.Absent():
+		if c.inputs = second; !second.Value.Keywords {
+			// It may be the options, or some of the hand-written types' first input.
+			c.inputs, c.options = &script.Entry{Value: &script.Value{}, Written: second.Written}, &script.Entry{Value: &script.Value{}}
+		}
+	}
+}
+
+// build makes the trees of the resources, now that all changes to their arguments are known.
+func (h *host) build(machine *script.Machine, source *syntax.Source) {
+	live := map[syntax.Span]bool{}
+	for _, c := range h.made {
+		live[c.TypeSpan] = live[c.TypeSpan] || !c.dead
+		c.Name, c.Inputs, c.Options = machine.Tree(c.name, c.context), machine.Tree(c.inputs, c.context), machine.Tree(c.options, c.context)
+		if c.Inputs.Absent() {
+			c.Inputs = &syntax.Node{Kind: syntax.Mapping, Span: c.TypeSpan}
+		}
+		if c.Inputs.Span.Source == nil {
+			c.Inputs.Span = c.TypeSpan
+		}
+		each(c.Options, func(options *syntax.Node) {
+			for _, option := range options.Entries() {
+				option.Key = h.outputName(option.Key)
+			}
+		})
+	}
+	counted := map[syntax.Span]bool{}
+	for _, c := range h.made {
+		if c.dead && (live[c.TypeSpan] || c.TypeSpan.Source != source) {
+			continue
+		}
+		c.Repeat, counted[c.TypeSpan] = counted[c.TypeSpan] || c.TypeSpan.Source != source, true
+		if strings.HasPrefix(c.Token, customResourceToken) {
+			c.respell()
+			c.resolve()
+		} else {
+			c.resolve()
+			c.respell()
+		}
+		c.finish()
+	}
+	for _, args := range slices.Backward(h.args) {
+		if args.Span.Source == source {
+			h.addLooseArgs(machine, args)
+		}
+	}
+}
+
+// addLooseArgs checks the keywords of an Args object that reaches no resource in sight. Its class says what it is.
+func (h *host) addLooseArgs(machine *script.Machine, args *script.Value) {
+	name := string(args.Tag.(argsTag))
+	t := h.catalog.Type(name)
+	if t == nil {
+		return
+	}
+	root := machine.Outline(args)
+	if root == nil {
+		return
+	}
+	name = name[strings.LastIndexByte(name, '.')+1:] + "Args"
+	loose := &Resource{Program: h.Program, Token: name, Inputs: root}
+	speller{loose, t}.respell(root, t)
+	h.note(nil, func(pass *rules.Pass) { pass.CheckPart(root, t, name) })
+}
