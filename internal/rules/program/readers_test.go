@@ -1,0 +1,276 @@
+package program_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"unicode/utf8"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/program"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/testenv"
+)
+
+const (
+	typeScriptHead = "import * as k8s from \"@pulumi/kubernetes\";\n"
+	pythonHead     = "import pulumi_kubernetes as k8s\n"
+	yamlHead       = "name: shop\nruntime: yaml\n"
+)
+
+var checker = &engine.Engine{Catalog: schema.Bundled(34), Files: files.FromFS(fstest.MapFS{})}
+
+func check(t testing.TB, name, text string) *engine.Report {
+	result, known := checker.Read(t.Context(), engine.File{Path: "/" + name, Text: text}, nil), engine.NewKnowledge()
+	known.Learn(result)
+	return result.Link(t.Context(), known)
+}
+
+// fixtureFiles returns the texts, without their markers, of the fixtures' files whose names end in suffix.
+func fixtureFiles(t testing.TB, pattern, suffix string) (texts []string) {
+	archives, _ := filepath.Glob(filepath.Join("testdata", pattern))
+	marker := regexp.MustCompile(`(?m) *(#|//)@ .*$`)
+	for _, path := range archives {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, file := range archive.Files {
+			if strings.HasSuffix(file.Name, suffix) && !strings.HasPrefix(file.Name, "@") {
+				texts = append(texts, marker.ReplaceAllString(string(file.Data), ""))
+			}
+		}
+	}
+	if len(texts) == 0 {
+		t.Fatalf("no %s file in %s", suffix, pattern)
+	}
+	return texts
+}
+
+func TestEachConstructorCountsOnce(t *testing.T) {
+	for name, test := range map[string]struct {
+		text string
+		want int
+	}{
+		"loop.ts":     {typeScriptHead + `for (const name of ["a", "b"]) new k8s.core.v1.Namespace(name);`, 1},
+		"helpers.py":  {pythonHead + "k8s.Provider('a')\nk8s.helm.v3.Release('b', chart='b')\nk8s.core.v1.Namespace.get('c', 'c')\n", 2},
+		"group.ts":    {typeScriptHead + `const o = { apiVersion: "v1", kind: "Namespace" }; new k8s.yaml.v2.ConfigGroup("a", { objs: [o, o] });`, 2},
+		"other.ts":    {`import * as k8s from "@acme/kubernetes"; new k8s.core.v1.Namespace("a");`, 0},
+		"Pulumi.yaml": {yamlHead + "resources:\n  a: {type: 'kubernetes:core/v1:Namespace'}\n  b: {type: 'aws:s3:Bucket'}\n", 1},
+	} {
+		if got := check(t, name, test.text).Objects; got != test.want {
+			t.Errorf("%s has %d objects, want %d", name, got, test.want)
+		}
+	}
+}
+
+func TestSeverities(t *testing.T) {
+	pod := "  web:\n    type: kubernetes:core/v1:ConfigMap\n    properties:\n      metadata:\n        annotations:\n          pulumi.com/waitFor: ready\n"
+	for text, want := range map[string]rules.Severity{
+		pod: rules.Error,
+		pod + "          pulumi.com/skipAwait: 'true'\n":                                                 rules.Warning,
+		"  a:\n    type: pulumi:providers:kubernetes\n    properties: {kubeconfg: a}\n":                  rules.Warning,
+		"  a:\n    type: kubernetes:core/v1:ConfigMap\n    properties:\n      data:\n        a: ${HOME}": rules.Warning,
+	} {
+		findings := check(t, "Pulumi.yaml", yamlHead+"resources:\n"+text).Findings
+		if len(findings) != 1 || findings[0].Severity != want {
+			t.Errorf("want one %s, got %v for\n%s", want, findings, text)
+		}
+	}
+}
+
+func TestOnChange(t *testing.T) {
+	_, unit := checker.Claim(engine.File{Path: "/a.ts", Text: typeScriptHead + `
+		new k8s.apps.v1.Deployment("a");
+		new k8s.apps.v1.DeploymentPatch("b");
+		new k8s.core.v1.ConfigMap("c");
+		new k8s.core.v1.ConfigMap("d", {}, { provider: new k8s.Provider("p", { enableConfigMapMutable: true }) });
+		new k8s.scheduling.v1.PriorityClass("e");`})
+	for _, test := range []struct {
+		object     int
+		path, want string
+	}{
+		{0, "spec.selector.matchLabels", "replaces"}, {0, "spec.replicas", "updates"}, {0, "spec", "updates"},
+		{1, "spec.selector", "updates"}, {1, "metadata.name", "replaces"},
+		{2, "data.a", "replaces"}, {3, "data.a", "updates"}, {4, "value", "fails"},
+	} {
+		resource, got := unit.Objects[test.object].Context.(*program.Resource), "updates"
+		if change, special := resource.OnChange(strings.Split(test.path, ".")...); special && change.Replaces {
+			got = "replaces"
+		} else if special {
+			got = "fails"
+		}
+		if got != test.want {
+			t.Errorf("a change to %s of %s %s, want: %s", test.path, resource.Token, got, test.want)
+		}
+	}
+}
+
+// lines returns the format for each number from 1 to count, given that number and the one before.
+func lines(count int, format string) string {
+	var text strings.Builder
+	for i := 1; i <= count; i++ {
+		fmt.Fprintf(&text, format+"\n", i, i-1)
+	}
+	return text.String()
+}
+
+func TestLimits(t *testing.T) {
+	const use = "new k8s.core.v1.ConfigMap('a', { data: v40 });"
+	for name, text := range map[string]string{
+		"brackets.ts":   typeScriptHead + "const a = " + strings.Repeat("[", 501),
+		"templates.ts":  typeScriptHead + strings.Repeat("`${", 1000),
+		"unary.ts":      typeScriptHead + strings.Repeat("!", 100_000),
+		"doubling.ts":   typeScriptHead + "const v0 = {};\n" + lines(40, "const v%d = { a: v%[2]d, b: v%[2]d };") + use,
+		"chain.ts":      typeScriptHead + "const v0 = {};\n" + lines(600, "const v%d = { a: v%d };") + strings.Replace(use, "v40", "v600", 1),
+		"brackets.py":   pythonHead + "a = " + strings.Repeat("(", 501),
+		"strings.py":    pythonHead + strings.Repeat("f'{", 1000),
+		"lambdas.py":    pythonHead + strings.Repeat("lambda: ", 100_000),
+		"a/Pulumi.yaml": yamlHead + "variables:\n  v0: [a]\n" + lines(40, `  v%d: ["${v%[2]d}", "${v%[2]d}"]`),
+		"b/Pulumi.yaml": yamlHead + "variables:\n  v0: [a]\n" + lines(600, `  v%d: ["${v%d}"]`),
+		"c/Pulumi.yaml": yamlHead + "variables:\n  a: " + strings.Repeat("[", 600),
+	} {
+		if !slices.ContainsFunc(check(t, name, text).Findings, func(f *rules.Finding) bool { return f.Rule == rules.LimitExceeded }) {
+			t.Errorf("%s is within the limits", name)
+		}
+	}
+}
+
+// TestRunawayPrograms has programs that would take for ever to run. What follows them is still checked.
+func TestRunawayPrograms(t *testing.T) {
+	const mistake = "k8s.core.v1.ConfigMap('a', "
+	for name, text := range map[string]string{
+		"calls.ts":     "const f0 = () => 1;\n" + lines(20, "const f%d = () => [f%[2]d(), f%[2]d(), f%[2]d(), f%[2]d()];") + "f20();",
+		"recursion.ts": "const make = () => () => make()(); make()(); class A { a = new A(); b = new A(); constructor() { new A(); } } new A();",
+		"spreads.ts":   "const v0 = [1], s0 = 'a';\n" + lines(80, "const v%d = [...v%[2]d, ...v%[2]d], s%[1]d = s%[2]d + `${s%[2]d}`;"),
+		"loops.ts":     "const l = [1, 2, 3, 4, 5, 6, 7, 8];\n" + strings.Repeat("for (const x of l) ", 30) + "x;",
+		"choices.ts":   "const v0 = {};\n" + lines(200, "const v%d = c%[1]d ? { ...v%[2]d, k%[1]d: 1 } : v%[2]d;"),
+		"sums.ts":      "const a = 1" + strings.Repeat(" + b.c", 50_000) + ";",
+		"loops.py":     "l = [1, 2, 3, 4, 5, 6, 7, 8]\na = [x " + strings.Repeat("for x in l ", 30) + "]",
+		"branches.py":  "if a: pass\n" + strings.Repeat("elif a: b = 1\n", 20_000),
+	} {
+		if strings.HasSuffix(name, ".py") {
+			text = pythonHead + text + "\n" + mistake + "dta={})\n"
+		} else {
+			text = typeScriptHead + text + "\nnew " + mistake + "{ dta: {} });\n"
+		}
+		if findings := check(t, name, text).Findings; len(findings) != 1 || findings[0].Rule.ID != "unknown-field" {
+			t.Errorf("%s: want only the last line's finding, got %v", name, findings)
+		}
+	}
+}
+
+// fixedVariants returns each text after each of its fixes, and after all together, with either line ending.
+func fixedVariants(t *testing.T, name string, texts []string) (variants []string) {
+	for _, text := range texts {
+		for _, text := range []string{text, strings.ReplaceAll(text, "\n", "\r\n")} {
+			findings := check(t, name, text).Findings
+			for _, finding := range findings {
+				for _, fix := range finding.Fixes {
+					variants = append(variants, engine.Apply(text, fix.Edits))
+				}
+			}
+			edits, _ := engine.ChooseEdits(findings, engine.AllFixes)
+			variants = append(variants, engine.Apply(text, edits["/"+name]))
+		}
+	}
+	if len(variants) < 10 {
+		t.Fatalf("only %d fixes to compile", len(variants))
+	}
+	return variants
+}
+
+func compile(t *testing.T, command *exec.Cmd, extension string, texts []string) {
+	command.Dir = t.TempDir()
+	for i, text := range texts {
+		name := fmt.Sprint("fixed", i, extension)
+		if err := os.WriteFile(filepath.Join(command.Dir, name), []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		command.Args = append(command.Args, name)
+	}
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
+	}
+}
+
+func TestFixedTypeScriptCompiles(t *testing.T) {
+	tsc := exec.CommandContext(t.Context(), testenv.Program(t, "tsc"), "--noEmit", "--strict", "--target", "es2022", "--lib", "es2022")
+	texts := fixedVariants(t, "a.ts", fixtureFiles(t, "typescript/fixes.txtar", ".ts"))
+	compile(t, tsc, ".ts", append(texts, `declare module "@pulumi/*";`))
+}
+
+func TestFixedPythonCompiles(t *testing.T) {
+	python := exec.CommandContext(t.Context(), testenv.Program(t, "python3"), "-m", "py_compile")
+	texts := slices.Concat(fixtureFiles(t, "python/*", "__main__.py"), fixtureFiles(t, "rules/*", ".py"))
+	compile(t, python, ".py", fixedVariants(t, "a.py", texts))
+}
+
+// fuzzReader checks that nothing crashes, and that findings and fixes lie in the text.
+func fuzzReader(f *testing.F, name string) {
+	for _, text := range fixtureFiles(f, "*/*", filepath.Ext(name)) {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if !utf8.ValidString(text) {
+			return
+		}
+		for _, finding := range check(t, name, text).Findings {
+			if at := finding.Location; at.Start < 0 || at.End < at.Start || at.End > len(text) || at.Path == "" {
+				t.Fatalf("%s lies outside the text", finding.Message)
+			}
+			for _, fix := range finding.Fixes {
+				for _, edit := range fix.Edits {
+					if edit.Start < 0 || edit.End < edit.Start || edit.End > len(text) {
+						t.Fatalf("%s edits outside the text", fix.Title)
+					}
+				}
+			}
+		}
+	})
+}
+
+func FuzzTypeScript(f *testing.F) { fuzzReader(f, "a.ts") }
+func FuzzPython(f *testing.F)     { fuzzReader(f, "a.py") }
+func FuzzYAML(f *testing.F)       { fuzzReader(f, "Pulumi.yaml") }
+
+// TestEveryPrefix types each fixture afresh: no moment of that may crash.
+func TestEveryPrefix(t *testing.T) {
+	for _, name := range []string{"a.ts", "a.py", "Pulumi.yaml"} {
+		for _, text := range fixtureFiles(t, "*/*", filepath.Ext(name)) {
+			for end := 0; end < len(text); end += 13 {
+				for _, finding := range check(t, name, text[:end]).Findings {
+					if finding.Location.End > end {
+						t.Fatalf("%s lies outside %q", finding.Message, text[:end])
+					}
+				}
+			}
+		}
+	}
+}
+
+func BenchmarkPrograms(b *testing.B) {
+	deployment := `new k8s.apps.v1.Deployment("web%d", { spec: { replicas: %d, selector: { matchLabels: labels }, template: { metadata: { labels },
+		spec: { containers: [{ name: "web", image: "web:1", ports: [{ containerPort: 80 }], readinessProbe: { httpGet: { port: 80 } } }] } } } });`
+	for name, text := range map[string]string{
+		"declined.ts":    lines(2000, "export const value%d = compute(%d);"),
+		"deployments.ts": typeScriptHead + `const labels = { app: "web" };` + lines(100, deployment),
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				check(b, name, text)
+			}
+		})
+	}
+}
