@@ -44,14 +44,20 @@ func (d Document) Complete(offset int) []Completion {
 	if engine.IsProgram(d.File) {
 		return nil
 	}
+	if found, inside := d.completeReference(offset); inside {
+		return found
+	}
 	c := d.cursorAt(offset)
 	if c == nil {
 		return nil
 	}
 	var found []Completion
-	if c.onKey {
+	switch {
+	case c.program != nil && (c.object == nil || c.node == c.object.Root):
+		found = c.grammar()
+	case c.onKey:
 		found = c.keys()
-	} else {
+	default:
 		found = c.values(c.node)
 	}
 	seen := map[[2]string]bool{}
@@ -113,10 +119,10 @@ func (c *cursor) fields(t *schema.Type, mapping *syntax.Node, dash string) (foun
 		}
 		return 1
 	}
-	kind := c.kind(c.object.APIVersion, c.object.Kind)
+	kind := c.kindOf(c.object)
 	step, listStep := c.indentation()
 	for _, field := range slices.SortedStableFunc(slices.Values(t.Fields), func(a, b *schema.Field) int { return rank(a) - rank(b) }) {
-		if mapping.Entry(field.Name) != nil {
+		if mapping.Entry(field.Name) != nil || !isInput(c.object, mapping, field.Name) {
 			continue
 		}
 		opening := ": "
@@ -150,7 +156,7 @@ func (c *cursor) offerKey(name, dash, opening string) Completion {
 }
 
 func (c *cursor) values(node *syntax.Node) []Completion {
-	if mapping := node.Container(); mapping != nil && (mapping.Container() == nil || c.object != nil && mapping == c.object.Root) {
+	if mapping := node.Container(); mapping != nil && c.program == nil && (mapping.Container() == nil || c.object != nil && mapping == c.object.Root) {
 		switch node.Slot().Key {
 		case "apiVersion":
 			return c.apiVersions(mapping)

@@ -9,6 +9,7 @@ import (
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/program"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/settings"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -31,6 +32,9 @@ type parsed struct {
 	roots []*syntax.Node
 	// unit is set if a special reader claimed the file.
 	unit *rules.Unit
+	// program is set for Pulumi YAML, and expanded holds its objects with their variables filled in.
+	program  *program.Program
+	expanded []*rules.Object
 }
 
 // everywhere makes parse read the whole file.
@@ -46,6 +50,9 @@ func (d Document) parse(offset int) *parsed {
 		p.objects = p.unit.Objects
 		for _, object := range p.objects {
 			p.roots = append(p.roots, object.Root)
+		}
+		if read, ok := p.unit.Context.(*program.Program); ok && read.Document != nil {
+			p.adoptYAMLProgram(read)
 		}
 		return p
 	}
@@ -82,9 +89,10 @@ func (p *parsed) find(isKey, isValue func(*syntax.Node) bool) (found spot) {
 	if !slices.ContainsFunc(p.roots, search) {
 		return spot{}
 	}
+	objects := slices.Concat(p.objects, p.expanded)
 	for above := found.node; above != nil && found.object == nil; above = above.Parent {
-		if i := slices.IndexFunc(p.objects, func(object *rules.Object) bool { return object.Root == above }); i >= 0 {
-			found.object = p.objects[i]
+		if i := slices.IndexFunc(objects, func(object *rules.Object) bool { return object.Root == above }); i >= 0 {
+			found.object = objects[i]
 		}
 	}
 	return found
@@ -103,18 +111,23 @@ func (d Document) covers(at syntax.Location, offset int) bool {
 	return at.Path == d.Path && at.Start < at.End && at.Start <= offset && offset <= at.End
 }
 
-// kind returns a kind's schema, with the precedence that checking gives it.
-func (d Document) kind(apiVersion, name string) *schema.Kind {
-	if settings.IsFile(d.Path) {
+// kindOf returns an object's schema, with the precedence that checking gives it, or nil.
+func (d Document) kindOf(object *rules.Object) *schema.Kind {
+	switch {
+	case object == nil:
+		return nil
+	case settings.IsFile(d.Path):
 		return settings.Kind(engine.Registry())
+	case object.Origin == rules.Tool:
+		return object.Schema
 	}
 	catalog := d.Engine.Catalog
-	if group, _ := schema.SplitAPIVersion(apiVersion); !catalog.IsBuiltInGroup(group) && !catalog.Supplied(apiVersion, name) {
-		if defined := d.Known.Definition(apiVersion, name, d.Path); defined != nil {
+	if group, _ := schema.SplitAPIVersion(object.APIVersion); !catalog.IsBuiltInGroup(group) && !catalog.Supplied(object.APIVersion, object.Kind) {
+		if defined := d.Known.Definition(object.APIVersion, object.Kind, d.Path); defined != nil {
 			return defined
 		}
 	}
-	return catalog.Kind(apiVersion, name)
+	return catalog.Kind(object.APIVersion, object.Kind)
 }
 
 // typeOf returns the type of a node of an object, and its field if it has one.
@@ -122,10 +135,8 @@ func (d Document) typeOf(object *rules.Object, node *syntax.Node) (*schema.Type,
 	switch {
 	case object == nil || node == nil:
 		return nil, nil
-	case node == object.Root && object.Origin == rules.Tool:
-		return object.Schema.Type(), nil
 	case node == object.Root:
-		if kind := d.kind(object.APIVersion, object.Kind); kind != nil {
+		if kind := d.kindOf(object); kind != nil {
 			return kind.Type(), nil
 		}
 		return nil, nil

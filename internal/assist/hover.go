@@ -28,7 +28,7 @@ func (d Document) HoverAt(offset int) *Hover {
 	if at.onKey {
 		hover.Location = at.node.KeySpan.Location()
 	}
-	kind := d.kind(at.object.APIVersion, at.object.Kind)
+	kind := d.kindOf(at.object)
 	t, field := d.typeOf(at.object, at.node)
 	switch {
 	case kind == nil || engine.IsProgram(d.File):
@@ -41,7 +41,7 @@ func (d Document) HoverAt(offset int) *Hover {
 	case t != nil && t.Doc.String() != "":
 		hover.Prose = paragraphs(joined(": ", code(at.node.Key), words(typeName(t))), words(t.Doc.String()), describeOrigin(kind))
 	}
-	if hover.Plain == "" {
+	if hover.Prose = paragraphs(describeChange(at), hover.Prose); hover.Plain == "" {
 		return nil
 	}
 	return hover

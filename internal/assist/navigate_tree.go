@@ -41,7 +41,7 @@ func (p *parsed) anchorAt(offset int) *symbol {
 		return nil
 	}
 	anchor := anchorOf(all[under])
-	found := &symbol{name: anchors[anchor].Text(), definitions: []occurrence{bareName(anchors[anchor])}, problem: anchorProblem}
+	found := &symbol{name: anchors[anchor].Text(), definitions: []occurrence{bareName(anchors[anchor])}, problem: plainNameProblem}
 	for _, alias := range aliases {
 		if alias.Text() == found.name && anchorOf(alias) == anchor {
 			found.uses = append(found.uses, bareName(alias))
@@ -54,9 +54,9 @@ func bareName(span syntax.Span) occurrence {
 	return occurrence{span.Location(), func(name string) []syntax.Edit { return []syntax.Edit{span.Replace(name)} }}
 }
 
-func anchorProblem(name string) string {
+func plainNameProblem(name string) string {
 	if name == "" || strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789_-") != "" {
-		return `an anchor has only letters, digits, "-" and "_"`
+		return `use only letters, digits, "-" and "_"`
 	}
 	return ""
 }

@@ -8,6 +8,7 @@ import (
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/index"
+	"pulumi-k8s-lsp/internal/rules/program"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -29,6 +30,9 @@ const maxOutlineDepth = 8
 func (d Document) Outline() (symbols []Symbol) {
 	for _, object := range d.parseOurs().objects {
 		name, _ := object.Root.At("metadata", "name").Str()
+		if resource, ok := object.Context.(*program.Resource); ok && name == "" {
+			name, _ = resource.Name.Str()
+		}
 		symbol := d.outlineOf(object.Root, 0)
 		symbol.Name, symbol.Detail, symbol.IsObject = strings.TrimSpace(cmp.Or(object.Kind, object.APIVersion)+" "+name), namespaceOf(object), true
 		if heading := object.Heading().Location(); d.covers(symbol.Whole, heading.Start) && d.covers(symbol.Whole, heading.End) {
