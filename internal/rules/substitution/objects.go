@@ -34,7 +34,7 @@ func NewUnit(input *rules.Input, read *template.Result) *rules.Unit {
 	}
 	if len(unit.Objects) == 0 {
 		unit.Problems = slices.DeleteFunc(unit.Problems, func(problem syntax.Problem) bool {
-			return problem.Fault != syntax.Malformed && problem.Fault != syntax.LimitExceeded
+			return problem.Fault != syntax.Malformed && problem.Fault != syntax.LimitExceeded && problem.Fault != syntax.PastedSpace
 		})
 	}
 	unit.Check = func(p *rules.Pass) {
