@@ -41,7 +41,7 @@ func Find(workspace Reader, folder, name string) (Entry, bool) {
 
 // Above returns the nearest folder above a path that holds one of the names, or "".
 func Above(workspace Reader, from string, names ...string) string {
-	for folder := path.Dir(from); folder != from; from, folder = folder, path.Dir(folder) {
+	for folder := path.Dir(from); folder != from && strings.Contains(folder, "/"); from, folder = folder, path.Dir(folder) {
 		for _, name := range names {
 			if _, found := Find(workspace, folder, name); found {
 				return folder

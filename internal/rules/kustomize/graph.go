@@ -65,7 +65,7 @@ func findUse(workspace files.Reader, file string, reach rules.Reach) rules.Use {
 
 func listedUse(workspace files.Reader, file string, reach rules.Reach) *use {
 	folder := path.Dir(file)
-	nearest := workspace.Memo(nearKey(folder), func() any { return files.Above(workspace, file, fileNames...) }).(string)
+	nearest := nearestLayer(workspace, folder)
 	if reach == rules.Near && (nearest == "" || slices.Contains(fileNames, path.Base(file))) {
 		return nil
 	}
@@ -77,6 +77,19 @@ func listedUse(workspace files.Reader, file string, reach rules.Reach) *use {
 		return own.guessUse(strings.TrimPrefix(file[len(nearest):], "/"))
 	}
 	return nil
+}
+
+// nearestLayer returns the nearest folder at or above one that has a kustomization, or "".
+func nearestLayer(workspace files.Reader, folder string) string {
+	return workspace.Memo(nearKey(folder), func() any {
+		switch parent := path.Dir(folder); {
+		case fileIn(workspace, folder) != "":
+			return folder
+		case parent != folder && strings.Contains(parent, "/"):
+			return nearestLayer(workspace, parent)
+		}
+		return ""
+	}).(string)
 }
 
 // guessUse is for a file below the layer that nothing lists. Such files often wait in a comment to be switched on.

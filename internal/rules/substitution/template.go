@@ -100,9 +100,25 @@ func isOpening(text string) bool {
 	return text == "{{" || text == "{%" || text == "{#" || text == "<%" || text == "%{" || text == "${"
 }
 
+// hasOpening looks only at the rare bytes that every opening has one of.
+func hasOpening(text string) bool {
+	for _, mark := range []byte("{%") {
+		for at := 0; ; at++ {
+			found := strings.IndexByte(text[at:], mark)
+			if found < 0 {
+				break
+			}
+			if at += found; isOpening(text[max(at-1, 0):at+1]) || isOpening(text[at:min(at+2, len(text))]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // actionCandidates returns the openings that start a line, a value or an item, in order.
 func actionCandidates(text string) (found []int) {
-	if !strings.Contains(text, "{") && !strings.Contains(text, "<%") {
+	if !hasOpening(text) {
 		return nil
 	}
 	start := 0
