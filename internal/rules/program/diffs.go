@@ -52,7 +52,11 @@ func (d differ) report(n *syntax.Node, treatment, action, remedy string) *rules.
 	if d.mayIgnoreNode(n) {
 		return &rules.Finding{}
 	}
-	return d.pass.ReportKey(perpetualDiff, n, "the server %s, so Pulumi %s this %s on every run; %s", treatment, action, d.kind(), remedy)
+	at := n.Heading()
+	if n.Extra != nil && n.Extra.Written.Source != nil {
+		at = n.Span.FirstLine()
+	}
+	return d.pass.ReportSpan(perpetualDiff, n, at, "the server %s, so Pulumi %s this %s on every run; %s", treatment, action, d.kind(), remedy)
 }
 
 func (d differ) remove(n *syntax.Node, treatment, action string) {
@@ -64,7 +68,7 @@ func (d differ) dropsEmpty(mapping *syntax.Node, action string, keys ...string) 
 		if n := mapping.Entry(key); n.False() {
 			d.remove(n, "drops "+d.pass.Name(n)+" when it is false", action)
 		} else if n.Present() && n.Empty() {
-			d.remove(n, "drops an empty "+d.pass.Name(n), action)
+			d.remove(n, "drops "+d.pass.Name(n)+" when it is empty", action)
 		}
 	}
 }

@@ -56,7 +56,7 @@ func (r *Resource) adopts() bool {
 // doubtWithoutProject makes a warning of a finding that a setting in the missing project file would void.
 func (r *Resource) doubtWithoutProject(finding *rules.Finding) {
 	if r.Program.Language != YAML && r.Program.project.settings().document == nil {
-		finding.As(rules.Warning)
+		finding.As(rules.Warning).Message += " (unless the project's config, which is not in sight, says otherwise)"
 	}
 }
 

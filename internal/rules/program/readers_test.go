@@ -89,6 +89,21 @@ func TestSeverities(t *testing.T) {
 	}
 }
 
+func TestNoFixBreaksOtherUses(t *testing.T) {
+	const pod = `const pod = (c: any) => new k8s.core.v1.Pod("a", { spec: { containers: [{ name: "a", image: "a", ...c }] } });`
+	for _, text := range []string{
+		`for (const stringData of [{}, { a: "b" }]) new k8s.core.v1.Secret("a", { stringData });`,
+		pod + `const c = { comand: ["a"] }; pod(c); console.log(c.comand);`,
+		pod + `const c = { immutable: true }; pod(c); new k8s.core.v1.ConfigMap("a", c);`,
+		pod + `const policy = "always"; pod({ imagePullPolicy: policy, args: [policy] });`,
+		pod + `const probe = (n: number) => ({ port: 80, periodSeconds: n }); pod({ readinessProbe: { httpGet: probe(5) } });`,
+	} {
+		if findings := check(t, "a.ts", typeScriptHead+text).Findings; len(findings) != 1 || len(findings[0].Fixes) > 0 {
+			t.Errorf("want one finding with no fix, got %v for\n%s", findings, text)
+		}
+	}
+}
+
 func TestOnChange(t *testing.T) {
 	_, unit := checker.Claim(engine.File{Path: "/a.ts", Text: typeScriptHead + `
 		new k8s.apps.v1.Deployment("a");

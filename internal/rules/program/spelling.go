@@ -111,13 +111,11 @@ func (s speller) respellKey(entry *syntax.Node, t *schema.Type) *schema.Type {
 	if field == nil && t.Open && isKeyword {
 		s.noteKeyword(entry, "")
 	}
-	if field == nil && !t.Open {
-		if origin := script.OriginOf(entry); origin != nil {
-			origin.Stray = true
-		}
-		if isPython {
-			field = s.anywhere(entry.Key)
-		}
+	if origin := script.OriginOf(entry); origin != nil {
+		origin.Stray, origin.Known = field == nil && !t.Open, field != nil
+	}
+	if field == nil && !t.Open && isPython {
+		field = s.anywhere(entry.Key)
 	}
 	if field == nil {
 		return nil

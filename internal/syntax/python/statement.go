@@ -57,11 +57,17 @@ func (p *parser) suite(beyond int) []*expr {
 		}
 		// Lines that are indented for no reason belong to a literal whose brackets went wrong.
 		for _, statement := range list[first:] {
-			if statement.Op == script.OpAssign && statement.Flags&script.Lazy == 0 {
-				statement.Y = p.Broken(p.Start(), statement.Y)
-			} else if statement.Op == script.OpCall {
+			switch {
+			case statement.Op == script.OpAssign && statement.Flags&script.Lazy == 0 && statement.Y.Op != script.OpFunction && statement.Y.Op != script.OpClass:
+				statement.Y = p.Broken(p.Start())
+			case statement.Op == script.OpReturn:
+				statement.X = p.Broken(p.Start())
+			case statement.Op == script.OpCall || statement.Op == script.OpArray:
 				*statement = *p.Broken(p.Start())
 			}
+		}
+		for p.Kind() != script.End && (p.indent() > indent || p.strayLine()) {
+			p.line(func() {})
 		}
 	}
 	return list

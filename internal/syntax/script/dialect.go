@@ -136,7 +136,16 @@ func (d Dialect) Set(n *syntax.Node, value any) []syntax.Edit {
 }
 
 // Wrap turns a value into a list of that one value.
-func (d Dialect) Wrap(value *syntax.Node) []syntax.Edit { return Surround(value, "[", "]") }
+func (d Dialect) Wrap(value *syntax.Node) []syntax.Edit {
+	if origin := OriginOf(value); origin != nil && value.Extra.Written.Source != nil && origin.core.literal != nil && origin.core.reads <= 1 {
+		return enclose(value.Span, "[", "]")
+	}
+	return Surround(value, "[", "]")
+}
+
+func enclose(at syntax.Span, before, after string) []syntax.Edit {
+	return []syntax.Edit{at.Source.Span(at.Start, at.Start).Replace(before), at.Source.Span(at.End, at.End).Replace(after)}
+}
 
 // Surround puts text around the expression that stands in a node's place.
 func Surround(n *syntax.Node, before, after string) []syntax.Edit {
@@ -146,6 +155,9 @@ func Surround(n *syntax.Node, before, after string) []syntax.Edit {
 	}
 	at := origin.entry.Written
 	switch {
+	case slices.ContainsFunc(origin.machine.uses[origin.entry.item], func(use *syntax.Node) bool { return use.Span != n.Slot().Span }):
+		// In a loop or function, the expression gives other values too.
+		return nil
 	case n.Slot() != n && n.Extra.Written.Source != nil:
 		return nil
 	case n.Slot() != n:
@@ -153,7 +165,7 @@ func Surround(n *syntax.Node, before, after string) []syntax.Edit {
 	case origin.entry.item.is(Shorthand):
 		before = at.Text() + ": " + before
 	}
-	return []syntax.Edit{at.Source.Span(at.Start, at.Start).Replace(before), at.Source.Span(at.End, at.End).Replace(after)}
+	return enclose(at, before, after)
 }
 
 // movable returns a node's entry if it can be renamed or taken away: it is
@@ -190,10 +202,11 @@ func (d Dialect) Rename(n *syntax.Node, field string) []syntax.Edit {
 	return []syntax.Edit{entry.KeySpan.Replace(name)}
 }
 
-// Remove deletes an entry or a list item.
+// Remove deletes an entry or a list item. A field whose value is written elsewhere
+// stays unless its key is wrong, since it may be given other values too.
 func (d Dialect) Remove(n *syntax.Node) []syntax.Edit {
 	entry := movable(n)
-	if entry == nil || n.Slot() != n {
+	if entry == nil || n.Slot() != n || n.Extra.Written.Source != nil && OriginOf(n).Known {
 		return nil
 	}
 	edits, _ := entry.literal.cut([]*Expr{entry.item}, false)

@@ -14,8 +14,8 @@ type Origin struct {
 	// Respelled marks a mapping whose keys may be written in the language's own
 	// style. The host sets it, since that depends on the type of the mapping.
 	Respelled bool
-	// Stray marks an entry that is no field of its mapping's type. The host sets it.
-	Stray bool
+	// Stray marks an entry that is no field of its mapping's type, and Known one that is. The host sets them.
+	Stray, Known bool
 
 	core    *Value
 	entry   *Entry

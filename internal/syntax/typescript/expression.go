@@ -199,7 +199,12 @@ func (p *parser) items(e *expr, parse func() *expr) *expr {
 }
 
 func (p *parser) arguments(call *expr) *expr {
-	call = p.items(call, p.element)
+	call = p.items(call, func() *expr {
+		if p.Is(",") {
+			return p.Broken(p.Start())
+		}
+		return p.element()
+	})
 	if call.Op == script.OpCall && call.Flags&script.Partial != 0 {
 		// A literal that was closed too early spills its fields into the arguments.
 		for i, argument := range call.List {
@@ -272,12 +277,10 @@ func (p *parser) word() *expr {
 			return p.Broken(start)
 		}
 		call := &expr{Op: script.OpCall, Flags: script.New, X: p.postfix(p.primary(), false)}
-		if p.typeArguments(); p.Is("(") {
-			call = p.arguments(call)
-		} else {
-			call.Flags |= script.Partial
+		if p.typeArguments(); !p.Is("(") {
+			return p.Finish(start, &expr{Op: script.OpOpaque})
 		}
-		return p.Finish(start, call)
+		return p.Finish(start, p.arguments(call))
 	case p.Peek(0).NewLine && p.Peek(1).Kind == script.Word && !p.Peek(1).NewLine && (text == "const" || text == "let" || text == "export"):
 		// The next statement has begun, so an operand is missing.
 		return p.Broken(start)
