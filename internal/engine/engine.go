@@ -97,7 +97,9 @@ func (e *Engine) readAs(ctx context.Context, file File, use rules.Use, previous 
 		return result
 	}
 	source, unchanged := manifestSource(file), previous.reusable(result)
-	for _, stretch := range yaml.Split(file.Text) {
+	stretches := yaml.Split(file.Text)
+	result.parts = make([]part, 0, len(stretches))
+	for _, stretch := range stretches {
 		next, found := unchanged[file.Text[stretch.Start:stretch.End]]
 		if found {
 			next = next.movedTo(file.Path, stretch)

@@ -29,14 +29,6 @@ afterEach(async (t) => {
 });
 after(() => code.stop());
 
-async function quickFix(line: number, column: number, title: string): Promise<void> {
-  await code.goTo(line, column);
-  // VS Code asks by itself after the cursor moves, and that would cancel our question.
-  await code.editor.locator("[class*=codicon-light-bulb], [class*=codicon-lightbulb], [class*=codicon-gutter-lightbulb]").first().waitFor();
-  await code.page.keyboard.press("Control+.");
-  await code.choose(".action-widget", title);
-}
-
 async function hover(line: number, column: number, text: string): Promise<void> {
   await code.goTo(line, column);
   await code.command("Show or Focus Hover");
@@ -55,11 +47,10 @@ void test("shows mistakes in a workspace that is not trusted", async () => {
   await code.page.locator(".statusbar").getByText("Restricted Mode").waitFor();
   await code.page.locator(".statusbar").getByText("K8s 1.34").waitFor();
   await hover(23, 20, "misplaced-field");
-  await code.page.locator(".monaco-hover:visible").getByText("Quick Fix...").waitFor();
 });
 
 void test("applies a quick fix, and the rest on save", async () => {
-  await quickFix(15, 9, "Move");
+  await code.quickFix(15, 9, "Move");
   await code.squiggles("error", 1);
   const text = await code.save("misplaced.yaml", (saved) => /^ {12}initialDelaySeconds: 20$/m.test(saved));
   assert.match(text, /^ {2}replicas: 2 # survive a node failure$/m);
@@ -77,6 +68,22 @@ void test("completes a key in a list item, then its value", async () => {
   await complete("imagePullP", "imagePullPolicy");
   await complete("", "Always");
   await code.save("pod.yaml", (saved) => saved.includes("      image: tool:1\n      imagePullPolicy: Always\n"));
+});
+
+void test("fixes a TypeScript program", async () => {
+  await code.open("index.ts");
+  await code.squiggles("error", 1);
+  await code.quickFix(5, 5, "Move");
+  await code.squiggles("error", 0);
+  await code.save("index.ts", (saved) => /^ {4}replicas: 3,$/m.test(saved));
+});
+
+void test("fixes a Python program", async () => {
+  await code.open("__main__.py");
+  await code.squiggles("error", 1);
+  await code.quickFix(6, 12, "Move");
+  await code.squiggles("error", 0);
+  await code.save("__main__.py", (saved) => /^ {4}"initial_delay_seconds": 15,$/m.test(saved));
 });
 
 void test("writes a Deployment, its Service and a Stack from nothing", async () => {

@@ -24,6 +24,7 @@ const quietSettings = {
   "files.autoSave": "off",
   "extensions.ignoreRecommendations": true,
   "json.schemaDownload.enable": false,
+  "typescript.validate.enable": false,
   "typescript.disableAutomaticTypeAcquisition": true,
 };
 
@@ -102,6 +103,24 @@ export class Workbench {
     await this.page.locator(".quick-input-widget").waitFor({ state: "hidden" });
     await this.page.locator(".statusbar").getByText(`Ln ${line}, Col ${column}`).waitFor();
     await this.page.locator(".editor-instance .monaco-editor.focused").waitFor();
+  }
+
+  async quickFix(line: number, column: number, title: string): Promise<void> {
+    await this.goTo(line, column);
+    const fixes = this.page.locator(".action-widget .monaco-list-row.focused");
+    const refusal = this.editor.locator(".monaco-editor-overlaymessage");
+    // VS Code also asks by itself after the cursor moves, which can cancel our question.
+    await until("the quick fixes show", async () => {
+      await this.page.keyboard.press("Control+.");
+      await fixes.or(refusal).first().waitFor();
+      if (await fixes.isVisible()) {
+        return true;
+      }
+      await this.page.keyboard.press("Escape");
+      await refusal.waitFor({ state: "hidden" });
+      return false;
+    });
+    await this.choose(".action-widget", title);
   }
 
   async squiggles(severity: "error" | "warning", count: number): Promise<void> {

@@ -19,8 +19,8 @@ type Encoding = protocol.PositionEncodingKind
 type Mapper struct {
 	text     string
 	encoding Encoding
-	// starts holds where each line begins, as far as has been needed.
-	starts []int
+	// starts holds where each line begins, as far as has been needed. Texts stay far below 2 GiB.
+	starts []int32
 	// scanned is the length of the text whose line breaks are in starts.
 	scanned int
 	hasCR   bool
@@ -30,7 +30,7 @@ type Mapper struct {
 
 // NewMapper returns the mapper of a text.
 func NewMapper(text string, encoding Encoding) *Mapper {
-	return &Mapper{text: text, encoding: encoding, starts: make([]int, 1, 1+len(text)/24), hasCR: strings.Contains(text, "\r")}
+	return &Mapper{text: text, encoding: encoding, starts: make([]int32, 1, 1+len(text)/24), hasCR: strings.Contains(text, "\r")}
 }
 
 // scanLine finds the start of one more line, and returns false at the end of the text.
@@ -50,7 +50,7 @@ func (m *Mapper) scanLine() bool {
 		end++
 	}
 	m.scanned += end + 1
-	m.starts = append(m.starts, m.scanned)
+	m.starts = append(m.starts, int32(m.scanned))
 	return true
 }
 
@@ -62,7 +62,7 @@ func (m *Mapper) Offset(at protocol.Position) int {
 	if line >= len(m.starts) {
 		return len(m.text)
 	}
-	start, end := m.starts[line], len(m.text)
+	start, end := int(m.starts[line]), len(m.text)
 	if line+1 < len(m.starts) {
 		end = start + len(strings.TrimRight(m.text[start:m.starts[line+1]], "\r\n"))
 	}
@@ -87,14 +87,14 @@ func (m *Mapper) Position(offset int) protocol.Position {
 	offset = m.boundary(min(max(offset, 0), len(m.text)))
 	for m.scanned <= offset && m.scanLine() {
 	}
-	line, startsLine := slices.BinarySearch(m.starts, offset)
+	line, startsLine := slices.BinarySearch(m.starts, int32(offset))
 	if !startsLine {
 		line--
 	}
-	switch start := m.starts[line]; {
+	switch start := int(m.starts[line]); {
 	case m.encoding == protocol.PositionEncodingKindUTF8:
 		m.lastColumn = offset - start
-	case m.last < start || m.last-offset > offset-start || line+1 < len(m.starts) && m.last >= m.starts[line+1]:
+	case m.last < start || m.last-offset > offset-start || line+1 < len(m.starts) && m.last >= int(m.starts[line+1]):
 		m.lastColumn = units(m.text[start:offset])
 	case m.last <= offset:
 		m.lastColumn += units(m.text[m.last:offset])

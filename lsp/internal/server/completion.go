@@ -16,9 +16,9 @@ type offer struct {
 	docs   []func() assist.Prose
 }
 
-func (s *server) completion(ctx context.Context, params *protocol.CompletionParams) (*protocol.CompletionList, error) {
+func (s *server) completion(ctx context.Context, params *protocol.CompletionParams) (any, error) {
 	v, err := s.begin(ctx, params.TextDocument.URI)
-	if err != nil {
+	if err != nil || v.isProgram() {
 		return nil, err
 	}
 	// Typing does not wait for the index; the editor asks again instead.
