@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"analysis"},
 	{"schema"},
 	{"internal/engine"},
-	{"internal/external", "internal/settings", "internal/ignore"},
+	{"internal/external", "internal/pulled", "internal/settings", "internal/ignore"},
 	{"internal/rules"},
 	{"internal/index", "internal/schema", "internal/files"},
 	{"internal/syntax", "internal/download", "internal/testenv"},

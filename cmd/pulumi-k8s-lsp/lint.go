@@ -21,6 +21,7 @@ type lintFlags struct {
 	schemas                                     []string
 	fix, unsafeFixes, diff, allowEmpty          bool
 	external                                    external.Options
+	cluster                                     clusterFlags
 	baseline                                    string
 	writeBaseline, failOnUnchecked, skipForeign bool
 }
@@ -55,6 +56,7 @@ usage, an unreadable path, an internal error, or nothing to check.`,
 	flags.BoolVar(&f.failOnUnchecked, "fail-on-unchecked", false, "fail if an object's kind has no schema")
 	flags.StringVar(&f.baseline, "baseline", "", "report only the findings that are not in this `file`")
 	flags.BoolVar(&f.writeBaseline, "write-baseline", false, "record the present findings in the --baseline file")
+	f.cluster.register(command)
 	return command
 }
 
@@ -98,6 +100,9 @@ func (f *lintFlags) run(command *cobra.Command, paths []string) error {
 	}
 	if !f.writeBaseline {
 		options.Baseline = l.known
+	}
+	if err := f.cluster.apply(command, &options); err != nil {
+		return err
 	}
 	return l.run(options)
 }

@@ -107,6 +107,11 @@ func (l *linter) conclude(result outcome) error {
 	}); err != nil {
 		result.Failures = append(result.Failures, fmt.Errorf("cannot write the report: %w", err))
 	}
+	if l.output != "text" {
+		for _, line := range report.AdviceLines(result.Advice) {
+			complain(stderr, errors.New(line))
+		}
+	}
 	for _, failure := range result.Failures {
 		complain(stderr, failure)
 	}

@@ -24,7 +24,7 @@ func schemasCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(schemasListCommand())
+	command.AddCommand(schemasListCommand(), schemasPullCommand())
 	return command
 }
 

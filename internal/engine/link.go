@@ -19,6 +19,8 @@ type Report struct {
 	Masked    []syntax.Location
 	Objects   int
 	Unchecked []rules.TypeName
+
+	use rules.Use
 }
 
 // Link completes a result with what the workspace knows. It remembers work in
@@ -32,7 +34,7 @@ func (r *Result) Link(ctx context.Context, known *Knowledge) *Report {
 }
 
 func (r *Result) link(ctx context.Context, known *Knowledge) *Report {
-	report := &Report{File: r.File}
+	report := &Report{File: r.File, use: r.use}
 	world := rules.World{Catalog: r.engine.Catalog, Files: r.engine.Files, Use: r.use, Index: known.Index, Definition: r.engine.definitions(known)}
 	for i := range r.parts {
 		outcome := r.linkPart(ctx, world, &r.parts[i])

@@ -20,6 +20,8 @@ type Run struct {
 	Unchecked map[rules.TypeName]int
 	// Baselined counts the findings that a baseline took out, and Excluded the files that settings did.
 	Baselined, Excluded int
+	// Advice is nil unless a cluster was asked. Its findings and failures are among the run's.
+	Advice *Advice
 	// Failures are what went wrong with the run itself, such as an unreadable file.
 	Failures []error
 

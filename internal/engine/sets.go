@@ -22,9 +22,10 @@ import (
 	"pulumi-k8s-lsp/internal/rules/conform"
 	"pulumi-k8s-lsp/internal/rules/helm"
 	"pulumi-k8s-lsp/internal/rules/kustomize"
+	"pulumi-k8s-lsp/internal/rules/live"
 	"pulumi-k8s-lsp/internal/rules/operator"
-	"pulumi-k8s-lsp/internal/rules/references"
 	"pulumi-k8s-lsp/internal/rules/program"
+	"pulumi-k8s-lsp/internal/rules/references"
 	"pulumi-k8s-lsp/internal/rules/structure"
 	"pulumi-k8s-lsp/internal/rules/substitution"
 	"pulumi-k8s-lsp/internal/settings"
@@ -57,5 +58,6 @@ var Registry = sync.OnceValue(func() *rules.Registry {
 		&cluster.Set,
 		&devices.Set,
 		&program.Set,
+		&live.Set,
 	)
 })

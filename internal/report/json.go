@@ -16,6 +16,7 @@ type jsonReport struct {
 	Findings  []jsonFinding   `json:"findings"`
 	Summary   jsonSummary     `json:"summary"`
 	Unchecked []uncheckedKind `json:"unchecked"`
+	Cluster   *jsonAdvice     `json:"cluster,omitempty"`
 }
 
 type jsonFinding struct {
@@ -65,7 +66,7 @@ type uncheckedKind struct {
 
 func writeJSON(out *bufio.Writer, run *engine.Run, _ Options) error {
 	report := jsonReport{
-		Version: 1, Findings: []jsonFinding{}, Unchecked: uncheckedKinds(run),
+		Version: 1, Findings: []jsonFinding{}, Unchecked: uncheckedKinds(run), Cluster: adviceOf(run),
 		Summary: jsonSummary{len(run.Reports), run.Objects, run.UncheckedObjects(), run.Count(rules.Error), run.Count(rules.Warning), run.Baselined},
 	}
 	locate := newLocator(run)

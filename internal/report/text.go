@@ -113,6 +113,9 @@ func (w textWriter) summary(fixed int) {
 			w.line("  and %s, which --output json lists", plural(len(kinds)-maxKindsNamed, "more kind"))
 		}
 	}
+	for _, line := range AdviceLines(run.Advice) {
+		w.line("%s", line)
+	}
 	if fixed > 0 {
 		w.line("Fixed %s.", plural(fixed, "finding"))
 	}

@@ -18,6 +18,8 @@ type World struct {
 	Index *index.Index
 	// Definition returns the kind that the workspace's CRD nearest to path defines, or nil.
 	Definition func(apiVersion, kind, path string) *schema.Kind
+	// Checked, which may be nil, hears of each object that is meant for a cluster, once it is prepared.
+	Checked func(*Object)
 }
 
 // Outcome is the result of a pass. It holds no tree.

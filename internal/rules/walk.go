@@ -54,6 +54,9 @@ func (p *Pass) check(object *Object, listed bool) {
 	if object.Skip {
 		return
 	}
+	if p.world.Checked != nil {
+		p.world.Checked(object)
+	}
 	group, _ := schema.SplitAPIVersion(object.APIVersion)
 	if listed && object.Origin != Patch && object.Kind == "CustomResourceDefinition" && object.APIVersion == "apiextensions.k8s.io/v1" {
 		p.outcome.Definitions = append(p.outcome.Definitions, schema.ReadCRD(object.Root, p.Source.Path)...)

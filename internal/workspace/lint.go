@@ -52,6 +52,9 @@ func (w *Workspace) Lint(ctx context.Context, targets *Targets) *engine.Run {
 		}
 		return nil
 	})
+	if w.adviser != nil {
+		heed(run, w.consult(ctx, w.adviser, reports, known))
+	}
 	w.gather(run, targets, reports)
 	if run.Excluded = int(excluded.Load()); w.baseline != nil {
 		w.baseline.Apply(run)
@@ -103,7 +106,7 @@ func (w *Workspace) gather(run *engine.Run, targets *Targets, reports []*engine.
 
 // sameMistake finds repeats: two programs that import one constant both report it.
 func sameMistake(a, b *rules.Finding) bool {
-	return a.Location == b.Location && a.Rule == b.Rule && (a.Message == b.Message || a.Rule != rules.MissingField)
+	return a.Location == b.Location && a.Rule == b.Rule && (a.Message == b.Message || a.Rule != rules.MissingField && a.Group != rules.Cluster)
 }
 
 func pathsOf(finding *rules.Finding) []string {

@@ -10,15 +10,35 @@ import (
 	"strings"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/pulled"
 	"pulumi-k8s-lsp/internal/schema"
 )
 
 // loadSchemas reads CRDs and OpenAPI documents. A folder may hold other files too, but must hold some schema.
-func loadSchemas(given string) loadedSchemas {
+func loadSchemas(given string) (loaded loadedSchemas) {
 	names, failures := schemaFiles(given)
-	found := make([][]*schema.Kind, len(names))
-	failures = append(failures, inParallel(context.Background(), len(names), func(i int) error {
-		text, err := readText(names[i])
+	names = slices.DeleteFunc(names, func(name string) bool {
+		if path.Base(name) != pulled.IndexName {
+			return false
+		}
+		folder := loadPulled(name)
+		loaded.kinds, failures = append(loaded.kinds, folder.kinds...), append(failures, folder.failures...)
+		loaded.release, loaded.pulledTo = folder.release, folder.pulledTo
+		return true
+	})
+	found, unread := readSchemaFiles(names, readText)
+	loaded.kinds, loaded.failures = append(loaded.kinds, slices.Concat(found...)...), append(failures, unread...)
+	if len(loaded.kinds) == 0 && len(loaded.failures) == 0 && loaded.release == 0 {
+		loaded.failures = append(loaded.failures, errors.New("found no CRD or OpenAPI document in "+given))
+	}
+	return loaded
+}
+
+// readSchemaFiles returns the kinds of each file.
+func readSchemaFiles(names []string, read func(string) (string, error)) (found [][]*schema.Kind, failures []error) {
+	found = make([][]*schema.Kind, len(names))
+	return found, inParallel(context.Background(), len(names), func(i int) error {
+		text, err := read(names[i])
 		if err != nil {
 			return describe(names[i], err)
 		}
@@ -26,12 +46,7 @@ func loadSchemas(given string) loadedSchemas {
 			return fmt.Errorf("cannot load schemas from %s: %w", names[i], err)
 		}
 		return nil
-	})...)
-	kinds := slices.Concat(found...)
-	if len(kinds) == 0 && len(failures) == 0 {
-		failures = append(failures, errors.New("found no CRD or OpenAPI document in "+given))
-	}
-	return loadedSchemas{kinds, failures}
+	})
 }
 
 func schemaFiles(given string) ([]string, []error) {

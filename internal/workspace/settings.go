@@ -52,7 +52,7 @@ func (w *Workspace) choices(file string) settings.Choices {
 // Engine returns the engine that checks a file.
 func (w *Workspace) Engine(file string) *engine.Engine {
 	chosen := w.choices(file)
-	return w.engines.get(catalogKey{cmp.Or(chosen.Release, schema.Newest), strings.Join(chosen.Schemas, "\x00")}, w.newEngine)
+	return w.engines.get(catalogKey{cmp.Or(chosen.Release, w.lastPulled(chosen.Schemas).release, schema.Newest), strings.Join(chosen.Schemas, "\x00")}, w.newEngine)
 }
 
 type catalogKey struct {
@@ -63,6 +63,9 @@ type catalogKey struct {
 type loadedSchemas struct {
 	kinds    []*schema.Kind
 	failures []error
+	// release is that of the cluster whose schemas were pulled to the folder pulledTo, or 0.
+	release  schema.Release
+	pulledTo string
 }
 
 func (w *Workspace) newEngine(key catalogKey) *engine.Engine {

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/pulled"
 )
 
 // Walk returns the files beneath a folder that could be ours, sorted, each
@@ -46,6 +47,11 @@ func (w *walker) visit(folder string, ignores *ignoreFile) {
 	w.disk.listings.Load().Store(folder, newListing(folder, entries, nil))
 	for _, entry := range entries {
 		if entry.Name() == "pyvenv.cfg" && folder != w.top {
+			return
+		}
+		// What a cluster published is not the user's to mend, so its index stands for the whole folder.
+		if entry.Name() == pulled.IndexName && entry.Type().IsRegular() {
+			w.add(strings.TrimSuffix(folder, "/") + "/" + entry.Name())
 			return
 		}
 		if entry.Name() == ".gitignore" {

@@ -29,6 +29,8 @@ type Options struct {
 	Schemas []string
 	// External says where other schemas may come from. Nothing in a workspace may set it.
 	External external.Options
+	// Adviser, which may be nil, is asked about every object that Lint finds. Nothing in a workspace may set it.
+	Adviser engine.Adviser
 	// Editor applies where nothing else makes a choice.
 	Editor EditorSettings
 	// Baseline and Progress, which may be nil, are for Lint and Fix.
@@ -48,6 +50,7 @@ type EditorSettings struct {
 type Workspace struct {
 	Disk     *Disk
 	external *external.Store
+	adviser  engine.Adviser
 	baseline *Baseline
 	progress *Progress
 	// flags beat a settings file, which beats defaults.
@@ -62,7 +65,7 @@ type Workspace struct {
 // New returns a workspace over disk. Schemas that cannot be loaded are left out and returned as failures.
 func New(disk *Disk, options Options) (w *Workspace, failures []error) {
 	w = &Workspace{
-		Disk: disk, external: external.New(options.External),
+		Disk: disk, external: external.New(options.External), adviser: options.Adviser,
 		baseline: options.Baseline, progress: cmp.Or(options.Progress, &Progress{}),
 		flags:    settings.Choices{Release: options.Release, Schemas: options.Schemas},
 		defaults: settings.Choices{Release: options.Editor.Release, Schemas: options.Editor.Schemas},
