@@ -86,7 +86,7 @@ func (f *lintFlags) options(paths []string) (options workspace.Options, err erro
 }
 
 func (f *lintFlags) run(command *cobra.Command, paths []string) error {
-	delayFirstCollection()
+	tuneCollector()
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}

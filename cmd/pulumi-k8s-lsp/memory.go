@@ -6,12 +6,13 @@ import (
 	"runtime/debug"
 )
 
-// delayFirstCollection lets the heap reach about 40 MB before the collector first
-// runs, rather than 4 MB. Most runs end by then, and larger ones go on as usual.
-func delayFirstCollection() {
-	if os.Getenv("GOGC") != "" {
-		return
+// tuneCollector suits the garbage collector to a lint run. The first collection
+// waits for about 32 MB rather than 4, by when most runs have ended. What
+// survives it mostly stays, so the heap then grows by less than the usual double.
+func tuneCollector() {
+	const firstPercent, laterPercent = 800, 60
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(firstPercent)
+		runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, laterPercent)
 	}
-	usual := debug.SetGCPercent(1000)
-	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }

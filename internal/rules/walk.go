@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/schema"
@@ -38,7 +39,7 @@ func (p *Pass) check(object *Object, listed bool) {
 	defer func() { p.Object = outer }()
 
 	if object.Origin == Tool {
-		p.checkStructure(object.Schema.Type())
+		p.checkStructure(object.Schema.Type(), nil)
 		p.Count()
 		return
 	}
@@ -116,10 +117,19 @@ func (p *Pass) lookUp(name TypeName) *schema.Kind {
 	return lookup.Found
 }
 
+// rooms recycles the lists of objects' mappings.
+var rooms = sync.Pool{New: func() any { return new([]Typed) }}
+
 func (p *Pass) checkAgainst(root *schema.Type, group string) {
 	object := p.Object
 	start := len(p.findings)
-	mappings := p.checkStructure(root)
+	room := rooms.Get().(*[]Typed)
+	mappings := p.checkStructure(root, (*room)[:0])
+	defer func() {
+		clear(mappings)
+		*room = mappings
+		rooms.Put(room)
+	}()
 	structural := len(p.findings)
 
 	type delayed struct {
@@ -153,9 +163,9 @@ func (p *Pass) checkAgainst(root *schema.Type, group string) {
 	p.applyTolerance(p.findings[start:structural], p.findings[structural:])
 }
 
-// checkStructure returns the object's mappings with their types.
-func (p *Pass) checkStructure(root *schema.Type) []Typed {
-	w := walk{pass: p, mappings: make([]Typed, 0, 32)}
+// checkStructure appends the object's mappings, with their types, to room.
+func (p *Pass) checkStructure(root *schema.Type, room []Typed) []Typed {
+	w := walk{pass: p, mappings: room}
 	w.visit(Typed{Node: p.Object.Root, Type: root, Decoded: !p.Object.Schema.Custom}, nil)
 	p.registry.structure.Mappings(p, w.mappings)
 	for _, node := range w.gated {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"sync"
 
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -31,13 +32,15 @@ func pack(n *syntax.Node) packed {
 	if n == nil {
 		return ""
 	}
-	// Indentation is about half of a schema's text.
-	text := appendNode(make([]byte, 0, (n.Span.End-n.Span.Start)*2/3), n)
-	if len(text) > maxPacked {
+	buffer := packBuffers.Get().(*[]byte)
+	defer packBuffers.Put(buffer)
+	if *buffer = appendNode((*buffer)[:0], n); len(*buffer) > maxPacked {
 		return ""
 	}
-	return packed(text)
+	return packed(*buffer)
 }
+
+var packBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 func appendNode(to []byte, n *syntax.Node) []byte {
 	switch {
