@@ -27,7 +27,12 @@ func readTemplate(input *rules.Input) *rules.Unit {
 	if name := path.Base(input.Source.Path); strings.HasPrefix(name, "_") || name == "NOTES.txt" {
 		read.Roots = nil
 	}
-	return substitution.NewUnit(input, read)
+	unit := substitution.NewUnit(input, read)
+	// Outside the templates folder, only a manifest is sure to be rendered whole: values hold actions in their strings.
+	if len(unit.Objects) == 0 && !strings.Contains(input.Source.Path, "/templates/") && input.Language != "helm" {
+		return nil
+	}
+	return unit
 }
 
 func isTemplate(input *rules.Input) bool {

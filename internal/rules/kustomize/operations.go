@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/structure"
 	"pulumi-k8s-lsp/internal/rules/substitution"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -188,6 +189,12 @@ func checkValue(p *rules.Pass, name rules.TypeName, steps []step, value *syntax.
 	for _, finding := range p.Findings()[before:] {
 		finding.Fixes = slices.DeleteFunc(finding.Fixes, func(fix rules.Fix) bool {
 			return slices.ContainsFunc(fix.Edits, func(edit syntax.Edit) bool { return edit.Start < own.Start || edit.End > own.End })
+		})
+	}
+	// A deprecated version is reported on the object itself.
+	if at := node.Heading().Location(); len(p.Findings()) > before {
+		p.Withdraw(func(finding *rules.Finding) bool {
+			return finding.Rule == structure.DeprecatedAPI && finding.Location == at
 		})
 	}
 }
