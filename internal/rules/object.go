@@ -64,10 +64,12 @@ type Reader func(*Input) *Unit
 
 // Unit is what a reader found in a file.
 type Unit struct {
-	Objects  []*Object
+	Objects []*Object
 	// Others counts what Check checks that is no Kubernetes object, such as a Helm release.
 	Others   int
 	Problems []syntax.Problem
+	// Sensitive are values to mask before anything is checked.
+	Sensitive []*syntax.Node
 	// Check, if set, runs once after the objects are checked, on a pass with no object.
 	Check func(*Pass)
 	// Context belongs to the reader, for completion and hover.

@@ -62,6 +62,9 @@ func (r *Registry) Run(ctx context.Context, world World, source *syntax.Source, 
 	}
 	p.outcome.Objects = unit.Others
 	p.ReportProblems(unit.Problems)
+	for _, node := range unit.Sensitive {
+		p.Mask(node)
+	}
 	for _, object := range unit.Objects {
 		if ctx.Err() == nil {
 			p.check(object, true)

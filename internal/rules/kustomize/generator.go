@@ -13,13 +13,6 @@ import (
 
 // checkGenerator checks the sources of a ConfigMap or Secret, and adds that object to the index.
 func checkGenerator(p *rules.Pass, generator *syntax.Node, made index.Type) {
-	if made == index.Secret {
-		for _, entry := range generator.Entries() {
-			if !slices.Contains([]string{"name", "namespace", "behavior", "type", "files", "envs", "env", "options"}, entry.Key) {
-				p.Mask(entry)
-			}
-		}
-	}
 	expect.Required(p, generator, "name")
 	before := len(p.Findings())
 	data := &syntax.Node{Kind: syntax.Mapping}
@@ -93,4 +86,17 @@ func declare(p *rules.Pass, generator *syntax.Node, made index.Type, data *synta
 	for _, alias := range object.Aliases {
 		p.Declare(summary.Renamed(alias))
 	}
+}
+
+// secretsIn returns all of a kustomization's secret generators but what is known to be harmless.
+func secretsIn(root *syntax.Node) (secrets []*syntax.Node) {
+	generators := root.Entry("secretGenerator")
+	for _, generator := range append(slices.Clone(generators.Elements()), generators) {
+		for _, entry := range generator.Entries() {
+			if !slices.Contains([]string{"name", "namespace", "behavior", "type", "files", "envs", "env", "options"}, entry.Key) {
+				secrets = append(secrets, entry)
+			}
+		}
+	}
+	return secrets
 }

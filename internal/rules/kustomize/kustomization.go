@@ -27,7 +27,7 @@ func readKustomization(input *rules.Input) *rules.Unit {
 	}
 	source.Dialect = yaml.DialectOf(source.Text)
 	object := &rules.Object{Root: root, Kind: kustomizationKind.Kind, Schema: kustomizationKind, Origin: rules.Tool}
-	return &rules.Unit{Objects: []*rules.Object{object}, Problems: problems, Check: func(p *rules.Pass) {
+	return &rules.Unit{Objects: []*rules.Object{object}, Problems: problems, Sensitive: secretsIn(root), Check: func(p *rules.Pass) {
 		p.Object = object
 		defer func() { p.Object = nil }()
 		checkKustomization(p, root)

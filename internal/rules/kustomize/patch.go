@@ -50,9 +50,10 @@ func asPatch(p *rules.Pass, object *rules.Object, target *syntax.Node) {
 		if directive := n.Entry("$patch"); directive.Filled() && !slices.Contains(directives, directive.Text) {
 			p.NotOneOf(directive, directives)
 		}
-		if n.Kind == syntax.Null {
+		switch n.Kind {
+		case syntax.Null:
 			n.Forget()
-		} else if n.Kind == syntax.Mapping || n.Kind == syntax.List {
+		case syntax.Mapping, syntax.List:
 			n.Mark(syntax.Open)
 		}
 		// A null may remove a field that the base should never have had.

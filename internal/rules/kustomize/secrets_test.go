@@ -1,0 +1,35 @@
+package kustomize_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pulumi-k8s-lsp/internal/markertest"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+func TestSecretValuesAreMasked(t *testing.T) {
+	const secret, text = "8675309", `secretGenerator:
+  - {name: a, literals: [8675309, pin-8675309]}
+patches:
+  - target: {kind: Secret}
+    patch: |
+      - {op: add, path: /stringData/pin, value: 8675309}
+  - target: {kind: Secret}
+    patch: |
+      kind: Any
+      stringData: {pin: 8675309}
+`
+	run := markertest.Lint(t, markertest.DefaultRelease, map[string]string{"kustomization.yaml": text})
+	if len(run.Findings) != 4 {
+		t.Fatalf("got %d findings, want 4", len(run.Findings))
+	}
+	for _, finding := range run.Findings {
+		at := finding.Location
+		isMasked := slices.ContainsFunc(run.MaskedIn(at.Path), func(m syntax.Location) bool { return m.Start <= at.Start && at.End <= m.End })
+		if strings.Contains(finding.Message, secret) || !isMasked {
+			t.Errorf("%q on %q shows the secret", finding.Message, text[at.Start:at.End])
+		}
+	}
+}
