@@ -97,7 +97,9 @@ func connect(t testing.TB) *editor {
 	}{fromServer, toServer}))
 	e.conn.Go(context.WithoutCancel(t.Context()), e.hear)
 	ended := make(chan error)
-	go func() { ended <- lsp.Serve(context.WithoutCancel(t.Context()), serverIn, serverOut, lsp.Options{Log: e}) }()
+	go func() {
+		ended <- lsp.Serve(context.WithoutCancel(t.Context()), serverIn, serverOut, lsp.Options{Log: e})
+	}()
 	t.Cleanup(func() {
 		e.call("shutdown", nil, nil)
 		e.notify("exit", nil)

@@ -161,7 +161,8 @@ func (t *trial) isRoutine(c change) bool {
 	case strings.Contains(fmt.Sprint(c.now), standInMark):
 		return true
 	case !t.isPod():
-		return false
+		// The server writes out some numbers and strings even where they are not set.
+		return c.was == nil && (c.now == int64(0) || c.now == "")
 	case path == "spec.tolerations":
 		return text(c.now, "effect") == "NoExecute" && dig(c.now, "tolerationSeconds") != nil &&
 			slices.Contains([]string{"node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"}, text(c.now, "key"))

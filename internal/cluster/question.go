@@ -47,7 +47,8 @@ func (s *survey) newQuestion(subject *engine.Subject) *question {
 		t = subject.Schema.Type()
 	}
 	q := &question{survey: s, Subject: subject, object: newDraft(subject.Root, t, subject.Destination.Resolve)}
-	q.answer = &engine.Answer{Report: subject.Report, Type: rules.TypeName{subject.APIVersion, subject.Kind}, Extent: subject.Root.Span.Location()}
+	q.answer = &engine.Answer{Report: subject.Report, Type: rules.TypeName{APIVersion: subject.APIVersion, Kind: subject.Kind}}
+	q.answer.Extent = subject.Root.Span.Location()
 	q.readOffline()
 	if q.object.kind != syntax.Mapping {
 		return q

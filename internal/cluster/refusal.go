@@ -115,7 +115,8 @@ func (t *trial) judgeCauses(answer, created *reply) {
 		case !onCreate:
 			t.note("the server refused an apply, perhaps only for fields that the file no longer sets")
 		case t.excused():
-		case !t.named && strings.Contains(cause.Message, "already allocated"), t.displaced && strings.Contains(cause.Message, "already allocated"):
+		case t.derived && exact && t.reportedOffline(at, rules.Warning):
+		case (!t.named || t.displaced) && strings.Contains(cause.Message, "already allocated"):
 			t.note("a port or address is taken, perhaps by this very object")
 		case t.sent.certain() && (t.named || cause.Field != "metadata.name") || exact && standsAlone(cause, at):
 			t.refused = true

@@ -31,6 +31,8 @@ type Session struct {
 	options Options
 	checker checker
 	indexer indexer
+	// answers holds what a cluster said of each open file's objects.
+	answers map[string][]*engine.Answer
 	// progressed is closed and replaced whenever a worker gets something done.
 	progressed chan struct{}
 }
@@ -79,7 +81,7 @@ func (s *Snapshot) Text(path string) string {
 func NewSession(listener Listener, folders []string, options Options) *Session {
 	ctx, stop := context.WithCancel(context.Background())
 	s := &Session{
-		listener: listener, stop: stop, progressed: make(chan struct{}),
+		listener: listener, stop: stop, progressed: make(chan struct{}), answers: map[string][]*engine.Answer{},
 		snapshot: &Snapshot{Known: engine.NewKnowledge(), documents: map[string]*Document{}},
 		checker:  checker{files: map[string]*openFile{}, due: map[string]bool{}, warned: map[string]string{}, wake: make(chan struct{}, 1)},
 		indexer:  indexer{saved: map[string]savedFile{}, wake: make(chan struct{}, 1)},
@@ -149,6 +151,9 @@ func Identify(given string) string {
 func (s *Session) Put(document *Document) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if len(s.answers) > 0 {
+		s.followEdit(document.Path, s.snapshot.Text(document.Path), document.Text)
+	}
 	s.snapshot.Workspace.Disk.SetOverlay(document.Path, document.Text)
 	s.publish(func(next *Snapshot) { next.documents[document.Path] = document })
 	if s.checker.files[document.Path] == nil {
@@ -170,6 +175,7 @@ func (s *Session) Close(path string) {
 	s.snapshot.Workspace.Disk.DropOverlay(path)
 	s.publish(func(next *Snapshot) { delete(next.documents, path) })
 	s.checker.closed(path)
+	s.forgetAdvice(path)
 	s.request(errand{closed: []string{path}, settings: settings.IsFile(path)})
 }
 

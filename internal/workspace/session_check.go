@@ -249,6 +249,7 @@ func (c *checker) expects(path string) bool {
 
 // findingsIn gathers what all open files report on the present text of one file, in lint's order.
 func (s *Session) findingsIn(path string) (all []*rules.Finding) {
+	all = s.advisedIn(path)
 	for _, file := range s.checker.files {
 		if file.seen != nil && file.seen.documents[path] == s.snapshot.documents[path] {
 			all = append(all, file.findings[path]...)

@@ -52,6 +52,13 @@ func (s *Session) Rescan() {
 	s.request(errand{walk: true})
 }
 
+// Reload loads the schemas anew.
+func (s *Session) Reload() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.request(errand{reload: true})
+}
+
 // request adds to the indexer's next errand. The caller holds the lock.
 func (s *Session) request(more errand) {
 	e := s.indexer.pending

@@ -1,6 +1,7 @@
 // Starts the server and forwards settings. It decides nothing about Kubernetes.
 import * as vscode from "vscode";
 
+import { askCluster } from "./cluster";
 import { isOurs } from "./documents";
 import { Server, name } from "./server";
 import { StatusItem } from "./status";
@@ -12,9 +13,12 @@ export function activate(context: vscode.ExtensionContext): void {
   const running = (server = new Server(context, log));
   const status = new StatusItem(running);
 
+  // The client library registers the server's own commands, so these need other names.
   const commands: Record<string, () => unknown> = {
     pickVersion: () => status.pickVersion(),
     fixAll: () => vscode.commands.executeCommand("editor.action.sourceAction", { kind: `source.fixAll.${name}`, apply: "first" }),
+    askCluster: () => askCluster(running, "checkCluster", "Checking against the cluster"),
+    pullFromCluster: () => askCluster(running, "pullSchemas", "Pulling schemas"),
     restart: () => running.restart(),
     showLog: () => {
       log.show();

@@ -19,7 +19,9 @@ type command func(v *view, ctx context.Context) (any, error)
 // commands lists what an editor may run through workspace/executeCommand.
 func commands() map[string]command {
 	return map[string]command{
-		name + ".status": (*view).status,
+		name + ".status":       (*view).status,
+		name + ".checkCluster": (*view).checkCluster,
+		name + ".pullSchemas":  (*view).pullSchemas,
 	}
 }
 

@@ -107,6 +107,9 @@ func (s *server) hover(ctx context.Context, params *protocol.HoverParams) (any, 
 		return nil, err
 	}
 	hover := v.assist().HoverAt(v.offset(params.Position))
+	if field, at := s.session.LiveAt(v.document, v.offset(params.Position)); field != nil {
+		hover = hover.WithLive(field, at)
+	}
 	if hover == nil {
 		return nil, nil
 	}

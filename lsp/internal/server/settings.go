@@ -13,6 +13,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"pulumi-k8s-lsp/internal/cluster"
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/rules"
@@ -27,6 +28,9 @@ type settingsState struct {
 	asked int
 	// complaints are the mistakes that the user has been shown, and has not yet mended.
 	complaints []string
+	// cluster is the one that commands ask, unless badCluster says what is wrong with its settings.
+	cluster    cluster.Options
+	badCluster error
 }
 
 func (s *server) didChangeConfiguration(params *protocol.DidChangeConfigurationParams) error {
@@ -83,6 +87,7 @@ func (s *server) options() workspace.Options {
 	editor.Rules, problems[2] = readRules(given["rules"])
 	problems[3] = readSetting(given, "schemaLocations", &outside.Locations, "a list of templates")
 	problems[4] = readSetting(given, "online", &outside.Online, "true or false")
+	s.settings.cluster, s.settings.badCluster = readCluster(given)
 
 	shown := s.settings.complaints
 	s.settings.complaints = nil

@@ -65,6 +65,23 @@ function commands.status(client, buffer)
   end
 end
 
+--- Runs a command that talks to a cluster, without making the user wait for it.
+local function ask_cluster(client, buffer, command)
+  local params = { command = M.name .. '.' .. command, arguments = { { uri = vim.uri_from_bufnr(buffer) } } }
+  client:request('workspace/executeCommand', params, function(failure, outcome)
+    local level = outcome and outcome.complete and vim.log.levels.INFO or vim.log.levels.ERROR
+    vim.notify(('%s: %s'):format(M.name, (failure or outcome).message), level)
+  end, buffer)
+end
+
+function commands.cluster(client, buffer)
+  ask_cluster(client, buffer, 'checkCluster')
+end
+
+function commands.pull(client, buffer)
+  ask_cluster(client, buffer, 'pullSchemas')
+end
+
 function commands.fix(client, buffer)
   local start = { line = 0, character = 0 }
   local actions = ask(client, buffer, 'textDocument/codeAction', {
