@@ -39,9 +39,10 @@ func (r *Resource) finish() {
 // open allows for fields that come from elsewhere.
 func open(root *syntax.Node) {
 	root.Visit(func(n *syntax.Node) {
-		if n.Kind == syntax.Mapping || n.Kind == syntax.List {
+		switch n.Kind {
+		case syntax.Mapping, syntax.List:
 			n.Mark(syntax.Open)
-		} else if n.Kind == syntax.Null {
+		case syntax.Null:
 			n.Forget()
 		}
 	})

@@ -148,6 +148,7 @@ func TestLimits(t *testing.T) {
 		"unary.ts":      typeScriptHead + strings.Repeat("!", 100_000),
 		"doubling.ts":   typeScriptHead + "const v0 = {};\n" + lines(40, "const v%d = { a: v%[2]d, b: v%[2]d };") + use,
 		"chain.ts":      typeScriptHead + "const v0 = {};\n" + lines(600, "const v%d = { a: v%d };") + strings.Replace(use, "v40", "v600", 1),
+		"long.py": pythonHead + strings.Repeat("1,", 1_000_001),
 		"brackets.py":   pythonHead + "a = " + strings.Repeat("(", 501),
 		"strings.py":    pythonHead + strings.Repeat("f'{", 1000),
 		"lambdas.py":    pythonHead + strings.Repeat("lambda: ", 100_000),

@@ -18,7 +18,7 @@ type lexer struct {
 }
 
 func tokenize(source *syntax.Source) script.Cursor {
-	l := &lexer{Tokens: script.Tokens{Source: source, List: make([]script.Token, 0, len(source.Text)/8), NewLine: true}, text: source.Text}
+	l := &lexer{Tokens: script.NewTokens(source), text: source.Text}
 	for at := 0; at < len(l.text) && l.Problem == nil; {
 		at = l.scan(at)
 	}

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -36,11 +37,17 @@ type Token struct {
 	Match int32
 }
 
+// NewTokens returns an empty list for a source.
+func NewTokens(source *syntax.Source) Tokens {
+	const bytesPerToken = 8
+	return Tokens{Source: source, List: make([]Token, 0, min(len(source.Text)/bytesPerToken, maxTokens)), NewLine: true}
+}
+
 // Tokens collects a file's tokens and pairs its brackets.
 type Tokens struct {
 	Source *syntax.Source
 	List   []Token
-	// Problem is set once nesting passes the limit.
+	// Problem is set once a limit is passed.
 	Problem *syntax.Problem
 	// NewLine says that a line break precedes the next token.
 	NewLine bool
@@ -48,8 +55,17 @@ type Tokens struct {
 	open []int32
 }
 
+// maxTokens bounds the memory that a file's values take. It allows for some ten megabytes of code.
+const maxTokens = 2 * syntax.MaxNodes
+
 // Add appends a token.
 func (t *Tokens) Add(kind TokenKind, start, end int) {
+	if len(t.List) >= maxTokens && t.Problem == nil {
+		t.Problem = &syntax.Problem{
+			Fault: syntax.LimitExceeded, Span: t.Source.Span(0, 0),
+			Message: fmt.Sprintf("this file is longer than the limit of %d tokens", maxTokens),
+		}
+	}
 	t.List = append(t.List, Token{Kind: kind, NewLine: t.NewLine, Start: int32(start), End: int32(end)})
 	t.NewLine = false
 }

@@ -27,7 +27,7 @@ type lexer struct {
 }
 
 func tokenize(source *syntax.Source) script.Cursor {
-	l := &lexer{Tokens: script.Tokens{Source: source, List: make([]script.Token, 0, len(source.Text)/8)}, text: source.Text}
+	l := &lexer{Tokens: script.NewTokens(source), text: source.Text}
 	at := 0
 	if strings.HasPrefix(l.text, "#!") {
 		at = l.lineEnd(0)
