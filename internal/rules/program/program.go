@@ -23,6 +23,7 @@ var Set = rules.Set{
 	},
 	Pages:   pages,
 	Readers: []rules.Reader{readYAML, readScript},
+	Prepare: []func(*rules.Pass){maskSecrets},
 	Checks:  []rules.Check{{Kind: "pulumi.com/Program", Run: checkProgramObject}},
 }
 

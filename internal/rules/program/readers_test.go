@@ -104,6 +104,21 @@ func TestNoFixBreaksOtherUses(t *testing.T) {
 	}
 }
 
+func TestDeclaredSecretsAreMasked(t *testing.T) {
+	for name, text := range map[string]string{
+		"a.ts":        typeScriptHead + `import { secret } from "@pulumi/pulumi"; new k8s.core.v1.ConfigMap("a", { immutable: secret("hunter2") });`,
+		"Pulumi.yaml": yamlHead + "resources:\n  a:\n    type: kubernetes:core/v1:ConfigMap\n    properties:\n      immutable:\n        fn::secret: hunter2\n",
+	} {
+		report := check(t, name, text)
+		if len(report.Findings) != 1 || strings.Contains(report.Findings[0].Message, "hunter2") {
+			t.Errorf("%s: want one finding without the value, got %v", name, report.Findings)
+		}
+		if len(report.Masked) != 1 || !strings.Contains(text[report.Masked[0].Start:report.Masked[0].End], "hunter2") {
+			t.Errorf("%s: masks %v", name, report.Masked)
+		}
+	}
+}
+
 func TestOnChange(t *testing.T) {
 	_, unit := checker.Claim(engine.File{Path: "/a.ts", Text: typeScriptHead + `
 		new k8s.apps.v1.Deployment("a");
@@ -148,7 +163,7 @@ func TestLimits(t *testing.T) {
 		"unary.ts":      typeScriptHead + strings.Repeat("!", 100_000),
 		"doubling.ts":   typeScriptHead + "const v0 = {};\n" + lines(40, "const v%d = { a: v%[2]d, b: v%[2]d };") + use,
 		"chain.ts":      typeScriptHead + "const v0 = {};\n" + lines(600, "const v%d = { a: v%d };") + strings.Replace(use, "v40", "v600", 1),
-		"long.py": pythonHead + strings.Repeat("1,", 1_000_001),
+		"long.py":       pythonHead + strings.Repeat("1,", 1_000_001),
 		"brackets.py":   pythonHead + "a = " + strings.Repeat("(", 501),
 		"strings.py":    pythonHead + strings.Repeat("f'{", 1000),
 		"lambdas.py":    pythonHead + strings.Repeat("lambda: ", 100_000),

@@ -35,6 +35,21 @@ var secretOutputs = [][]string{
 	{"gcp:Key", "privateKey"},
 }
 
+// maskSecrets keeps the literals that a program declares secret out of messages and excerpts.
+func maskSecrets(pass *rules.Pass) {
+	r, isResource := pass.Object.Context.(*Resource)
+	if !isResource {
+		return
+	}
+	r.Inputs.Visit(func(n *syntax.Node) {
+		if f := r.Program.flowOf(n); f != nil && f.secret {
+			if n.Mark(syntax.Secret); n.Known() {
+				pass.Mask(n)
+			}
+		}
+	})
+}
+
 // causeOf returns why a node itself is secret, or nil.
 func (p *Program) causeOf(n *syntax.Node) *cause {
 	f := p.flowOf(n)

@@ -257,6 +257,9 @@ func (d Dialect) Append(list *syntax.Node, value any) []syntax.Edit {
 	return into.add([]piece{{text: text}})
 }
 
+// maxSearched bounds the variables of a scope that is searched for each finding.
+const maxSearched = 1000
+
 // NameOf returns a variable that can be used where a node is written and whose value matches, or "".
 func NameOf(n *syntax.Node, matches func(*Value) bool) string {
 	origin := OriginOf(n)
@@ -264,7 +267,7 @@ func NameOf(n *syntax.Node, matches func(*Value) bool) string {
 		return ""
 	}
 	at, best := origin.entry.literal, ""
-	for in := at.scope; in != nil && best == ""; in = in.parent {
+	for in := at.scope; in != nil && best == "" && len(in.names) <= maxSearched; in = in.parent {
 		for name, v := range in.names {
 			if v.value != nil && v.writes <= 1 && v.serial < at.serial && matches(v.value) && at.scope.find(name) == v && (best == "" || name < best) {
 				best = name

@@ -108,6 +108,10 @@ func (m *Machine) objectMember(object *Value, name string) *Value {
 	}
 	switch {
 	case object.escaped || entry == nil && object.Open:
+		// One veil for all that it hides keeps many reads of it linear.
+		if len(object.hides) > 1 {
+			object.hides = []*Value{veil(object.hides...)}
+		}
 		return derive(object, "."+name, func() *Value { return veil(object.hides...) })
 	case entry == nil:
 		return undefined()

@@ -135,7 +135,10 @@ type piece struct {
 
 // lineOf returns the indentation of the line that holds an offset, and whether only that precedes it.
 func lineOf(text string, offset int) (indent string, first bool) {
-	before := text[strings.LastIndexByte(text[:offset], '\n')+1 : offset]
+	// A minified file is one line, which must not be searched for each finding.
+	const longest = 1000
+	before := text[max(offset-longest, 0):offset]
+	before = before[strings.LastIndexByte(before, '\n')+1:]
 	rest := strings.TrimLeft(before, " \t")
 	return before[:len(before)-len(rest)], rest == ""
 }
