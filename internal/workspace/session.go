@@ -211,7 +211,7 @@ func (s *Session) await(ctx context.Context, done func() bool) error {
 		finished, progressed := done(), s.progressed
 		s.mu.Unlock()
 		if finished {
-			return nil
+			return ctx.Err()
 		}
 		select {
 		case <-progressed:
