@@ -18,7 +18,7 @@ const module = "pulumi-k8s-lsp/"
 // layers lists the packages from top to bottom. A package belongs to the
 // longest prefix here, and imports only from its own entry or a lower layer.
 var layers = [][]string{
-	{"cmd", "internal/differential", "internal/markertest", "internal/release", "docs"},
+	{"cmd", "internal/differential", "internal/markertest", "internal/release", "docs", "editors"},
 	{"lsp"},
 	{"internal/workspace", "internal/assist", "internal/report", "internal/cluster"},
 	{"analysis"},
