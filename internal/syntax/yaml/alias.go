@@ -51,8 +51,9 @@ func (p *parser) alias(read *syntax.Node) bool {
 	}
 	p.pending = append(p.pending, pending{node, target.node})
 	p.nodes += target.size
+	p.copies += target.size
 	p.deepest = max(p.deepest, p.depth+target.height)
-	if p.nodes > syntax.MaxNodes {
+	if p.nodes > syntax.MaxNodes && p.copies > syntax.MaxNodes/2 {
 		p.exceed(start, "aliases expand this document beyond the limit of %d nodes", syntax.MaxNodes)
 	} else if p.deepest > syntax.MaxDepth {
 		p.exceed(start, "aliases nest this document deeper than the limit of %d levels", syntax.MaxDepth)
@@ -62,9 +63,15 @@ func (p *parser) alias(read *syntax.Node) bool {
 
 // expand fills in aliases and merges. They are in order of completion, so each target is whole.
 func (p *parser) expand() {
+	// A file of many documents, each just within the limit, must not cost minutes.
+	// kubectl too gives up where aliases outweigh the text a hundredfold.
+	const alwaysAfforded, perWritten = 10_000, 100
+	affordable := p.copies <= alwaysAfforded+perWritten*(p.nodes-p.copies)
 	for _, next := range p.pending {
 		if next.target == nil {
 			p.merge(next.node)
+		}
+		if next.target == nil || !affordable {
 			continue
 		}
 		node, filled := next.node, next.target.Clone()

@@ -69,7 +69,13 @@ func (p *parser) newNode() *syntax.Node {
 	return node
 }
 
+// maxWritten keeps one document's tree within about a gigabyte. Real objects that fill a file to its size limit have half as many nodes.
+const maxWritten = 5_000_000
+
 func (p *parser) refill() {
+	if p.nodes-p.copies > maxWritten {
+		p.exceed(min(p.pos, len(p.text)-1), "this document has more than the limit of %d values", maxWritten)
+	}
 	if arena := p.options.Arena; arena != nil {
 		p.slab = arena.nodes.take()
 	} else {

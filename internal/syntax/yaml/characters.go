@@ -10,6 +10,10 @@ import (
 // checkCharacters reports the first character that YAML forbids, and whether the part is text at all.
 func (p *parser) checkCharacters() bool {
 	text := p.text
+	if nul := strings.IndexByte(text[p.pos:], 0); nul >= 0 {
+		p.note(syntax.Malformed, p.span(p.pos+nul, p.pos+nul+1), "a NUL byte: this is a binary file, or UTF-16 without a byte-order mark; save it as UTF-8")
+		return false
+	}
 	for i := p.pos; i < len(text); i++ {
 		for i+8 < len(text) && allOrdinary(text[i:i+8]) {
 			i += 8
@@ -24,9 +28,6 @@ func (p *parser) checkCharacters() bool {
 		case r == utf8.RuneError && size == 1:
 			p.note(syntax.Malformed, p.span(i, i+1), "this byte is not UTF-8; save the file as UTF-8")
 			return true
-		case r == 0:
-			p.note(syntax.Malformed, p.span(i, i+1), "a NUL byte: this is a binary file, or UTF-16 without a byte-order mark; save it as UTF-8")
-			return false
 		case r < ' ', r < 0xa0 && r != 0x85 && !strings.HasPrefix(strings.TrimSpace(text[p.pos:i]), "{"):
 			p.note(syntax.Malformed, p.span(i, i+size), "YAML does not allow the control character %U; remove it, or escape it in double quotes", r)
 			return true

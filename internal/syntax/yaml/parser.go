@@ -38,7 +38,8 @@ type parser struct {
 type state struct {
 	depth, deepest int
 	flowDepth      int
-	nodes          int // counting what aliases will add
+	nodes          int // counting copies
+	copies         int // the nodes that aliases will add
 	anchors        map[string]anchor
 	pending        []pending
 	mistakes       int

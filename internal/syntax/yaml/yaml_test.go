@@ -77,6 +77,13 @@ func laughs() string {
 	return text
 }
 
+func TestLopsidedAliasesStayUnknown(t *testing.T) {
+	text, _, _ := strings.Cut(laughs(), "a6:")
+	if result := parse(text); len(result.Problems) > 0 || result.Roots[0].Get("a5").Items[0].Known() {
+		t.Errorf("expanded, or refused: %v", result.Problems)
+	}
+}
+
 func TestWhatKubectlAlsoReads(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\n\t\"a\": \"\\ud83d\\ude00\\/\"}\n{\"b\": 1}":         "{a:😀/} {b:1}",
