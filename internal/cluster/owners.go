@@ -72,6 +72,9 @@ func (q *question) applier() string {
 	return ownName
 }
 
+// keepsLeftovers reports whether our apply, unlike the real one, keeps the live fields that have left the file.
+func (q *question) keepsLeftovers() bool { return q.applier() == ownName }
+
 // holding is a written field, with its live value and who owns that.
 type holding struct {
 	at     *draft

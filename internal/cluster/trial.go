@@ -50,7 +50,11 @@ func (t *trial) run() any {
 	} else {
 		t.judge(answer, created)
 	}
-	t.reportWarnings(answer.warnings)
+	if created.ok() {
+		t.reportWarnings(created.warnings)
+	} else {
+		t.reportWarnings(answer.warnings)
+	}
 	if !created.ok() || t.refused {
 		return nil
 	}
