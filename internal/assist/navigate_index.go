@@ -116,9 +116,10 @@ func (d Document) objectSymbol(name string, objects []*index.Object) *symbol {
 // partSymbol is a key or a Service port of the objects.
 func (d Document) partSymbol(use index.Use, name string, objects []*index.Object) *symbol {
 	found := &symbol{name: name, problem: firstProblem(validation.IsConfigMapKey)}
-	if use == index.ByPortName {
+	switch use {
+	case index.ByPortName:
 		found.problem = firstProblem(validation.IsDNS1123Label)
-	} else if use == index.ByPortNumber {
+	case index.ByPortNumber:
 		found.fixed = errNoName.Error()
 	}
 	for _, object := range objects {
