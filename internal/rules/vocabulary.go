@@ -42,6 +42,8 @@ func (p *Pass) Describe(mapping *syntax.Node) string {
 	}
 	name, container := p.Name(mapping), mapping.Container()
 	switch {
+	case container == p.Object.Root && strings.EqualFold(name, p.Object.Kind):
+		return name
 	case container == p.Object.Root:
 		return p.Object.Kind + " " + name
 	case container.Kind == syntax.List:

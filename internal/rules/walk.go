@@ -201,7 +201,7 @@ func (w *walk) visit(at Typed, field *schema.Field) {
 	}
 	at.Decoded = at.Decoded || t.Name == "meta/v1.ObjectMeta"
 	w.pass.registry.structure.Value(w.pass, at, field)
-	if field != nil && field.Gate != "" && !at.Dropped {
+	if field != nil && field.Gate != "" && !at.Dropped && !w.pass.Object.KeepsGated(node) {
 		at.Dropped, w.gated = true, append(w.gated, node)
 	}
 
@@ -230,4 +230,10 @@ func (w *walk) visit(at Typed, field *schema.Field) {
 func (w *walk) dropsStatus(mapping *syntax.Node) bool {
 	object := w.pass.Object
 	return !object.Schema.Custom && (mapping == object.Root || mapping.Name() == "volumeClaimTemplates")
+}
+
+// KeepsGated reports whether the server keeps and validates a field although its feature
+// gate is closed. It clears such fields in a Job, but not in a CronJob's template for one.
+func (o *Object) KeepsGated(entry *syntax.Node) bool {
+	return o.Kind == "CronJob" && entry.Container() == o.Root.At("spec", "jobTemplate", "spec")
 }

@@ -84,7 +84,7 @@ func spellEnum(shape Shape, values []packed) []string {
 		case value.kind() == syntax.String && (shape == String || shape == IntOrString),
 			value.kind() == syntax.Bool && shape == Boolean:
 			texts = append(texts, value.body())
-		case number != nil && (shape == Integer || shape == IntOrString):
+		case number != nil && (shape == Integer || shape == IntOrString || shape == Number):
 			if value.kind() == syntax.Int {
 				texts = append(texts, value.body())
 			} else {

@@ -43,11 +43,11 @@ func (w *workspace) checkKnownHosts() {
 }
 
 func (w *workspace) whoNeedsHosts() string {
-	const fetch = "init container fetch needs a known_hosts file, mounted through podTemplate"
+	const fetch = "mount a known_hosts file in init container fetch (podTemplate)"
 	if commit, known := w.stack.Get("commit").StrOr(""); !w.isStack || !known || isHash(commit) {
 		return fetch
 	}
-	return fetch + ", and so does the controller, which looks up the branch and is reached only by its chart's extraEnv, extraVolumes and extraVolumeMounts"
+	return fetch + " and, for the branch, in the controller (its chart's values)"
 }
 
 // checkUnreadKeys finds key text given to a container that the source does not depend on.

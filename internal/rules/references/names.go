@@ -34,7 +34,7 @@ func checkReferences(r *rules.Reporter, x *index.Index, o *index.Object) {
 		}
 		switch found := x.Resolve(reference, o.Path); {
 		case found.None():
-			if mismatch := MissingName(x, reference, o.Path); mismatch != nil && !isSibling(o, reference, mismatch) {
+			if mismatch := MissingName(x, reference, o.Path); mismatch != nil && !isSibling(o, reference, mismatch) && !isWorkspaceAccount(x, o, reference) {
 				report(r, NotFound, o, reference.NameAt, mismatch)
 			}
 		case reference.Use == index.ByKey:
@@ -72,6 +72,19 @@ func mayBeInFiles(reference *index.Reference) bool {
 func isSibling(o *index.Object, reference *index.Reference, mismatch *Mismatch) bool {
 	return reference.Use != index.ByKey && slices.ContainsFunc(o.References[:min(len(o.References), maxCompared)], func(other index.Reference) bool {
 		return other.Name == mismatch.Suggestion && other.Target == reference.Target && other.Use == index.Whole
+	})
+}
+
+// isWorkspaceAccount reports whether a reference is a subject that service-account-rbac
+// blames on the Stack, where it can tell what comes of it.
+func isWorkspaceAccount(x *index.Index, o *index.Object, reference *index.Reference) bool {
+	if reference.Target != index.ServiceAccount || o.References[0].Name != "system:auth-delegator" {
+		return false
+	}
+	return slices.ContainsFunc(append(x.OfType(index.Stack, "", o.Path, maxCompared), x.OfType(index.Workspace, "", o.Path, maxCompared)...), func(user *index.Object) bool {
+		return slices.ContainsFunc(user.References, func(account index.Reference) bool {
+			return account.Target == index.ServiceAccount && account.Name == reference.Name
+		})
 	})
 }
 

@@ -19,6 +19,14 @@ type home struct {
 	cost int
 	// guessed means that another item of the same list would do as well.
 	guessed bool
+	// needed means that the object lacks the field there.
+	needed bool
+	// clashes means that the home holds another value under the key.
+	clashes bool
+	// anyKey is the type of the values if the home is a map, and otherwise nil.
+	anyKey *schema.Type
+	// aside means that the way there leads up and then down again.
+	aside bool
 }
 
 // The costs that rank homes. A level of indentation is the unit.
@@ -26,11 +34,16 @@ const (
 	levelCost  = 2
 	createCost = 3
 	clashCost  = 4
+	asideCost  = 2
+	misfitCost = 2
+	needBonus  = 7
 	// companyBonus draws together the strays of one mapping that could share a home.
 	companyBonus = 3
 
 	maxLevelsDown = 5
 	maxCreated    = 2
+	// maxLevelsAside bounds both legs of the way to a neighbour.
+	maxLevelsAside = 2
 )
 
 func (h home) same(other home) bool {
@@ -57,29 +70,84 @@ func (h home) path(p *rules.Pass) string {
 	return strings.TrimPrefix(path, ".")
 }
 
-// homesOf returns every enclosing or nested place whose type has the stray's key, for a value like its own.
+// homesOf returns every enclosing, nested or neighbouring place whose type has the stray's key, for a value like its own.
 func (s *homeSearch) homesOf(at rules.Typed, stray *syntax.Node) []home {
 	var homes []home
 	consider := func(h home, t *schema.Type) {
-		if field := t.Field(stray.Key); field != nil && suits(stray, field.Type) {
-			if occupant := h.occupant(stray.Key); occupant != nil && !syntax.Equal(occupant, stray) {
-				h.cost += clashCost
+		field := t.Field(stray.Key)
+		if field == nil || !suits(stray, field.Type) {
+			return
+		}
+		switch occupant := h.occupant(stray.Key); {
+		case occupant == nil:
+			if h.needed = s.needs(h, t, field); h.needed {
+				h.cost, h.guessed = h.cost-needBonus, false
 			}
-			homes = append(homes, h)
+		case syntax.Equal(occupant, stray):
+			h.cost++
+		default:
+			h.cost, h.clashes = h.cost+clashCost, true
 		}
-	}
-	cost := 0
-	for above := at.Node; above != s.pass.Object.Root && above.Container() != nil; {
-		above = above.Container()
-		if t := s.types[above]; t != nil {
-			cost += levelCost
-			consider(home{base: above, cost: cost}, t)
+		if !conforms(stray, field.Type) {
+			h.cost, h.guessed = h.cost+misfitCost, true
 		}
+		homes = append(homes, h)
 	}
 	if at.Type.Shape == schema.Object {
 		s.descend(home{base: at.Node}, at.Type, stray, 1, consider)
 	}
+	cost := 0
+	for above := at.Node; above != s.pass.Object.Root && above.Container() != nil; {
+		above = above.Container()
+		t := s.types[above]
+		if t == nil {
+			continue
+		}
+		cost += levelCost
+		consider(home{base: above, cost: cost}, t)
+		if cost <= maxLevelsAside*levelCost {
+			s.descend(home{base: above, cost: cost + asideCost, aside: true}, t, stray, maxLevelsDown-maxLevelsAside+1, consider)
+		}
+	}
+	// A common key such as "name" fits some neighbour by chance.
+	homes = slices.DeleteFunc(homes, func(h home) bool {
+		return h.aside && !h.needed && (h.occupant(stray.Key) != nil || stray.Key == "name" || stray.Key == "namespace" && at.Node != s.pass.Object.Root.Entry("spec"))
+	})
+	if h, ok := s.mapHome(at, stray); ok && (len(homes) == 0 || h.needed) {
+		homes = append(homes, h)
+	}
 	return homes
+}
+
+// needs reports whether an object is incomplete until the field arrives at the home.
+func (s *homeSearch) needs(h home, t *schema.Type, field *schema.Field) bool {
+	root := s.pass.Object.Root
+	switch {
+	case h.base.Is(syntax.Open) || s.pass.Object.Origin == rules.Patch:
+		return false
+	case len(h.create) > 0:
+		made := s.types[h.base].Field(h.create[0])
+		return len(h.create) == 1 && made != nil && (made.Required || h.base == root && made.Name == "metadata")
+	case field.Name == "name" && h.base == root.Entry("metadata"):
+		return s.pass.Object.Origin == rules.Manifest && h.base.Get("generateName").Absent()
+	}
+	return field.Required || h.base == root && field.Name == "metadata" ||
+		t.Name == "core/v1.Container" && field.Name == "image" ||
+		t.Name == "core/v1.PodSpec" && field.Name == "restartPolicy" && strings.HasSuffix(s.pass.Object.Kind, "Job")
+}
+
+// conforms reports whether a collection's own keys are those of the type.
+func conforms(node *syntax.Node, t *schema.Type) bool {
+	switch {
+	case t == nil:
+	case node.Kind == syntax.List:
+		return !slices.ContainsFunc(node.Items, func(item *syntax.Node) bool { return !suits(item, t.Elem) || !conforms(item, t.Elem) })
+	case node.Kind == syntax.Mapping && t.Shape == schema.Object && !t.Open && t.Elem == nil:
+		return !slices.ContainsFunc(node.Items, func(entry *syntax.Node) bool { return t.Field(entry.Key) == nil })
+	case node.Kind == syntax.Mapping && t.Shape == schema.Map:
+		return !slices.ContainsFunc(node.Items, func(entry *syntax.Node) bool { return !suits(entry, t.Elem) })
+	}
+	return true
 }
 
 // suits is fits, allowing for a scalar that merely needs its quotes changed.
@@ -101,22 +169,24 @@ func (s *homeSearch) descend(from home, t *schema.Type, stray *syntax.Node, leve
 		next.cost += levelCost
 		switch entry := from.occupant(field.Name); {
 		case entry == nil || isList && entry.Empty():
+			if from.aside {
+				continue
+			}
 			next.create, next.cost = append(slices.Clone(from.create), field.Name), next.cost+createCost
 			if isList {
 				next.create, next.cost = append(next.create, "[]"), next.cost+createCost
 			}
 		case isList && len(entry.Elements()) > 0:
-			// An item's fields that lost their indentation follow the last item.
-			next.base, next.guessed = entry.Items[len(entry.Items)-1], from.guessed || len(entry.Items) > 1
+			next.base, next.guessed = likeliestItem(entry, inner, stray), from.guessed || len(entry.Items) > 1
 		case !isList:
 			next.base = entry
 		default:
 			continue
 		}
-		if len(next.create) > maxCreated || !next.base.Absent() && s.types[next.base] == nil {
+		if len(next.create) > maxCreated || from.aside && encloses(next.base, stray) || !next.base.Absent() && s.types[next.base] == nil {
 			continue
 		}
-		if next.base != from.base && (next.base.Absent() || s.precedes(field.Name, stray)) {
+		if next.base != from.base && (next.base.Absent() || from.base == stray.Parent && s.keyAbove(stray) == field.Name) {
 			next.cost--
 		}
 		consider(next, inner)
@@ -126,16 +196,35 @@ func (s *homeSearch) descend(from home, t *schema.Type, stray *syntax.Node, leve
 	}
 }
 
-// precedes reports whether key is the last valid entry above the stray.
-func (s *homeSearch) precedes(key string, stray *syntax.Node) bool {
-	last := ""
+// likeliestItem returns the item that needs the stray, or else the last:
+// fields that lost their indentation follow that one.
+func likeliestItem(list *syntax.Node, t *schema.Type, stray *syntax.Node) *syntax.Node {
+	if field := t.Field(stray.Key); field != nil && field.Required {
+		for _, item := range slices.Backward(list.Items) {
+			if item.Kind == syntax.Mapping && item.Get(stray.Key).Absent() {
+				return item
+			}
+		}
+	}
+	return list.Items[len(list.Items)-1]
+}
+
+func encloses(outer, node *syntax.Node) bool {
+	for node != nil && node != outer {
+		node = node.Parent
+	}
+	return node != nil
+}
+
+// keyAbove returns the key of the last valid entry above the stray, or "".
+func (s *homeSearch) keyAbove(stray *syntax.Node) (key string) {
 	for _, entry := range stray.Parent.Items {
 		if entry == stray {
 			break
 		}
 		if s.types[stray.Parent].Field(entry.Key) != nil {
-			last = entry.Key
+			key = entry.Key
 		}
 	}
-	return last == key
+	return key
 }

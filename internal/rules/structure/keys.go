@@ -11,8 +11,11 @@ import (
 // checkMappings reports strays before missing fields, since a stray may be what another mapping lacks.
 func checkMappings(p *rules.Pass, mappings []rules.Typed) {
 	var search *homeSearch
-	for _, at := range mappings {
-		if strays := straysOf(p, at); len(strays) > 0 {
+	for i, at := range mappings {
+		if search != nil && search.isInStray(at.Node) {
+			continue
+		}
+		if strays := straysOf(p, at, mappings[:i]); len(strays) > 0 {
 			if search == nil {
 				search = newHomeSearch(p, mappings)
 			}
@@ -23,19 +26,19 @@ func checkMappings(p *rules.Pass, mappings []rules.Typed) {
 		search.excuseLosses()
 	}
 	for _, at := range mappings {
-		if !at.Dropped {
+		if !at.Dropped && (search == nil || !search.isInStray(at.Node)) {
 			checkRequired(p, at)
 		}
 	}
 }
 
-// straysOf returns the entries that cannot stand in a mapping.
-func straysOf(p *rules.Pass, at rules.Typed) (strays []*syntax.Node) {
+// straysOf returns the entries that cannot stand in a mapping, given the mappings that the walk met before it.
+func straysOf(p *rules.Pass, at rules.Typed, earlier []rules.Typed) (strays []*syntax.Node) {
 	t := at.Type
 	for _, entry := range at.Node.Items {
 		switch {
 		case t.Field(entry.Key) != nil || entry.Is(syntax.Invalid):
-		case t.Shape == schema.Object && !t.Open && t.Elem == nil, !fits(entry, t.Elem) && (at.Decoded || !at.Dropped):
+		case t.Shape == schema.Object && !t.Open && t.Elem == nil, !fits(entry, t.Elem) && (at.Decoded || !at.Dropped), sankIntoMap(entry, at, earlier):
 			strays = append(strays, entry)
 		default:
 			checkConvertedKey(p, entry)
@@ -114,6 +117,16 @@ func containingField(at rules.Typed, stray *syntax.Node) (name string) {
 	return name
 }
 
+// soleLackingField returns the required field that a mapping lacks, if the stray's key is a slip too short for Nearest.
+func soleLackingField(at rules.Typed, stray *syntax.Node) string {
+	for _, field := range at.Type.Fields {
+		if field.Required && at.Node.Entry(field.Name) == nil && rules.Distance(stray.Key, field.Name, 1) <= 1 {
+			return field.Name
+		}
+	}
+	return ""
+}
+
 func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 	mapping := at.Node
 	key, holder := syntax.Quote(writtenKey(stray)), p.Describe(mapping)
@@ -135,6 +148,9 @@ func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 			return
 		}
 		meant = containingField(at, stray)
+	}
+	if meant == "" {
+		meant = soleLackingField(at, stray)
 	}
 	if meant == "" {
 		remove(p.ReportKey(UnknownField, stray, "%s has no field %s", holder, key))

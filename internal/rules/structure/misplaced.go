@@ -19,7 +19,8 @@ type homeSearch struct {
 	types    map[*syntax.Node]*schema.Type
 	searches int
 	// strays have been reported; losers are the mappings that they were meant for.
-	strays, losers []*syntax.Node
+	strays map[*syntax.Node]bool
+	losers []*syntax.Node
 }
 
 // move is strays that go to one home together.
@@ -28,10 +29,12 @@ type move struct {
 	strays []*syntax.Node
 	// rival is an equally likely home, if there is one.
 	rival *home
+	// doubtful means that another home is about as likely.
+	doubtful bool
 }
 
 func newHomeSearch(p *rules.Pass, mappings []rules.Typed) *homeSearch {
-	s := &homeSearch{pass: p, types: make(map[*syntax.Node]*schema.Type, len(mappings))}
+	s := &homeSearch{pass: p, types: make(map[*syntax.Node]*schema.Type, len(mappings)), strays: map[*syntax.Node]bool{}}
 	for _, at := range mappings {
 		s.types[at.Node] = at.Type
 	}
@@ -46,6 +49,7 @@ func (s *homeSearch) report(at rules.Typed, strays []*syntax.Node) {
 			homes[i] = s.homesOf(at, stray)
 		}
 	}
+	shareMapHome(at, strays, homes)
 	var moves []*move
 	for i, stray := range strays {
 		next := bestMove(homes[i], homes[:min(len(homes), maxSearches)])
@@ -58,6 +62,7 @@ func (s *homeSearch) report(at rules.Typed, strays []*syntax.Node) {
 			return m.home.same(next.home) && m.home.occupant(m.strays[0].Key) == nil && m.home.occupant(stray.Key) == nil
 		})
 		if company >= 0 {
+			moves[company].home.guessed = moves[company].home.guessed || next.home.guessed
 			next = moves[company]
 		} else {
 			moves = append(moves, next)
@@ -67,7 +72,17 @@ func (s *homeSearch) report(at rules.Typed, strays []*syntax.Node) {
 	for _, m := range moves {
 		s.reportMove(at.Node, m)
 	}
-	s.strays = append(s.strays, strays...)
+	for _, stray := range strays {
+		s.strays[stray] = true
+	}
+}
+
+// isInStray reports whether a node lies in a reported entry, and so was paired with the wrong type.
+func (s *homeSearch) isInStray(node *syntax.Node) bool {
+	for node != nil && !s.strays[node] {
+		node = node.Parent
+	}
+	return node != nil
 }
 
 // bestMove picks the cheapest of a stray's homes, given the homes of all the strays beside it.
@@ -75,15 +90,18 @@ func bestMove(homes []home, all [][]home) *move {
 	var best *move
 	for _, h := range homes {
 		for _, others := range all {
-			if slices.ContainsFunc(others, h.same) {
+			if slices.ContainsFunc(others, func(other home) bool { return h.same(other) && (!other.clashes || len(all) == 1) }) {
 				h.cost -= companyBonus
 			}
 		}
 		if best == nil || h.cost < best.home.cost {
-			best = &move{home: h}
-		} else if h.cost == best.home.cost && best.rival == nil {
+			best = &move{home: h, doubtful: best != nil && best.home.cost-h.cost <= levelCost}
+			continue
+		}
+		if h.cost == best.home.cost && best.rival == nil {
 			best.rival = &h
 		}
+		best.doubtful = best.doubtful || h.cost-best.home.cost <= levelCost
 	}
 	return best
 }
@@ -99,7 +117,10 @@ func (s *homeSearch) isRatherSlip(at rules.Typed, stray *syntax.Node, h home) bo
 		occupant, like := h.occupant(stray.Key), at.Type.Field(containingField(at, stray))
 		return occupant != nil && !syntax.Equal(occupant, stray) && like != nil && stray.Key == "name"
 	}
-	return sameLetters(meant, stray.Key) || len(h.create) > 1 ||
+	if h.needed && !sameLetters(meant, stray.Key) {
+		return false
+	}
+	return sameLetters(meant, stray.Key) || len(h.create) > 1 || h.aside ||
 		(len(h.create) > 0 || h.occupant(stray.Key) != nil) && fits(stray, at.Type.Field(meant).Type)
 }
 
@@ -133,6 +154,10 @@ func (s *homeSearch) reportMove(mapping *syntax.Node, m *move) {
 		// The whole way down says little when both places are deep and near each other.
 		if m.rival == nil && len(m.home.create) == 0 && strings.Contains(target, "[") {
 			target = p.Describe(m.home.base)
+			// Several containers have a securityContext, so say whose.
+			if holder := m.home.base.Container(); m.home.aside && holder.Kind == syntax.Mapping && holder != mapping {
+				target += " of " + p.Describe(holder)
+			}
 			where = "in " + target
 		}
 	}
@@ -145,8 +170,12 @@ func (s *homeSearch) reportMove(mapping *syntax.Node, m *move) {
 	dialect, occupant := mapping.Dialect(), m.home.occupant(first.Key)
 	switch {
 	case occupant != nil && syntax.Equal(occupant, first):
-		p.ReportKey(MisplacedField, first, "%s; it is already set there, to the same value", message).
-			See(occupant, "already set here").Fix("Remove this "+p.Name(first), dialect.Remove(first))
+		finding := p.ReportKey(MisplacedField, first, "%s; it is already set there, to the same value", message).See(occupant, "already set here")
+		if m.doubtful || m.home.guessed {
+			finding.Suggest("Remove this "+p.Name(first), dialect.Remove(first))
+		} else {
+			finding.Fix("Remove this "+p.Name(first), dialect.Remove(first))
+		}
 	case occupant != nil:
 		finding := p.ReportKey(MisplacedField, first, "%s; it is already set there, to %s", message, describeOther(occupant)).
 			See(occupant, "already set here")
@@ -171,7 +200,7 @@ func (s *homeSearch) offerMove(finding *rules.Finding, m *move, to home, target 
 		return
 	}
 	edits := m.strays[0].Parent.Dialect().Move(m.strays, to.base, to.create)
-	if m.rival != nil || to.guessed || len(to.create) > 1 || to.base.Is(syntax.Open) {
+	if m.rival != nil || to.guessed || to.aside && m.doubtful || len(to.create) > 1 || to.base.Is(syntax.Open) {
 		finding.Suggest("Move to "+target, edits)
 	} else {
 		finding.Fix("Move to "+target, edits)
@@ -202,7 +231,7 @@ func listKeys(entries []*syntax.Node) string {
 
 // excuseLosses keeps later checks from reporting what the strays already explain.
 func (s *homeSearch) excuseLosses() {
-	for _, stray := range s.strays {
+	for stray := range s.strays {
 		stray.Mark(syntax.Invalid)
 	}
 	// Checks take every key of a map for one of the user's own.

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -18,7 +19,7 @@ import (
 func checkScalar(p *rules.Pass, at rules.Typed) {
 	node, t := at.Node, at.Type
 	// A Go type cannot tell an empty string from an absent one, so that selects the default.
-	if len(t.Enum) > 0 && !at.Dropped && (node.Text != "" || !at.Decoded) && !slices.Contains(t.Enum, node.Text) {
+	if len(t.Enum) > 0 && !at.Dropped && (node.Text != "" || !at.Decoded) && !isListed(node, t) {
 		p.NotOneOf(node, t.Enum)
 		return
 	}
@@ -39,6 +40,19 @@ func checkScalar(p *rules.Pass, at rules.Typed) {
 			p.Report(rules.InvalidValue, node, "%s must be a duration such as 1h30m, but is %s", p.Name(node), node.Show())
 		}
 	}
+}
+
+// isListed compares as the server does, which converts a number to the type of each
+// allowed value in turn, and so lets 1.5 pass for 1.
+func isListed(node *syntax.Node, t *schema.Type) bool {
+	number, ok := node.Number()
+	if !ok || t.Shape != schema.Number {
+		return slices.Contains(t.Enum, node.Text)
+	}
+	return slices.ContainsFunc(t.Enum, func(text string) bool {
+		allowed, err := strconv.ParseFloat(text, 64)
+		return err == nil && (allowed == number || allowed == math.Trunc(number))
+	})
 }
 
 func checkRange(p *rules.Pass, at rules.Typed) {

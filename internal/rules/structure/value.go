@@ -24,6 +24,13 @@ func checkValue(p *rules.Pass, at rules.Typed, field *schema.Field) {
 		if field != nil || !isStrayInMap(node, t) {
 			reportWrongType(p, node, t)
 		}
+	case field != nil && field.Gate != "" && !at.Dropped && p.Object.KeepsGated(node):
+		if !node.Empty() {
+			p.ReportKey(disabledField, node, "in Kubernetes %s the CronJob keeps %s, but its Jobs lose it unless the cluster enables the feature gate %s", p.Release, p.Name(node), field.Gate)
+		}
+		if node.Scalar() {
+			checkScalar(p, at)
+		}
 	case field != nil && field.Gate != "" && !at.Dropped:
 		if !node.Empty() {
 			p.ReportKey(disabledField, node, "Kubernetes %s silently drops %s unless the cluster enables the feature gate %s", p.Release, p.Name(node), field.Gate)
@@ -39,6 +46,8 @@ func checkValue(p *rules.Pass, at rules.Typed, field *schema.Field) {
 		})
 	case node.Scalar():
 		checkScalar(p, at)
+	case node.Kind == syntax.List && !at.Dropped:
+		checkSplitItems(p, node, t.Elem)
 	}
 }
 
@@ -172,6 +181,11 @@ func repairType(node *syntax.Node, t *schema.Type) (title string, edits []syntax
 	case t.Shape == schema.List && node.Known() && fits(node, t.Elem):
 		// A string with spaces or commas may be meant as several items.
 		return "Make it a list", node.Dialect().Wrap(node), !strings.ContainsAny(node.Text, " ,") && hasOnlyFieldsOf(node, t.Elem)
+	case node.Kind == syntax.List && (t.Shape == schema.Object || t.Shape == schema.Map) && node.Extra == nil:
+		if len(node.Items) != 1 {
+			return "Remove the dashes", removeDashes(node), false
+		}
+		return "Remove the dash", removeDashes(node), conforms(node.Items[0], t)
 	case !node.Scalar():
 	case node.Kind != syntax.String && (t.Shape == schema.String || t.Shape == schema.IntOrString && node.Kind == syntax.Bool):
 		text := node.Span.Text()

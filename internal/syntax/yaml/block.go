@@ -57,7 +57,7 @@ func (p *parser) blockValue(parent int, place place) *syntax.Node {
 			return p.apply(outer, p.blockMapping(column, start, &first))
 		case isKey:
 			return p.colonInValue(parent, first.Span.Start)
-		case first.Kind == unresolved && p.continuePlain(&first, parent) == column && mayNest && !own.present():
+		case first.Kind == unresolved && p.continuePlain(&first, parent) == column && mayNest && !own.present() && !p.followsScalarItem(column):
 			// A word above a key in the same column is a key being typed.
 			p.fail(first.Span, `this key has no ":"`)
 			p.skip()
@@ -117,7 +117,12 @@ func (p *parser) blockMapping(indent, start int, key *syntax.Node) *syntax.Node 
 			continue
 		}
 		if p.atIndicator('-') {
-			p.fail(p.span(p.pos, p.pos+1), "a list item cannot stand among keys; indent it under its key")
+			if !p.lostFirstDash(indent) {
+				p.fail(p.span(p.pos, p.pos+1), "a list item cannot stand among keys; indent it under its key")
+				if last := p.above(1, indent); last != nil && !last.Scalar() {
+					last.Mark(syntax.Invalid)
+				}
+			}
 			for p.skipDeeper(indent); !p.atEnd() && p.column() == indent && p.atIndicator('-'); {
 				p.skipDeeper(indent)
 			}
@@ -175,7 +180,7 @@ func (p *parser) blockList(indent, parent int) *syntax.Node {
 			if indent == parent {
 				break
 			}
-			p.fail(p.keyOrLine(), `this line is in a list, so it needs a "- " or more indentation`)
+			p.fail(p.keyOrLine(), `this line is level with the dashes of a list; indent it into the item above, move it out of the list, or add "- "`)
 			for p.skipDeeper(indent); !p.atEnd() && p.column() == indent && !p.atIndicator('-'); {
 				p.skipDeeper(indent)
 			}
@@ -203,7 +208,8 @@ func (p *parser) nextEntry(indent int) bool {
 		case p.column() <= indent:
 			return p.column() == indent
 		default:
-			p.fail(p.keyOrLine(), "bad indentation: %d spaces line up with no key or item above", p.column())
+			p.badIndentation(indent)
+			continue
 		}
 		p.skipDeeper(indent)
 	}

@@ -39,10 +39,15 @@ func (p *parser) finishMapping(mapping *syntax.Node) {
 		return
 	}
 	last := map[string]*syntax.Node{}
+	explained := p.noteLostDash(mapping)
 	for _, entry := range mapping.Items {
-		if earlier := last[entry.Key]; earlier != nil && !isMergeKey(entry) {
+		if earlier := last[entry.Key]; earlier != nil && !isMergeKey(entry) && !explained {
 			problem := p.note(syntax.DuplicateKey, entry.KeySpan, "%s is set twice in this mapping; kubectl keeps only this one, and stricter readers refuse it", syntax.Quote(entry.Key))
 			problem.Other = earlier.KeySpan
+			// Which of the two was meant decides what all the rest should be.
+			if p.depth == 0 && slices.Contains(p.options.RootKeys, entry.Key) && !syntax.Equal(earlier, entry) {
+				entry.Mark(syntax.Invalid)
+			}
 			if len(p.problems) <= maxMistakes {
 				problem.FixTitle, problem.Fix = "Remove the earlier entry", Dialect{}.Remove(earlier)
 			}

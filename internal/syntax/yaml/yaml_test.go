@@ -32,7 +32,7 @@ func TestOneProblemForEachMistake(t *testing.T) {
 		{"a:\n    b: 1\n  c: 2\n  e: 2\nd: 3", "c", "bad indentation", "{a:{b:1},d:3}"},
 		{"a: x\n  b: 1\nd: 3", "b", "bad indentation", "{a:x,d:3}"},
 		{"a:\n  - b: 1\n   c: 2\n    e: 2\nd: 3", "c", "bad indentation", "{a:[{b:1}],d:3}"},
-		{"a:\n  - b: 1\n  c: 2\n  e: 2\nd: 3", "c", "in a list", "{a:[{b:1}],d:3}"},
+		{"a:\n  - b: 1\n  c: 2\n  e: 2\nd: 3", "c", "dashes of a list", "{a:[{b:1}],d:3}"},
 		{"a: 1\n- b\n- c\nd: 3", "-", "among keys", "{a:1,d:3}"},
 		{"a: \"open\nb: \"x\"\nd: 3", `"`, "never closed", "{a:null,b:x,d:3}"},
 		{"a: 'open\nd: 3", "'", "never closed", "{a:null,d:3}"},

@@ -47,6 +47,11 @@ func (d *definition) checkKeywords(s *syntax.Node, at place) {
 			if entry.Kind == syntax.List && entry.Filled() {
 				d.ReportKey(invalidSchema, entry, "items must be one schema for all items, not a list")
 			}
+		case "additionalProperties":
+			if entry.Kind != syntax.Mapping && entry.Kind != syntax.Bool {
+				d.Report(invalidSchema, entry, "additionalProperties must be a schema such as {type: string}, or true, but is %s", entry.Show())
+				entry.Mark(syntax.Invalid)
+			}
 		case "pattern":
 			d.checkPattern(entry)
 		case "default":

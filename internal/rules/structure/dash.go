@@ -1,0 +1,80 @@
+package structure
+
+import (
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// checkSplitItems finds the dash that cuts one item of a list in two: neither
+// half repeats a key of the other, and one has what the other requires.
+func checkSplitItems(p *rules.Pass, list *syntax.Node, t *schema.Type) {
+	if t == nil || t.Shape != schema.Object || list.Style != syntax.Block || p.Object.Origin == rules.Patch {
+		return
+	}
+	for i := 1; i < len(list.Items); i++ {
+		first, second := list.Items[i-1], list.Items[i]
+		if first.Kind != syntax.Mapping || second.Kind != syntax.Mapping || !first.Present() || !second.Present() || len(second.Items) > len(t.Fields) ||
+			slices.ContainsFunc(second.Items, func(entry *syntax.Node) bool { return first.Entry(entry.Key) != nil }) ||
+			!conforms(first, t) || !conforms(second, t) {
+			continue
+		}
+		lacking, other, side := second, first, "above"
+		name := requiredFrom(first, t)
+		if name == "" {
+			lacking, other, side, name = first, second, "below", requiredFrom(second, t)
+		}
+		edits := removeDash(second)
+		if name == "" || edits == nil || !lacking.Get(name).Absent() {
+			continue
+		}
+		p.Missing(lacking, name, `%s needs %q, which the item %s has; if they are one item, remove the "-" between them`, p.Describe(lacking), name, side).
+			See(other.Entry(name), "set here").Suggest("Join the two items", edits)
+		first.Mark(syntax.Invalid)
+		second.Mark(syntax.Invalid)
+	}
+}
+
+// requiredFrom returns a required field that the item has, or "".
+func requiredFrom(item *syntax.Node, t *schema.Type) string {
+	for _, entry := range item.Items {
+		if field := t.Field(entry.Key); field != nil && field.Required {
+			return entry.Key
+		}
+	}
+	return ""
+}
+
+// removeDash blanks the dash before a block mapping, which leaves its keys in their column.
+func removeDash(item *syntax.Node) []syntax.Edit {
+	if item.Kind != syntax.Mapping || item.Style != syntax.Block || item.Extra != nil || item.Span.Source == nil {
+		return nil
+	}
+	before := strings.TrimRight(item.Span.Source.Text[:item.Span.Start], " ")
+	if !strings.HasSuffix(before, "-") {
+		return nil
+	}
+	return []syntax.Edit{item.Span.Source.Span(len(before)-1, len(before)).Replace(" ")}
+}
+
+// removeDashes turns a list of mappings into one mapping, unless a key would repeat.
+func removeDashes(list *syntax.Node) (edits []syntax.Edit) {
+	seen := map[string]bool{}
+	for _, item := range list.Items {
+		dash := removeDash(item)
+		if dash == nil {
+			return nil
+		}
+		for _, entry := range item.Items {
+			if seen[entry.Key] {
+				return nil
+			}
+			seen[entry.Key] = true
+		}
+		edits = append(edits, dash...)
+	}
+	return edits
+}
