@@ -59,11 +59,14 @@ type Client struct {
 	// Version is the server's, such as v1.34.3.
 	Version string
 
-	context, namespace string
-	server             *url.URL
-	http               *http.Client
-	limiter            *rate.Limiter
-	timeout            time.Duration
+	context string
+	// defaultNamespace is that of objects which name none; namespaceChosen means that the user named it.
+	defaultNamespace string
+	namespaceChosen  bool
+	server           *url.URL
+	http             *http.Client
+	limiter          *rate.Limiter
+	timeout          time.Duration
 }
 
 // Connect reads the kubeconfig, and asks the server for its version.
@@ -102,7 +105,8 @@ func configure(options Options) (*Client, error) {
 	case file.Contexts[c.context] == nil:
 		return nil, fmt.Errorf("the kubeconfig has no context %q", c.context)
 	}
-	c.namespace = cmp.Or(options.Namespace, file.Contexts[c.context].Namespace, metav1.NamespaceDefault)
+	c.namespaceChosen = options.Namespace != ""
+	c.defaultNamespace = cmp.Or(options.Namespace, file.Contexts[c.context].Namespace, metav1.NamespaceDefault)
 	config, err := clientcmd.NewNonInteractiveClientConfig(*file, c.context, &clientcmd.ConfigOverrides{}, nil).ClientConfig()
 	if err == nil {
 		err = c.dial(config, options)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/rules"
@@ -66,8 +67,11 @@ func (s *survey) newQuestion(subject *engine.Subject) *question {
 		metadata.open = metadata.open || !metadata.knows("name")
 	}
 	q.namespace = cmp.Or(to.Namespace, metadata.get("namespace").text())
-	if q.displaced = to.NamespaceUnknown || q.namespace == "" && !metadata.knows("namespace"); q.displaced || q.namespace == "" {
-		q.namespace = s.Client.namespace
+	// A chart goes where it is installed, and only the user can say where that is.
+	installed := subject.Origin == rules.Template && s.namespaceChosen &&
+		(metadata.get("namespace") == nil || strings.Contains(metadata.get("namespace").node.Span.Text(), ".Release.Namespace"))
+	if q.displaced = to.NamespaceUnknown || q.namespace == "" && !metadata.knows("namespace") && !installed; q.displaced || q.namespace == "" {
+		q.namespace = s.defaultNamespace
 	}
 	metadata.set("name", q.name)
 	return q
@@ -144,7 +148,7 @@ func (q *question) settleNamespace() {
 
 func (q *question) displace() {
 	q.note("the namespace %s does not exist yet, so its admission was not asked", show(q.namespace))
-	q.namespace, q.displaced = q.Client.namespace, true
+	q.namespace, q.displaced = q.defaultNamespace, true
 	q.object.get("metadata").set("namespace", q.namespace)
 }
 

@@ -22,7 +22,7 @@ func TestAgainstARealServer(t *testing.T) {
 	}{
 		{"node selectors", w.nodeSelectors}, {"Pulumi programs", w.programs}, {"stand-ins", w.standIns},
 		{"first deploy", w.firstDeploy}, {"the server's plugins", w.plugins}, {"webhooks", w.webhooks},
-		{"live objects", w.liveObjects}, {"offline findings and settings", w.offline}, {"kustomize", w.kustomize},
+		{"live objects", w.liveObjects}, {"offline findings and settings", w.offline}, {"kustomize and Helm", w.tools},
 		{"permissions", w.permissions}, {"pulled schemas", w.pulledSchemas},
 		{"audit log", w.audit}, {"stopped server", w.stopped},
 	} {
@@ -164,7 +164,14 @@ func (w *world) offline(t *testing.T) {
 	}
 }
 
-func (w *world) kustomize(t *testing.T) {
+func (w *world) tools(t *testing.T) {
+	chart := files{
+		"Chart.yaml":         "apiVersion: v2\nname: web\nversion: 1.0.0\n",
+		"templates/web.yaml": deployment(`"{{ .Release.Name }}"`, `"{{ .Release.Namespace }}"`, "nodeSelector: {zone: east}"),
+	}
+	w.lint(t, w.reader, chart).expect(t, 0).says(t, "note", "namespace is unknown")
+	w.run(t, t.TempDir(), chart, "lint", "--cluster", "--kubeconfig", w.reader, "-n", "team", "--output", "json").expect(t, 0, addedKey)
+
 	got := w.lint(t, w.admin, files{
 		"kustomization.yaml": "namespace: team\nresources: [web.yaml]\npatches: [{path: patch.yaml}]\n",
 		"web.yaml":           deployment("web", "null", "nodeSelector: {zone: east}"),

@@ -45,7 +45,9 @@ func (c *Client) Advise(ctx context.Context, subjects []*engine.Subject, known *
 	for _, object := range known.Index.Search(func(*index.Object) bool { return true }) {
 		insert(s.indexed, object.Kind, object.Name, true)
 	}
-	s.heed(inParallel(s.ctx, len(questions), func(i int) error { questions[i].ask(); return nil }))
+	if err := inParallel(s.ctx, len(questions), func(i int) error { questions[i].ask(); return nil }); err != nil {
+		s.stop(err)
+	}
 
 	advice := &engine.Advice{Cluster: c.String()}
 	for _, q := range questions {
