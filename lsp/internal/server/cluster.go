@@ -67,7 +67,7 @@ func (v *view) checkCluster(ctx context.Context) (any, error) {
 	for _, answer := range advice.Answers {
 		findings += len(answer.Findings)
 	}
-	lines[0] += fmt.Sprintf(" Findings: %d.", findings)
+	lines[0] = fmt.Sprintf("Findings: %d. %s", findings, lines[0])
 	for _, failure := range advice.Failures {
 		lines = append(lines, failure.Error())
 	}
