@@ -81,8 +81,10 @@ func (p *parser) flowEntry(kind syntax.Kind, parent int) bool {
 	explicit := p.text[p.pos] == '?'
 	if explicit {
 		p.pos++
-		p.skip()
 	}
+	// A key that is left out stands here.
+	p.lastEnd = p.pos
+	p.skip()
 	var first syntax.Node
 	own, ok := p.flowNode(&first, parent)
 	if p.pos == start {
