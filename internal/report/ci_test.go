@@ -18,6 +18,7 @@ import (
 	"pulumi-k8s-lsp/internal/markertest"
 	"pulumi-k8s-lsp/internal/report"
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/testenv"
 )
 
 const (
@@ -129,7 +130,7 @@ func TestSARIF(t *testing.T) {
 // The schema is OASIS's, and not ours to ship: SARIF_SCHEMA is the path of a copy.
 func TestSARIFAgainstItsSchema(t *testing.T) {
 	if os.Getenv("SARIF_SCHEMA") == "" {
-		t.Skip("set SARIF_SCHEMA to the path of sarif-schema-2.1.0.json")
+		testenv.Lacking(t, "set SARIF_SCHEMA to the path of sarif-schema-2.1.0.json")
 	}
 	schema, err := jsonschema.Compile(os.Getenv("SARIF_SCHEMA"))
 	if err != nil {

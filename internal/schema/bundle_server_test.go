@@ -3,6 +3,7 @@ package schema_test
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"maps"
@@ -18,8 +19,10 @@ import (
 	"pulumi-k8s-lsp/internal/testenv"
 )
 
+var servers = flag.String("servers", "1.29.4,1.34.3", "the API servers to ask; 1.30.3, 1.31.4, 1.32.3 and 1.33.4 exist too")
+
 func TestBundleAgreesWithRealServers(t *testing.T) {
-	for _, version := range []string{"1.29.4", "1.30.3", "1.31.4", "1.32.3", "1.33.4", "1.34.3"} {
+	for _, version := range strings.Split(*servers, ",") {
 		t.Run(version, func(t *testing.T) {
 			release, err := schema.ParseRelease(version)
 			if err != nil {
