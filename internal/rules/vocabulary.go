@@ -74,9 +74,13 @@ const maxListed = 12
 
 // NotOneOf reports invalid-enum, with the nearest allowed value if one is near.
 func (p *Pass) NotOneOf(node *syntax.Node, allowed []string) *Finding {
+	subject := p.Name(node)
+	if holder := node.Container(); holder != nil && holder.Kind == syntax.List {
+		subject = "an item of " + subject
+	}
 	if nearest := Nearest(node.Text, allowed); nearest != "" && node.Kind == syntax.String && !node.Is(syntax.Sensitive) {
 		edits := node.Set(nearest)
-		finding := p.Report(InvalidEnum, node, "%s cannot be %s; did you mean %q?", p.Name(node), node.Show(), nearest)
+		finding := p.Report(InvalidEnum, node, "%s cannot be %s; did you mean %q?", subject, node.Show(), nearest)
 		if strings.EqualFold(nearest, node.Text) {
 			return finding.Fix("Change to "+nearest, edits)
 		}
@@ -92,5 +96,5 @@ func (p *Pass) NotOneOf(node *syntax.Node, allowed []string) *Finding {
 	if len(allowed) > maxListed {
 		listed = append(listed, "…")
 	}
-	return p.Report(InvalidEnum, node, "%s cannot be %s; use one of %s", p.Name(node), node.Show(), strings.Join(listed, ", "))
+	return p.Report(InvalidEnum, node, "%s cannot be %s; use one of %s", subject, node.Show(), strings.Join(listed, ", "))
 }

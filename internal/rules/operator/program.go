@@ -147,7 +147,7 @@ func (g *program) reportUnknown(node *syntax.Node, at syntax.Span, name string) 
 	if len(g.declared) <= maxCompared {
 		nearest = rules.Nearest(name, slices.Sorted(maps.Keys(g.declared)))
 	}
-	finding := g.pass.ReportSpan(programReferenceUnknown, node, at, "%s is no resource, variable or configuration of this Program, so the run fails; %s",
+	finding := g.pass.ReportSpan(programReferenceUnknown, node, at, "%s is not a resource, variable or configuration of this Program, so the run fails; %s",
 		syntax.Quote(name), didYouMean(nearest, "for a literal ${, write $${"))
 	if rest, exact := strings.CutPrefix(at.Text(), "${"+name); exact {
 		if nearest != "" && !strings.ContainsAny(nearest, "\"'\\.[}: #\n") {

@@ -17,7 +17,7 @@ const minResync = 60
 func (w *workspace) checkSchedule() {
 	resync := w.stack.Get("resyncFrequencySeconds")
 	if seconds, known := resync.Int(); known && seconds < minResync && seconds != 0 {
-		report(w.pass, resyncTooLow, resync, "the operator resyncs at most every %d seconds, not every %d", minResync, seconds).
+		report(w.pass, resyncTooLow, resync, "the operator raises %d to %d, the shortest time between resyncs; write %[2]d or more", seconds, minResync).
 			Fix("Change to 60", resync.Set(minResync))
 	}
 	for _, prerequisite := range w.stack.Get("prerequisites").Elements() {

@@ -74,9 +74,7 @@ func shareMapHome(at rules.Typed, strays []*syntax.Node, homes [][]home) {
 
 // sankIntoMap reports whether an entry of a map of objects is rather a field of the mapping around the map.
 func sankIntoMap(entry *syntax.Node, at rules.Typed, mappings []rules.Typed) bool {
-	elem := at.Type.Elem
-	if elem == nil || elem.Shape != schema.Object || entry.Kind != syntax.Mapping || conforms(entry, elem) ||
-		slices.ContainsFunc(entry.Items, func(inner *syntax.Node) bool { return elem.Field(inner.Key) != nil }) {
+	if !sharesNoField(entry, at.Type.Elem) {
 		return false
 	}
 	around := at.Node.Container()

@@ -117,16 +117,6 @@ func containingField(at rules.Typed, stray *syntax.Node) (name string) {
 	return name
 }
 
-// soleLackingField returns the required field that a mapping lacks, if the stray's key is a slip too short for Nearest.
-func soleLackingField(at rules.Typed, stray *syntax.Node) string {
-	for _, field := range at.Type.Fields {
-		if field.Required && at.Node.Entry(field.Name) == nil && rules.Distance(stray.Key, field.Name, 1) <= 1 {
-			return field.Name
-		}
-	}
-	return ""
-}
-
 func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 	mapping := at.Node
 	key, holder := syntax.Quote(writtenKey(stray)), p.Describe(mapping)
@@ -143,6 +133,15 @@ func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 	}
 	meant := nearestField(at, stray)
 	if meant == "" {
+		if other := versionWith(p, stray); other != "" {
+			remove(p.ReportKey(UnknownField, stray, "%s has no field %s in %s; it is a field of %s", holder, key, p.Object.APIVersion, other))
+			return
+		}
+		if strings.HasPrefix(stray.KeySpan.Text(), "-") && p.Object.Origin == rules.Manifest {
+			p.ReportKey(UnknownField, stray, `%s has no field %s; a list item needs a space after its "-"`, holder, key).
+				Suggest("Insert a space", []syntax.Edit{stray.KeySpan.Replace("- " + stray.KeySpan.Text()[1:])})
+			return
+		}
 		if twin := nearestEntry(at, stray); twin != nil {
 			remove(p.ReportKey(UnknownField, stray, "%s has no field %s, and %q is set already", holder, key, p.Name(twin)).See(twin, "set here"))
 			return
@@ -150,7 +149,7 @@ func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 		meant = containingField(at, stray)
 	}
 	if meant == "" {
-		meant = soleLackingField(at, stray)
+		meant = fieldByEvidence(at, stray)
 	}
 	if meant == "" {
 		remove(p.ReportKey(UnknownField, stray, "%s has no field %s", holder, key))

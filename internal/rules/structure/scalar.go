@@ -65,7 +65,11 @@ func checkRange(p *rules.Pass, at rules.Typed) {
 		low, high = math.MinInt32, math.MaxInt32
 	}
 	if value, ok := node.Int(); !ok || value < low || value > high {
-		p.Report(rules.OutOfRange, node, "%s must be from %d to %d, but is %s", p.Name(node), low, high, node.Show())
+		if strings.HasPrefix(node.Text, "-") {
+			p.Report(rules.OutOfRange, node, "%s must be at least %d, but is %s", p.Name(node), low, node.Show())
+		} else {
+			p.Report(rules.OutOfRange, node, "%s must be at most %d, but is %s", p.Name(node), high, node.Show())
+		}
 	}
 }
 

@@ -49,6 +49,9 @@ func checkUnknownKind(p *rules.Pass) bool {
 // rightAPIVersion returns the apiVersion that was surely meant for the object's kind, or "".
 func rightAPIVersion(p *rules.Pass, group string) string {
 	if defined := p.OtherVersion(); defined != nil {
+		if len(defined.Versions) > 0 {
+			return group + "/" + slices.MaxFunc(defined.Versions, version.CompareKubeAwareVersionStrings)
+		}
 		return defined.APIVersion()
 	}
 	if served := p.Catalog.ServedVersions(group, p.Object.Kind); served != nil {

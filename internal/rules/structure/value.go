@@ -132,6 +132,8 @@ func reportWrongType(p *rules.Pass, node *syntax.Node, t *schema.Type) {
 		advice = "; " + strings.ToLower(title[:1]) + title[1:]
 	} else if t.Shape == schema.String && node.Scalar() {
 		title, advice = "Put it in quotes", "; put it in quotes"
+	} else if len(edits) == 0 {
+		advice = adviseOnShape(p, node, t)
 	}
 	finding := p.ReportSpan(WrongType, node, opening(node), "%s must be %s, but %s%s", subject, describeShape(t), found, advice)
 	// A CRD's server lets a list pass for a string that has a format.
@@ -178,7 +180,7 @@ func opening(node *syntax.Node) syntax.Span {
 func repairType(node *syntax.Node, t *schema.Type) (title string, edits []syntax.Edit, safe bool) {
 	write := func(value any) string { return "Write " + node.Dialect().Render(value) }
 	switch {
-	case t.Shape == schema.List && node.Known() && fits(node, t.Elem):
+	case t.Shape == schema.List && node.Known() && fits(node, t.Elem) && !sharesNoField(node, t.Elem):
 		// A string with spaces or commas may be meant as several items.
 		return "Make it a list", node.Dialect().Wrap(node), !strings.ContainsAny(node.Text, " ,") && hasOnlyFieldsOf(node, t.Elem)
 	case node.Kind == syntax.List && (t.Shape == schema.Object || t.Shape == schema.Map) && node.Extra == nil:
@@ -187,6 +189,8 @@ func repairType(node *syntax.Node, t *schema.Type) (title string, edits []syntax
 		}
 		return "Remove the dash", removeDashes(node), conforms(node.Items[0], t)
 	case !node.Scalar():
+	case t.Shape == schema.Object || t.Shape == schema.Map:
+		return `Put a space after the ":"`, spaceAfterColon(node, t), false
 	case node.Kind != syntax.String && (t.Shape == schema.String || t.Shape == schema.IntOrString && node.Kind == syntax.Bool):
 		text := node.Span.Text()
 		return write(text), node.Set(text), t.Format != "byte"

@@ -80,7 +80,7 @@ func anchorsProblem(text []byte) string {
 		case err != nil || block.Type != "CERTIFICATE" || len(block.Headers) > 0:
 			return fmt.Sprintf("has no plain certificate in block %d", len(seen)+1)
 		case !certificate.IsCA:
-			return fmt.Sprintf("has a certificate that is no authority's in block %d", len(seen)+1)
+			return fmt.Sprintf("has a certificate that is not a CA's in block %d", len(seen)+1)
 		case seen[string(block.Bytes)]:
 			return fmt.Sprintf("repeats a certificate in block %d", len(seen)+1)
 		}

@@ -22,9 +22,9 @@ func checkDNSPolicy(p *rules.Pass, spec *syntax.Node) {
 	}
 	switch config := spec.Get("dnsConfig"); {
 	case config.Absent():
-		p.Report(rules.MissingField, spec.Get("dnsPolicy"), "dnsPolicy None needs a dnsConfig with at least one of nameservers")
+		p.Report(rules.MissingField, spec.Get("dnsPolicy"), "dnsPolicy None needs a dnsConfig with at least one address under nameservers")
 	case config.Get("nameservers").Empty():
-		p.Missing(config, "nameservers", "dnsConfig needs at least one of nameservers when dnsPolicy is None")
+		p.Missing(config, "nameservers", "dnsConfig needs at least one address under nameservers when dnsPolicy is None")
 	}
 }
 

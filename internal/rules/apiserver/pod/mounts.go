@@ -75,7 +75,7 @@ func checkVolumeUse(p *rules.Pass, spec *syntax.Node) {
 			volume := volumes.Refers(p, mountWithoutVolume, device.Get("name"), "volume", where)
 			isClaim := volume.Name() != "volumes" || !volume.Get("persistentVolumeClaim").Absent() || !volume.Get("ephemeral").Absent()
 			if !isClaim || isDropped(p, volume) {
-				p.Report(invalidMount, device.Get("name"), "volume %s cannot be a block device, since it is no persistentVolumeClaim or ephemeral volume", device.Get("name").Show()).
+				p.Report(invalidMount, device.Get("name"), "volume %s cannot be a block device, since it is neither a persistentVolumeClaim nor an ephemeral volume", device.Get("name").Show()).
 					See(volume.Get("name"), "the volume")
 			}
 		}

@@ -54,7 +54,7 @@ func checkExitCodes(p *rules.Pass, requirement *syntax.Node) {
 		switch code, known := value.IntOr(0); {
 		case !known:
 		case code == 0 && requirement.Get("operator").Equals("In"):
-			p.Report(invalidJobPolicy, value, "exit code 0 is no failure, so operator In cannot list it")
+			p.Report(invalidJobPolicy, value, "exit code 0 is not a failure, so operator In cannot list it")
 		case code < previous:
 			p.Report(invalidJobPolicy, value, "exit codes must be in ascending order, but %d follows %d", code, previous)
 			return
