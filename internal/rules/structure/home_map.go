@@ -28,7 +28,7 @@ func (s *homeSearch) mapHome(at rules.Typed, stray *syntax.Node) (home, bool) {
 
 	if field := at.Type.Field(s.keyAbove(stray)); takes(field) {
 		switch above := writtenEntry(at.Node, field.Name); {
-		case above == nil:
+		case above == nil || writtenEntry(above, stray.Key) != nil:
 		case above.Style == syntax.Implied && !slip:
 			return home{base: above, cost: levelCost - needBonus, needed: true, anyKey: field.Type.Elem}, true
 		case above.Kind == syntax.Mapping && above.Style == syntax.Block && !slip && (unlikeField || stray.Key == strings.ToLower(stray.Key)):
