@@ -28,7 +28,7 @@ import (
 // TestContract holds the program to all that a release has promised. With -update
 // it records what is new; nothing lets it drop a promise but editing the file.
 func TestContract(t *testing.T) {
-	const path = "testdata/contract.txt"
+	const path = "testdata/contract.golden"
 	stored, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
