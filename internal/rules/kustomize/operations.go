@@ -126,7 +126,10 @@ func stepsOf(pointer *syntax.Node) (steps []step) {
 // checkPointer returns the steps of a path if the schema has a type at its end.
 func checkPointer(p *rules.Pass, pointer *syntax.Node, t *schema.Type, holder string) []step {
 	steps := stepsOf(pointer)
+	// above has the type that each earlier step was taken from.
+	var above []*schema.Type
 	for i, s := range steps {
+		above = append(above, t)
 		if t == nil || t.Shape == schema.Any || s.key == "" || strings.ContainsAny(s.key, "${") {
 			return nil
 		}
@@ -143,7 +146,7 @@ func checkPointer(p *rules.Pass, pointer *syntax.Node, t *schema.Type, holder st
 		case t.Shape == schema.Map || t.Open || t.Elem != nil:
 			t, holder = t.Elem, syntax.Quote(s.key)
 		default:
-			finding = reportUnknownStep(p, pointer, s, t, holder)
+			finding = reportUnknownStep(p, pointer, steps[:i+1], above, holder)
 		}
 		if finding != nil {
 			// Removing what the schema lacks may be the very repair that a base needs.
@@ -156,7 +159,18 @@ func checkPointer(p *rules.Pass, pointer *syntax.Node, t *schema.Type, holder st
 	return steps
 }
 
-func reportUnknownStep(p *rules.Pass, pointer *syntax.Node, s step, t *schema.Type, holder string) *rules.Finding {
+func reportUnknownStep(p *rules.Pass, pointer *syntax.Node, steps []step, above []*schema.Type, holder string) *rules.Finding {
+	s, t := steps[len(steps)-1], above[len(steps)-1]
+	if !strings.HasPrefix(pointer.Text, "/") {
+		return p.Report(invalidPatch, pointer, `a path starts with "/"; kustomize ignores what stands before the first one`).
+			Suggest("Add the slash", pointer.Set("/"+pointer.Text))
+	}
+	for i := len(steps) - 2; i >= 0; i-- {
+		if above[i].Field(s.key) != nil {
+			owner := strings.Join(strings.Split(pointer.Text, "/")[:i+1], "/")
+			return p.ReportSpan(invalidPatch, pointer, s.at, "%s has no field %s; did you mean %s?", holder, syntax.Quote(s.key), syntax.Quote(owner+"/"+s.key))
+		}
+	}
 	names := make([]string, len(t.Fields))
 	for i, field := range t.Fields {
 		names[i] = field.Name

@@ -185,9 +185,6 @@ func (r *Resource) checkAutoscaler(pass *rules.Pass) {
 	p.focus(pass, r)
 }
 
-// maxCompared bounds the search for a target whose name is computed.
-const maxCompared = 500
-
 // targets returns the resources of a kind in the autoscaler's namespace that have the name.
 func (r *Resource) targets(name *syntax.Node, kind string) []*Resource {
 	p := r.Program
@@ -195,16 +192,19 @@ func (r *Resource) targets(name *syntax.Node, kind string) []*Resource {
 	if p.referent(name, namePath) != nil {
 		return found
 	}
-	if !name.Known() && len(p.Resources) <= maxCompared {
-		for _, other := range p.Resources {
-			if other.kind() == kind && !other.dead && !other.context.Excludes(r.context) && p.same(name, other.Inputs.At("metadata", "name")) {
-				found = append(found, other)
-			}
-		}
-	}
+	namespace := r.Inputs.At("metadata", "namespace")
 	return slices.DeleteFunc(found, func(target *Resource) bool {
-		return !p.same(r.Inputs.At("metadata", "namespace"), target.Inputs.At("metadata", "namespace"))
+		return p.referent(namespace, namespacePath) != target && !p.sameNamespace(namespace, target.Inputs.At("metadata", "namespace"))
 	})
+}
+
+var namespacePath = []string{"metadata", "namespace"}
+
+// sameNamespace is same, where one value may be a Namespace's literal name and the other its output.
+func (p *Program) sameNamespace(a, b *syntax.Node) bool {
+	first, firstKnown := p.nameFrom(a)
+	second, secondKnown := p.nameFrom(b)
+	return p.same(a, b) || firstKnown && secondKnown && first == second
 }
 
 // isSet reports whether a field certainly has a value, be it known or not.

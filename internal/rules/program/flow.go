@@ -133,21 +133,34 @@ func (p *Program) valueFlow(v *script.Value, depth int) *flow {
 			f = f.join(p.deepFlow(source, depth+1))
 		}
 	}
-	switch v.Tag.(type) {
-	case secretTag:
+	if v.Tag == (secretTag{}) {
 		f = f.join(&flow{secret: true})
-	case revealTag:
+	} else if isRevealed(v) {
 		f = f.reveal()
 	}
 	p.flows[v] = f
 	return f
 }
 
+// isRevealed reports whether a value is the result of unsecret, or a member of one.
+func isRevealed(v *script.Value) bool {
+	for range maxOutputPath {
+		if v.Tag == (revealTag{}) {
+			return true
+		}
+		if v.Kind != script.Deferred || len(v.Sources) != 1 || v.Sources[0].Kind != script.Deferred || v.Inner.From != v.Sources[0].Inner.Identity() {
+			break
+		}
+		v = v.Sources[0]
+	}
+	return false
+}
+
 // deepFlow is the flow of a value that waits for all that is inside v.
 func (p *Program) deepFlow(v *script.Value, depth int) *flow {
 	if v.Kind != script.Object && v.Kind != script.List && v.Kind != script.Choice {
 		f := p.valueFlow(v, depth)
-		if _, revealed := v.Tag.(revealTag); v.Kind == script.Deferred && !revealed && depth <= syntax.MaxDepth {
+		if v.Kind == script.Deferred && !isRevealed(v) && depth <= syntax.MaxDepth {
 			return f.join(p.deepFlow(v.Inner, depth+1))
 		}
 		return f

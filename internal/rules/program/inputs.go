@@ -65,6 +65,19 @@ func (r *Resource) checkInputs(pass *rules.Pass) {
 	}
 }
 
+// checkEnvelope checks what Pulumi's type for an object says beyond the kind's schema.
+func (r *Resource) checkEnvelope(pass *rules.Pass) {
+	isCustom := strings.HasPrefix(r.Token, customResourceToken)
+	if metadata := r.Inputs.Entry("metadata"); isCustom && r.Object.Schema == nil && metadata != nil {
+		pass.CheckPart(metadata, pass.Catalog.Type("meta/v1.ObjectMeta"), r.kind())
+	}
+	group, _ := schema.SplitAPIVersion(r.Object.APIVersion)
+	if status := r.Inputs.Entry("status"); status.Present() && !status.Is(syntax.Invalid) && !isCustom && pass.Catalog.IsBuiltInGroup(group) && r.inputType().Field("status") != nil {
+		pass.ReportKey(structure.UnknownField, status, "status is an output of %s, not an input; remove it", r.kind()).
+			Suggest("Remove status", status.Dialect().Remove(status))
+	}
+}
+
 func (r *Resource) checkFields(pass *rules.Pass, mapping *syntax.Node, t *schema.Type) {
 	var unused []string
 	for _, field := range t.Fields {
@@ -112,6 +125,9 @@ func (r *Resource) checkValue(pass *rules.Pass, value *syntax.Node, t *schema.Ty
 		wanted = syntax.Int
 	}
 	switch {
+	case !value.Known() && r.Token != providerToken && wanted != syntax.Unknown && value.Extra != nil && value.Extra.Type != syntax.Unknown &&
+		value.Extra.Type.String() != wanted.String() && wanted != syntax.String:
+		pass.Report(structure.WrongType, value, "%s must be %s, but is %s", pass.Name(value), wanted, value.Extra.Type)
 	case !value.Present() || wanted == syntax.Unknown:
 	// A provider's settings travel as text, so any scalar may do.
 	case r.Token == providerToken && value.Scalar() && wanted != syntax.Mapping:

@@ -115,7 +115,7 @@ func (r *Resource) checkAutoName(pass *rules.Pass) {
 		return
 	}
 	finding := pass.ReportSpan(invalidAutoName, nil, placeOf(r.Name),
-		"Pulumi names this %s like %s, and a name %s; set metadata.name, or change the logical name", r.kind(), syntax.Quote(logical+autoSuffix), withoutAdvice(wrong))
+		"Pulumi would name this %s %s, but its name %s; set metadata.name, or change the logical name", r.kind(), syntax.Quote(logical+autoSuffix), withoutAdvice(wrong))
 	r.doubtWithoutProject(finding)
 	name := kebab(logical)
 	if problem(name) != "" || r.Repeat || r.Name.Extra != nil && r.Name.Extra.Written.Source != nil {
@@ -131,7 +131,11 @@ func (r *Resource) checkAutoName(pass *rules.Pass) {
 }
 
 func withoutAdvice(problem string) string {
-	problem, _, _ = strings.Cut(problem, "; ")
+	problem, advice, _ := strings.Cut(problem, "; ")
+	if limit, found := strings.CutPrefix(advice, "the limit is "); found {
+		limit, _, _ = strings.Cut(limit, ",")
+		return problem + ", over the limit of " + limit
+	}
 	return problem
 }
 
@@ -163,7 +167,7 @@ func (p *Program) named(from *Resource, value *syntax.Node, kind string) []*Reso
 	}
 	name, known := value.Str()
 	if !known {
-		return nil
+		return p.namedAlike(from, value, kind)
 	}
 	if p.declared == nil {
 		p.declared = map[declaredName][]*Resource{}
@@ -175,14 +179,35 @@ func (p *Program) named(from *Resource, value *syntax.Node, kind string) []*Reso
 		}
 	}
 	var found []*Resource
-	own, _ := from.provider()
 	for _, candidate := range p.declared[declaredName{kind, name}] {
-		// Two providers may be two clusters.
-		if theirs, _ := candidate.provider(); (own == nil || theirs == nil || own == theirs) && !candidate.context.Excludes(from.context) {
+		if mayShareCluster(from, candidate) {
 			found = append(found, candidate)
 		}
 	}
 	return found
+}
+
+// maxCompared bounds the search for a resource whose name is computed.
+const maxCompared = 500
+
+// namedAlike returns the resources of a kind whose name is the same computed value.
+func (p *Program) namedAlike(from *Resource, value *syntax.Node, kind string) (found []*Resource) {
+	if value.Absent() || len(p.Resources) > maxCompared {
+		return nil
+	}
+	for _, other := range p.Resources {
+		if other.kind() == kind && !other.dead && mayShareCluster(from, other) && p.same(value, other.Inputs.At("metadata", "name")) {
+			found = append(found, other)
+		}
+	}
+	return found
+}
+
+// mayShareCluster is false for resources that are never made together, or have two providers, which may be two clusters.
+func mayShareCluster(a, b *Resource) bool {
+	own, _ := a.provider()
+	theirs, _ := b.provider()
+	return (own == nil || theirs == nil || own == theirs) && !b.context.Excludes(a.context)
 }
 
 // same reports whether two values are certainly equal: both absent, one text, or one output.

@@ -101,7 +101,7 @@ func (r *Resource) checkPath(pass *rules.Pass, item *syntax.Node, option string)
 	if reached == len(path) {
 		return
 	}
-	holder, effect := r.kind(), "has no effect"
+	holder, effect := r.kind(), "this path has no effect"
 	if reached > 0 {
 		holder = path[:reached].String()
 	}
@@ -113,6 +113,8 @@ func (r *Resource) checkPath(pass *rules.Pass, item *syntax.Node, option string)
 		}
 	case t.Shape != schema.Object && t.Shape != schema.Map:
 		problem = holder + " has nothing below it"
+	case strings.Contains(step.Key, "*"):
+		problem = "a * matches only as a whole step"
 	case step.Kind == interpolation.Index:
 		problem = holder + " is no list"
 	default:
@@ -123,10 +125,10 @@ func (r *Resource) checkPath(pass *rules.Pass, item *syntax.Node, option string)
 	}
 	meant := repairPath(root, path)
 	if meant == "" {
-		pass.ReportSpan(unmatchedPropertyPath, item, item.Mention(), "%s, so this path matches nothing and %s", problem, effect)
+		pass.ReportSpan(unmatchedPropertyPath, item, item.Mention(), "%s, so %s", problem, effect)
 		return
 	}
-	pass.ReportSpan(unmatchedPropertyPath, item, item.Mention(), "%s, so this path matches nothing and %s; did you mean %s?", problem, effect, meant).
+	pass.ReportSpan(unmatchedPropertyPath, item, item.Mention(), "%s, so %s; did you mean %s?", problem, effect, meant).
 		Suggest("Change to "+meant, item.Set(meant))
 }
 

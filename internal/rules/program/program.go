@@ -217,8 +217,12 @@ func (p *Program) check(pass *rules.Pass) {
 		r.checkNodeSelector(pass)
 		if !r.Inline {
 			r.checkName(pass)
+			r.checkEnvelope(pass)
 			r.checkDiffs(pass)
 		}
+	}
+	if p.group == "" {
+		p.reword(pass)
 	}
 }
 

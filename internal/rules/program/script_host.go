@@ -38,13 +38,38 @@ func (h *host) Call(call *script.Call) *script.Value {
 	case callee.Kind == script.External && strings.HasPrefix(callee.Path[0], "@"):
 		return h.libraryCall(call, callee.Path[0][1:], tidyPath(callee.Path[1:]))
 	case call.Method == "apply" && call.Receiver.Kind != script.Function:
-		outer := h.applying
-		h.applying = call.CalleeSpan.Source.Span(call.CalleeSpan.End-len(call.Method), call.CalleeSpan.End)
-		result := call.Later(call.Arg(0, "func").Value)
-		h.applying = outer
-		return script.Defer(result, call.Receiver)
+		return h.apply(call, call.Receiver, call.Arg(0, "func").Value)
 	case call.Method == "registerOutputs" || call.Method == "register_outputs":
 		return &script.Value{}
+	}
+	return nil
+}
+
+// apply returns the output that a callback makes of another.
+func (h *host) apply(call *script.Call, source, callback *script.Value) *script.Value {
+	outer := h.applying
+	h.applying = call.CalleeSpan.Source.Span(call.CalleeSpan.End-len(call.Method), call.CalleeSpan.End)
+	// The callback sees a plain value, which carries no secrecy.
+	plain := &script.Value{}
+	result := call.Later(callback, plain)
+	h.applying = outer
+	// One that only reads a part, as in m => m.name, gives the same output as reading that part directly.
+	if part := rebase(result, plain, source, maxOutputPath); part != nil && source.Kind == script.Unknown && source.From != nil {
+		return part
+	}
+	return script.Defer(result, source)
+}
+
+// rebase returns the same part of to as v is of from, or nil if v is no such part.
+func rebase(v, from, to *script.Value, depth int) *script.Value {
+	switch v = v.Identity(); {
+	case v == from:
+		return to
+	case v.Kind != script.Unknown || v.From == nil || depth == 0:
+		return nil
+	}
+	if holder := rebase(v.From, from, to, depth-1); holder != nil {
+		return &script.Value{From: holder, Text: v.Text}
 	}
 	return nil
 }
@@ -122,6 +147,15 @@ func (h *host) libraryCall(call *script.Call, pkg string, path []string) *script
 			h.args = append(h.args, call.Keywords)
 		}
 		return call.Keywords
+	case pkg == "kubernetes" && slices.Equal(path, []string{"core", "v1", "Secret", "get"}):
+		found := &script.Value{Kind: script.Object, Open: true}
+		found.Set("data", script.Entry{Value: secret(&script.Value{})})
+		return found
+	case !isClass && strings.HasSuffix(h.outputName(name), "Output"):
+		// What a provider's function returns waits for its arguments, but whether it is secret is not known.
+		result := script.Defer(&script.Value{}, call.Args, call.Keywords)
+		result.Tag = revealTag{}
+		return result
 	case !isClass:
 		return &script.Value{}
 	case pkg == "kubernetes":
@@ -167,7 +201,7 @@ func (h *host) coreCall(call *script.Call, name string, path []string) *script.V
 		return call.Keywords
 	case "mergeOptions", "merge":
 		if second := call.Arg(1, "opts2").Value; !first.Absent() && !second.Absent() {
-			return script.Either(first, second)
+			return mergeOptions(first, second)
 		} else if first.Absent() && len(call.Args.Entries) > 0 {
 			return second
 		}
@@ -178,9 +212,26 @@ func (h *host) coreCall(call *script.Call, name string, path []string) *script.V
 		h.transforms = true
 	}
 	if len(path) == 2 && path[0] == "Output" && name == "apply" {
-		return script.Defer(call.Later(call.Arg(1, "func").Value), first)
+		return h.apply(call, first, call.Arg(1, "func").Value)
 	}
 	return &script.Value{}
+}
+
+// mergeOptions returns the options of both. One that both set may be either's, or for a list their union.
+func mergeOptions(first, second *script.Value) *script.Value {
+	if !first.Exact() || !second.Exact() {
+		return script.Either(first, second)
+	}
+	merged := first.Without()
+	merged.Keywords, merged.Tag = first.Keywords, first.Tag
+	for _, entry := range second.Entries {
+		option := *entry
+		if old := first.Entry(entry.Key); old != nil {
+			option.Value = script.Either(option.Value, old.Value)
+		}
+		merged.Set(entry.Key, option)
+	}
+	return merged
 }
 
 // groupOf returns the group, as tokens spell it, whose SDK module has the name, or "".

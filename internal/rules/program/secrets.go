@@ -163,7 +163,7 @@ func (r *Resource) metadataTaint() *cause {
 	case own != nil && !isSecret:
 		return &cause{r, "its metadata holds a secret", "move that secret out of metadata", own}
 	case version.within(0, release(4, 0)):
-		return &cause{r, "version 3 of the Kubernetes provider copies its secrets into an annotation", "upgrade to version 4", nil}
+		return &cause{r, "provider v3 copies its secrets into an annotation", "upgrade to v4", nil}
 	}
 	return nil
 }
@@ -223,14 +223,14 @@ func (r *Resource) checkSecrets(pass *rules.Pass) {
 }
 
 func (r *Resource) reportMasking(pass *rules.Pass, n *syntax.Node, c *cause, masked string) {
-	effect := fmt.Sprintf("every diff of %s shows only [secret], even for a new image", masked)
+	effect := fmt.Sprintf("diffs of %s show only [secret]", masked)
 	if c.tainted == nil {
 		r.reportSecret(pass, secretHidesDiff, n,
-			"with this secret in it, %s, and the value sits in the %s in clear; keep it in a Secret, and read it with %s", effect, r.kind(), r.Program.spell("secretKeyRef"))
+			"this secret makes %s, even for a new image, and sits in the %s in clear; keep it in a Secret, and read it with %s", effect, r.kind(), r.Program.spell("secretKeyRef"))
 		return
 	}
 	finding := r.reportSecret(pass, secretNameTaint, n,
-		"the metadata of %s is secret because %s, so %s; %s, or unsecret the name", c.tainted.describe(), c.why, effect, c.remedy)
+		"the name of %s is secret because %s, so %s; %s, or unsecret the name", c.tainted.describe(), c.why, effect, c.remedy)
 	if c.at != nil {
 		finding.SeeAt(placeOf(c.at).Location(), "this makes the metadata secret")
 	}

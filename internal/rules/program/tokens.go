@@ -8,6 +8,7 @@ import (
 	"pulumi-k8s-lsp/internal/rules/structure"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
+	"pulumi-k8s-lsp/internal/syntax/interpolation"
 )
 
 // The tokens that are no Kubernetes kind.
@@ -85,6 +86,34 @@ func (p *Program) builtInKind(apiVersion, name string) *schema.Kind {
 		}
 	}
 	return nil
+}
+
+// outputKind returns the kind of scalar that the schema gives to an output of a resource, if any.
+func (p *Program) outputKind(r *Resource, path interpolation.Path) syntax.Kind {
+	apiVersion, name, _ := splitToken(r.Token)
+	if !isKubernetes(r.Token) || p.builtInKind(apiVersion, name) == nil {
+		return syntax.Unknown
+	}
+	t := p.builtInKind(apiVersion, name).Type()
+	for _, step := range path {
+		if field := t.Field(step.Key); field != nil {
+			t = field.Type
+		} else {
+			t = t.Elem
+		}
+		if t == nil {
+			return syntax.Unknown
+		}
+	}
+	switch t.Shape {
+	case schema.String:
+		return syntax.String
+	case schema.Integer:
+		return syntax.Int
+	case schema.Boolean:
+		return syntax.Bool
+	}
+	return syntax.Unknown
 }
 
 func cutSuffixFold(text, suffix string) (string, bool) {

@@ -178,7 +178,7 @@ func (r *yamlReader) reference(written *syntax.Node, path interpolation.Path, at
 	var n *syntax.Node
 	switch {
 	case definition == nil:
-		n = r.undeclared(written, name, len(path), at)
+		n = r.undeclared(written, name, keys[1:], at)
 	case definition.Resource != nil:
 		from, kind := &flow{reads: []output{{resource: definition.Resource}}, exact: true}, syntax.Unknown
 		for _, key := range keys[1:] {
@@ -186,6 +186,8 @@ func (r *yamlReader) reference(written *syntax.Node, path interpolation.Path, at
 		}
 		if rest := strings.Join(keys[1:], "."); rest == "id" || rest == "urn" || rest == "metadata.name" && isKubernetes(definition.Resource.Token) {
 			kind = syntax.String
+		} else {
+			kind = r.outputKind(definition.Resource, path[1:])
 		}
 		n = r.unknown(written, kind, from)
 	default:
@@ -297,9 +299,18 @@ func (r *yamlReader) setting(entry *syntax.Node) *syntax.Node {
 	return r.unknown(entry, kind, from)
 }
 
+var builtInVariables = []string{"cwd", "organization", "project", "rootDirectory", "stack"}
+
 // undeclared returns the value of a name that the program does not define.
-func (r *yamlReader) undeclared(written *syntax.Node, name string, steps int, at syntax.Span) *syntax.Node {
-	if name == "pulumi" && steps == 2 {
+func (r *yamlReader) undeclared(written *syntax.Node, name string, steps []string, at syntax.Span) *syntax.Node {
+	if name == "pulumi" && len(steps) == 1 {
+		// A newer Pulumi may have more, so only a near miss is reported.
+		if meant := rules.Nearest(steps[0], builtInVariables); meant != "" && !slices.Contains(builtInVariables, steps[0]) {
+			r.note(nil, func(pass *rules.Pass) {
+				pass.ReportAt(unknownReference, at.Location(), "pulumi has no %s; did you mean %q?", syntax.Quote(steps[0]), meant).
+					Suggest("Change to "+meant, []syntax.Edit{at.Replace("${pulumi." + meant + "}")})
+			})
+		}
 		return r.unknown(written, syntax.String, nil)
 	}
 	n := r.unknown(written, syntax.Unknown, nil)
@@ -327,10 +338,15 @@ func (r *yamlReader) undeclared(written *syntax.Node, name string, steps int, at
 		if meant != "" && strings.HasPrefix(at.Text(), "${"+name) {
 			finding.Message += fmt.Sprintf("; did you mean %s?", syntax.Quote(meant))
 			finding.Suggest("Change to "+meant, []syntax.Edit{at.Source.Span(at.Start+len("${"), at.Start+len("${"+name)).Replace(meant)})
+		} else if len(steps) > 0 {
+			finding.Message += "; declare it, or correct the name"
 		} else {
 			finding.Message += `; declare it, or write "$${" to keep it as text`
 		}
-		finding.Suggest("Escape it", escape(at))
+		// A path, or a whole value, is meant as a reference more likely than as a shell's variable.
+		if len(steps) == 0 && (at.Text() != written.Text || name == strings.ToUpper(name)) {
+			finding.Suggest("Escape it", escape(at))
+		}
 	})
 	return n
 }

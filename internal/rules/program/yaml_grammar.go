@@ -40,6 +40,11 @@ func (r *yamlReader) checkKeys(resource *Resource, entry *syntax.Node) (found bo
 			report(stray, "a resource", ResourceKeys, "")
 		}
 	}
+	if !found && entry.Kind == syntax.Mapping && entry.Complete() && field(entry, "type") == nil {
+		r.note(nil, func(pass *rules.Pass) {
+			pass.ReportKey(rules.MissingField, entry, `a resource needs "type", such as kubernetes:apps/v1:Deployment`)
+		})
+	}
 	for _, stray := range field(entry, "options").Entries() {
 		if !knows(Options, stray.Key) && !stray.Is(syntax.Merged) {
 			report(stray, "options", Options, "")

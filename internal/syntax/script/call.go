@@ -54,15 +54,15 @@ func (c *Call) Values() []*Value {
 }
 
 // Later returns the result of a function that a library calls at some later
-// time, with unknown arguments.
-func (c *Call) Later(function *Value) *Value {
+// time, with the given arguments and perhaps unknown others.
+func (c *Call) Later(function *Value, args ...*Value) *Value {
 	m := c.machine
 	if function.Kind != Function {
 		return &Value{}
 	}
 	result, late := &Value{}, m.lateSince
 	m.lateSince = m.next()
-	m.maybe(&Value{}, true, func() { result = m.apply(function, m.callWith(c.Span, true)) })
+	m.maybe(&Value{}, true, func() { result = m.apply(function, m.callWith(c.Span, true, args...)) })
 	m.lateSince = late
 	return result
 }

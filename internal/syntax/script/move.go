@@ -13,7 +13,7 @@ func (d Dialect) Move(nodes []*syntax.Node, destination *syntax.Node, path []str
 	var items []*Expr
 	for _, n := range nodes {
 		entry := movable(n)
-		if entry == nil || entry.item.Op != OpField || len(entries) > 0 && entry.literal.expr != entries[0].literal.expr {
+		if entry == nil || entry.item.Op != OpField || leavesCondition(n, destination) || len(entries) > 0 && entry.literal.expr != entries[0].literal.expr {
 			return nil
 		}
 		entries, items = append(entries, entry), append(items, entry.item)
@@ -48,6 +48,21 @@ func (d Dialect) Move(nodes []*syntax.Node, destination *syntax.Node, path []str
 		edits = append(edits, added...)
 	}
 	return edits
+}
+
+// leavesCondition reports whether an entry stands under a condition that would not hold at its destination.
+func leavesCondition(n, destination *syntax.Node) bool {
+	if n.Is(syntax.Merged) && n.Kind == syntax.Choice {
+		return true
+	}
+	conditional := false
+	for above := n.Parent; above != nil; above = above.Parent {
+		if above == destination {
+			return conditional
+		}
+		conditional = conditional || above.Kind == syntax.Choice
+	}
+	return false
 }
 
 // destinations returns the mappings that an entry must move to. One that moves

@@ -148,6 +148,9 @@ func (v *Value) is(kind Kind) bool { return v.Kind == kind && !v.escaped }
 // exact reports whether a collection's entries are all there, and all that there is.
 func (v *Value) exact() bool { return v.collection() && !v.Open }
 
+// Exact reports whether the value is an object whose entries are all in sight.
+func (v *Value) Exact() bool { return v.Kind == Object && v.exact() }
+
 // Identity returns the value that v merely passes on.
 func (v *Value) Identity() *Value {
 	for v.Kind == Unknown && v.From != nil && v.Text == "" {

@@ -81,7 +81,7 @@ type slot struct {
 
 // repeat makes a later entry an alternative to the earlier ones of its key.
 func (m *merger) repeat(mapping *syntax.Node, earlier *slot, entry *syntax.Node, own *branch) {
-	if earlier.branch == own && !mapping.Is(syntax.Open) {
+	if earlier.branch == own && (!mapping.Is(syntax.Open) || m.outline.keepsShape(earlier.key.End, entry.KeySpan.Start)) {
 		m.result.Problems = append(m.result.Problems, syntax.Problem{
 			Fault: syntax.DuplicateKey, Span: entry.KeySpan, Other: earlier.key,
 			Message: syntax.Quote(entry.Key) + " is set twice in this mapping; only this one counts, and stricter readers refuse it",
@@ -93,6 +93,16 @@ func (m *merger) repeat(mapping *syntax.Node, earlier *slot, entry *syntax.Node,
 	}
 	choice.Span.End, choice.Parent = entry.Span.End, mapping
 	mapping.Items[earlier.position], earlier.branch, earlier.key = choice, own, entry.KeySpan
+}
+
+// keepsShape reports whether the actions between two offsets only print values within their lines.
+func (o *outline) keepsShape(from, to int) bool {
+	for i := o.nextAction(from); i < len(o.actions) && o.actions[i].start < to; i++ {
+		if a := &o.actions[i]; a.role != prints || a.leads || a.isFragment() {
+			return false
+		}
+	}
+	return true
 }
 
 // alternatives returns the one value of a draft, or the choice among them.

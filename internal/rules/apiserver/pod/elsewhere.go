@@ -15,6 +15,9 @@ import (
 // DeprecatedVolume is a volume source that Kubernetes has given up.
 var DeprecatedVolume = deprecatedVolume
 
+// FractionalBytes is a size that is not a whole number of bytes.
+var FractionalBytes = fractionalBytes
+
 // CheckOverhead checks the resources that a RuntimeClass adds to each pod.
 func CheckOverhead(p *rules.Pass, resources *syntax.Node) {
 	checkResourceList(p, resources, ContainerResourceProblem)
