@@ -13,8 +13,11 @@ import (
 	"pulumi-k8s-lsp/internal/syntax/template"
 )
 
-// Set holds the readers. It has no rules of its own.
-var Set = rules.Set{Readers: []rules.Reader{readValues, readTemplate}}
+// Set holds the readers and the check of names. It has no rules of its own.
+var Set = rules.Set{
+	Readers: []rules.Reader{readValues, readTemplate},
+	Checks:  []rules.Check{{Kind: rules.AnyKind, Run: checkName}},
+}
 
 const chartFile = "Chart.yaml"
 

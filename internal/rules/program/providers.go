@@ -83,7 +83,7 @@ func (r *Resource) checkProvider(pass *rules.Pass) {
 		}
 		identifier := pass.Spell(r.Inputs, "clusterIdentifier")
 		pass.ReportKey(providerReplaceRisk, entry,
-			"%s comes from %s; whenever a change there leaves it unknown, the preview replaces this provider and all its resources; set %s to the cluster's id",
+			"%s comes from %s, so a change there can preview as replacing every resource of this provider; set %s to the cluster's id",
 			key, source.describe(), identifier).
 			SeeAt(source.TypeSpan.Location(), "it comes from this resource").
 			Suggest("Add "+identifier, r.identify(entry, source))

@@ -59,6 +59,10 @@ func (m *Machine) standard(call *Call) *Value {
 		return dedent(first, name == "textwrap.dedent")
 	case "JSON.stringify", "json.dumps", "repr":
 		return computed(syntax.String, first)
+	case "os.getenv", "os.environ.get":
+		if fallback := call.Arg(1, "default").Value; fallback.Absent() || fallback.Kind == String {
+			return &Value{Type: syntax.String, Optional: fallback.Absent()}
+		}
 	case "len":
 		if first.exact() && first.Kind == List {
 			return number(float64(len(first.Entries)), call.Span)

@@ -111,6 +111,10 @@ func (b *builder) node(entry *Entry, value *Value, depth int) *syntax.Node {
 	case Choice:
 		n.Kind = syntax.Choice
 		b.alternatives(n, entry, core, depth)
+	case External:
+		if path := core.Path; len(path) == 3 && path[0] == "os" && path[1] == "environ" {
+			n.Extra.Type = syntax.String
+		}
 	default:
 		n.Extra.Type = core.Type
 	}
