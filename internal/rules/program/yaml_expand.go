@@ -180,14 +180,12 @@ func (r *yamlReader) reference(written *syntax.Node, path interpolation.Path, at
 	case definition == nil:
 		n = r.undeclared(written, name, keys[1:], at)
 	case definition.Resource != nil:
-		from, kind := &flow{reads: []output{{resource: definition.Resource}}, exact: true}, syntax.Unknown
+		from, kind := &flow{reads: []output{{resource: definition.Resource}}, exact: true}, r.outputKind(definition.Resource, path[1:])
 		for _, key := range keys[1:] {
 			from = from.member(key)
 		}
 		if rest := strings.Join(keys[1:], "."); rest == "id" || rest == "urn" || rest == "metadata.name" && isKubernetes(definition.Resource.Token) {
 			kind = syntax.String
-		} else {
-			kind = r.outputKind(definition.Resource, path[1:])
 		}
 		n = r.unknown(written, kind, from)
 	default:
