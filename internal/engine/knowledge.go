@@ -115,8 +115,16 @@ func namesOf(kind *schema.Kind) []rules.TypeName {
 
 // isOthersFixture reports whether a CRD is the test data of code that path has nothing to do with. Those are often stale.
 func isOthersFixture(crd, path string) bool {
-	owner := strings.LastIndex(crd, "/testdata/")
-	return owner >= 0 && !strings.HasPrefix(path, crd[:owner+1])
+	const folder = "/testdata/"
+	owner := strings.LastIndex(crd, folder)
+	if owner < 0 {
+		return false
+	}
+	// A subfolder is one test's own, unless it is there to hold CRDs.
+	if test, _, nested := strings.Cut(crd[owner+len(folder):], "/"); nested && !strings.Contains(strings.ToLower(test), "crd") {
+		return !strings.HasPrefix(path, crd[:owner]+folder+test+"/")
+	}
+	return !strings.HasPrefix(path, crd[:owner+1])
 }
 
 func placeOf(known []definition, path string) int {

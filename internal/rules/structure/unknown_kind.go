@@ -1,6 +1,7 @@
 package structure
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -17,6 +18,10 @@ func checkUnknownKind(p *rules.Pass) bool {
 	object := p.Object
 	group, _ := schema.SplitAPIVersion(object.APIVersion)
 	builtIn, dotless := p.Catalog.IsBuiltInGroup(group), !strings.Contains(group, ".")
+	// Another component's copy of a CRD may be of another age, so its versions prove nothing.
+	if defined := p.OtherVersion(); defined != nil && !isBeside(defined.Origin, p.Source.Path) {
+		return true
+	}
 	if right := rightAPIVersion(p, group); right != "" {
 		reportAPIVersion(p, UnknownKind, right, "%s has no kind %s; use %s", syntax.Quote(object.APIVersion), syntax.Quote(object.Kind), right)
 		return false
@@ -44,6 +49,15 @@ func checkUnknownKind(p *rules.Pass) bool {
 		return true
 	}
 	return false
+}
+
+// isBeside reports whether a file lies in or below the folder of a CRD, or of its "crds" folder.
+func isBeside(crd, file string) bool {
+	folder := path.Dir(crd)
+	if strings.HasPrefix(path.Base(folder), "crd") {
+		folder = path.Dir(folder)
+	}
+	return strings.HasPrefix(file, strings.TrimSuffix(folder, "/")+"/")
 }
 
 // rightAPIVersion returns the apiVersion that was surely meant for the object's kind, or "".
