@@ -2,6 +2,7 @@ package structure
 
 import (
 	"strings"
+	"unicode"
 
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
@@ -137,9 +138,9 @@ func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 			remove(p.ReportKey(UnknownField, stray, "%s has no field %s in %s; it is a field of %s", holder, key, p.Object.APIVersion, other))
 			return
 		}
-		if strings.HasPrefix(stray.KeySpan.Text(), "-") && p.Object.Origin == rules.Manifest {
+		if item, dashed := strings.CutPrefix(stray.KeySpan.Text(), "-"); dashed && item != "" && unicode.IsLetter(rune(item[0])) && p.Object.Origin == rules.Manifest {
 			p.ReportKey(UnknownField, stray, `%s has no field %s; a list item needs a space after its "-"`, holder, key).
-				Suggest("Insert a space", []syntax.Edit{stray.KeySpan.Replace("- " + stray.KeySpan.Text()[1:])})
+				Suggest("Insert a space", []syntax.Edit{stray.KeySpan.Replace("- " + item)})
 			return
 		}
 		if twin := nearestEntry(at, stray); twin != nil {
