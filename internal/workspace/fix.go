@@ -62,8 +62,11 @@ func (w *Workspace) Fix(ctx context.Context, targets *Targets, daring engine.Dar
 			changes[path] = change
 			w.Disk.SetOverlay(path, change.After.Content)
 		}
-		repair.Fixed += repaired
-		repair.After = w.Lint(ctx, targets)
+		after := w.Lint(ctx, targets)
+		if broken := newlyBroken(repair.After, after); broken != "" {
+			return w.abandon(repair, changes, broken)
+		}
+		repair.After, repair.Fixed = after, repair.Fixed+repaired
 	}
 	for _, path := range slices.Sorted(maps.Keys(changes)) {
 		change := changes[path]
@@ -71,6 +74,31 @@ func (w *Workspace) Fix(ctx context.Context, targets *Targets, daring engine.Dar
 		repair.Changes = append(repair.Changes, change)
 	}
 	return repair
+}
+
+// newlyBroken returns the name of a file that parsed before and no longer does, or "".
+func newlyBroken(before, after *engine.Run) string {
+	excused := map[string]bool{}
+	for _, finding := range before.Findings {
+		if finding.Group == rules.Syntax {
+			excused[finding.Location.Path] = true
+		}
+	}
+	for _, finding := range after.Findings {
+		if finding.Rule == rules.SyntaxError && !excused[finding.Location.Path] {
+			return after.Texts[finding.Location.Path].Name
+		}
+	}
+	return ""
+}
+
+// abandon is the last guard against a faulty fix: no file changes, and the run fails.
+func (w *Workspace) abandon(repair *Repair, changes map[string]Change, broken string) *Repair {
+	for path, change := range changes {
+		w.Disk.SetOverlay(path, change.Before.Content)
+	}
+	repair.Before.Failures = append(repair.Before.Failures, fmt.Errorf("internal error: a fix would break the syntax of %s, so nothing was changed", broken))
+	return &Repair{Before: repair.Before, After: repair.Before}
 }
 
 // Save writes a repair's changes. A file that cannot be written stays as it was.

@@ -17,7 +17,7 @@ func checkSplitItems(p *rules.Pass, list *syntax.Node, t *schema.Type) {
 	}
 	for i := 1; i < len(list.Items); i++ {
 		first, second := list.Items[i-1], list.Items[i]
-		if first.Kind != syntax.Mapping || second.Kind != syntax.Mapping || !first.Present() || !second.Present() || len(second.Items) > len(t.Fields) ||
+		if first.Kind != syntax.Mapping || second.Kind != syntax.Mapping || first.Style != syntax.Block || !first.Present() || !second.Present() || len(second.Items) > len(t.Fields) ||
 			slices.ContainsFunc(second.Items, func(entry *syntax.Node) bool { return first.Entry(entry.Key) != nil }) ||
 			!conforms(first, t) || !conforms(second, t) {
 			continue

@@ -1,6 +1,7 @@
 package structure
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -139,8 +140,10 @@ func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 			return
 		}
 		if item, dashed := strings.CutPrefix(stray.KeySpan.Text(), "-"); dashed && item != "" && unicode.IsLetter(rune(item[0])) && p.Object.Origin == rules.Manifest {
-			p.ReportKey(UnknownField, stray, `%s has no field %s; a list item needs a space after its "-"`, holder, key).
-				Suggest("Insert a space", []syntax.Edit{stray.KeySpan.Replace("- " + item)})
+			finding := p.ReportKey(UnknownField, stray, `%s has no field %s; a list item needs a space after its "-"`, holder, key)
+			if couldOpenList(stray) {
+				finding.Suggest("Insert a space", []syntax.Edit{stray.KeySpan.Replace("- " + item)})
+			}
 			return
 		}
 		if twin := nearestEntry(at, stray); twin != nil {
@@ -159,6 +162,17 @@ func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 	spelt := p.Spell(mapping, meant)
 	finding := p.ReportKey(UnknownField, stray, "%s has no field %s; did you mean %q?", holder, key, spelt)
 	offerRespelling(finding, stray.Key, spelt, mapping.Dialect().Rename(stray, meant))
+}
+
+// couldOpenList reports whether an entry would parse as a list's item: it is on one line, and stands directly under a key.
+func couldOpenList(entry *syntax.Node) bool {
+	siblings := entry.Parent.Items
+	if entry.Parent.Style != syntax.Block || !entry.Scalar() || entry.Extra != nil || entry.KeySpan.Source != entry.Span.Source ||
+		strings.Contains(entry.Span.Source.Span(entry.KeySpan.Start, entry.Span.End).Text(), "\n") {
+		return false
+	}
+	place := slices.Index(siblings, entry)
+	return len(siblings) == 1 || place > 0 && siblings[place-1].Style == syntax.Implied
 }
 
 // writtenKey returns a key as the user spelt it, which a reader may have translated.
