@@ -57,13 +57,13 @@ func mainField(t *schema.Type, value *syntax.Node) string {
 
 // spaceAfterColon repairs "key:value", which YAML reads as one string.
 func spaceAfterColon(node *syntax.Node, t *schema.Type) []syntax.Edit {
-	// After the space, punctuation would start something else than text.
-	if _, value, _ := strings.Cut(node.Text, ":"); value == "" || strings.ContainsAny(value[:1], "[]{},*&!|>'\"%@`#?:") || strings.HasPrefix(value+" ", "- ") {
-		return nil
-	}
 	key, value, _ := strings.Cut(node.Text, ":")
 	if node.Kind != syntax.String || node.Style != syntax.Plain || node.Extra != nil || node.Span.Text() != node.Text ||
 		key == "" || value == "" || t.Shape != schema.Map && t.Field(key) == nil {
+		return nil
+	}
+	// After the space, punctuation would start something other than text.
+	if strings.ContainsAny(value[:1], "[]{},*&!|>'\"%@`#?:") || strings.HasPrefix(value+" ", "- ") {
 		return nil
 	}
 	// On its parent's line the new key could not stand.

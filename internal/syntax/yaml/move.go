@@ -133,10 +133,18 @@ func (d Dialect) entriesInFlow(entries []*syntax.Node) (string, bool) {
 		case !entry.Settled() || entry.Style == syntax.Block && hasComment(text[start:end]):
 			return "", false
 		default:
-			texts = append(texts, entry.KeySpan.Text()+": "+d.valueInFlow(entry))
+			texts = append(texts, d.keyInFlow(entry)+": "+d.valueInFlow(entry))
 		}
 	}
 	return strings.Join(texts, ", "), true
+}
+
+// keyInFlow quotes a plain key that holds punctuation.
+func (d Dialect) keyInFlow(entry *syntax.Node) string {
+	if written := entry.KeySpan.Text(); written != entry.Key || entry.Is(syntax.ConvertedKey) {
+		return written
+	}
+	return d.Render(entry.Key)
 }
 
 func (d Dialect) valueInFlow(node *syntax.Node) string {
@@ -149,7 +157,7 @@ func (d Dialect) valueInFlow(node *syntax.Node) string {
 	items := make([]string, len(node.Items))
 	for i, item := range node.Items {
 		if items[i] = d.valueInFlow(item); node.Kind == syntax.Mapping {
-			items[i] = item.KeySpan.Text() + ": " + items[i]
+			items[i] = d.keyInFlow(item) + ": " + items[i]
 		}
 	}
 	if node.Kind == syntax.List {
