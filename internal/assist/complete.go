@@ -79,9 +79,7 @@ func (c *cursor) offer(kind CompletionKind, label, text string) Completion {
 	}
 }
 
-func escapeSnippet(text string) string {
-	return strings.NewReplacer(`\`, `\\`, "$", `\$`, "}", `\}`).Replace(text)
-}
+var escapeSnippet = strings.NewReplacer(`\`, `\\`, "$", `\$`, "}", `\}`).Replace
 
 func (c *cursor) keys() []Completion {
 	mapping := c.node.Container()

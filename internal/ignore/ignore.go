@@ -53,7 +53,8 @@ type scope struct {
 
 // Read returns a file's ignore comments. A file with none costs one search for a string.
 func Read(path, text string, language Language) *Comments {
-	if len(text) > syntax.MaxFileSize || !strings.Contains(text, marker) {
+	// A search is fastest from a rare byte, and most files hold no comment.
+	if len(text) > syntax.MaxFileSize || !strings.Contains(text, marker[strings.IndexByte(marker, '8'):]) {
 		return nil
 	}
 	c := &Comments{layout: survey(path, text, language, func(part string) bool { return strings.Contains(part, marker) }), silenced: map[string][]scope{}}

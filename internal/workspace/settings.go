@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path"
@@ -43,7 +44,7 @@ func (o *once[K, V]) all(yield func(K, V) bool) {
 // choices returns the settings of a file: the flags over the settings file, over the editor's.
 func (w *Workspace) choices(file string) settings.Choices {
 	chosen := w.defaults
-	if nearest := w.settingsIn(path.Dir(file)); nearest != nil {
+	if nearest := w.settingsIn(folderOf(file)); nearest != nil {
 		chosen = nearest.File.For(file).Over(chosen)
 	}
 	return w.flags.Over(chosen)
@@ -131,9 +132,14 @@ func (w *Workspace) loadedSchemaPaths() (paths []string) {
 
 // SettingsFailures says what is wrong with the settings files that apply to the targets.
 func (w *Workspace) SettingsFailures(targets *Targets) (failures []error) {
+	found := make([]*settingsFile, len(targets.files))
+	failures = inParallel(context.Background(), len(found), func(i int) error {
+		found[i] = w.settingsIn(folderOf(targets.files[i].path))
+		return nil
+	})
 	seen := map[*settingsFile]bool{nil: true}
-	for _, file := range targets.files {
-		if nearest := w.settingsIn(path.Dir(file.path)); !seen[nearest] {
+	for _, nearest := range found {
+		if !seen[nearest] {
 			seen[nearest] = true
 			failures = append(failures, w.failuresOf(nearest, targets.nameOf(nearest.source.Path))...)
 		}
@@ -162,4 +168,12 @@ func (w *Workspace) failuresOf(file *settingsFile, name string) (failures []erro
 		failures = append(failures, fmt.Errorf("%s:%d:%d: %s", name, line, column, mistake.Message))
 	}
 	return failures
+}
+
+// folderOf is path.Dir for a path that is clean already.
+func folderOf(file string) string {
+	if slash := strings.LastIndexByte(file, '/'); slash > 0 {
+		return file[:slash]
+	}
+	return path.Dir(file)
 }

@@ -62,7 +62,9 @@ func FindTargets(paths []string, stdin Stdin) *Targets {
 		if resolved[i] == "" {
 			continue
 		}
-		for _, found := range t.expand(given, resolved[i], stdin) {
+		expanded := t.expand(given, resolved[i], stdin)
+		t.files = slices.Grow(t.files, len(expanded))
+		for _, found := range expanded {
 			if place, seen := places[found.path]; seen {
 				t.files[place].named = t.files[place].named || found.named
 				continue
@@ -120,10 +122,13 @@ func (t *Targets) expand(given, resolved string, stdin Stdin) []target {
 	}
 	paths, failures := t.Disk.Walk(resolved)
 	t.failures = append(t.failures, failures...)
-	found := make([]target, len(paths))
+	found, prefix := make([]target, len(paths)), strings.TrimSuffix(shown, "/")+"/"
+	if shown == "." {
+		prefix = ""
+	}
 	for i, file := range paths {
 		if found[i].path = file; within(resolved, file) {
-			found[i].name = path.Join(shown, file[len(resolved):])
+			found[i].name = prefix + strings.TrimPrefix(file[len(resolved):], "/")
 		} else {
 			found[i].name = t.nameOf(file)
 		}

@@ -18,8 +18,8 @@ type Arena struct {
 
 // chunkSize is in elements. maxChunks bounds what an idle arena keeps.
 const (
-	chunkSize = 64
-	maxChunks = 256
+	chunkSize = 32
+	maxChunks = 1024
 )
 
 var arenas = sync.Pool{New: func() any { return new(Arena) }}

@@ -52,14 +52,18 @@ func Split(text string) []Part {
 	var parts []Part
 	start := 0
 	for from := 0; ; {
-		found := strings.Index(text[from:], "\n---")
+		// Dashes are rarer than line breaks, so they are what to search for.
+		found := strings.Index(text[from:], "---")
 		if found < 0 {
 			return append(parts, Part{start, len(text)})
 		}
-		from += found + 1
-		if after := from + 3; after == len(text) || classes[text[after]]&blank != 0 || text[after] == '#' {
-			parts = append(parts, Part{start, from})
-			start = from
+		at := from + found
+		if from = at + 3; at == 0 || text[at-1] != '\n' {
+			continue
+		}
+		if from == len(text) || classes[text[from]]&blank != 0 || text[from] == '#' {
+			parts = append(parts, Part{start, at})
+			start = at
 		}
 	}
 }
