@@ -1,6 +1,6 @@
 module pulumi-k8s-lsp/schema/gen
 
-go 1.27.3
+go 1.26.0
 
 require (
 	k8s.io/gengo/v2 v2.0.0-20250922181213-ec3ebc5fd46b
