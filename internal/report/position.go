@@ -53,9 +53,10 @@ func (l *locator) lines(path string) *lines {
 	}
 	text := l.run.Texts[path].Content
 	file := &lines{text: text, starts: []int{0}, characters: []int{0}}
-	for line := range strings.Lines(text) {
-		if strings.HasSuffix(line, "\n") {
-			file.starts = append(file.starts, file.starts[len(file.starts)-1]+len(line))
+	for i := range len(text) {
+		// A lone carriage return ends a line too, as it does for YAML and for editors.
+		if text[i] == '\n' || text[i] == '\r' && !strings.HasPrefix(text[i+1:], "\n") {
+			file.starts = append(file.starts, i+1)
 		}
 	}
 	for end := stride; end <= len(text); end += stride {

@@ -15,7 +15,7 @@ import (
 
 // scriptLanguage returns the language of a file that is TypeScript, JavaScript or Python.
 func scriptLanguage(file, languageID string) (Language, bool) {
-	switch path.Ext(file) {
+	switch strings.ToLower(path.Ext(file)) {
 	case ".ts", ".tsx", ".mts", ".cts", ".js", ".mjs", ".cjs":
 		return TypeScript, !strings.HasSuffix(file, ".d.ts")
 	case ".py":
