@@ -175,20 +175,8 @@ func enclosing(node *syntax.Node, keys ...string) *syntax.Node {
 
 // items returns a list's items, looking through conditions.
 func items(list *syntax.Node) (all []*syntax.Node) {
-	for _, alternative := range alternatives(list) {
-		for _, item := range alternative.Elements() {
-			all = append(all, alternatives(item)...)
-		}
-	}
-	return all
-}
-
-func alternatives(node *syntax.Node) (all []*syntax.Node) {
-	if node == nil || node.Kind != syntax.Choice {
-		return []*syntax.Node{node}
-	}
-	for _, alternative := range node.Items {
-		all = append(all, alternatives(alternative)...)
+	for _, alternative := range syntax.Alternatives(list) {
+		all = append(all, syntax.Alternatives(alternative.Elements()...)...)
 	}
 	return all
 }

@@ -58,7 +58,7 @@ func (d Document) outlineOf(node *syntax.Node, depth int) Symbol {
 	if symbol.Heading.Start < symbol.Whole.Start || symbol.Heading.End > symbol.Whole.End {
 		symbol.Heading = symbol.Whole
 	}
-	if depth == maxOutlineDepth || isAlias(node) {
+	if depth == maxOutlineDepth || node.IsAlias() {
 		return symbol
 	}
 	for i, item := range node.Items {
@@ -79,12 +79,10 @@ func (d Document) outlineOf(node *syntax.Node, depth int) Symbol {
 	return symbol
 }
 
-func isAlias(node *syntax.Node) bool { return node.Extra != nil && node.Extra.Alias.Source != nil }
-
 // extent returns an entry from its key to the end of its value.
 func extent(node *syntax.Node) syntax.Location {
 	whole := node.Span.Location()
-	if isAlias(node) {
+	if node.IsAlias() {
 		whole = node.Extra.Alias.Location()
 	}
 	if key := node.KeySpan.Location(); key.Path != "" && !node.Is(syntax.Merged) {
@@ -98,7 +96,7 @@ func (d Document) Folds() (folds []syntax.Location) {
 	var visit func(*syntax.Node)
 	visit = func(node *syntax.Node) {
 		whole := extent(node)
-		if whole.Path != d.Path || isAlias(node) || !strings.Contains(d.Text[whole.Start:whole.End], "\n") {
+		if whole.Path != d.Path || node.IsAlias() || !strings.Contains(d.Text[whole.Start:whole.End], "\n") {
 			return
 		}
 		if last := len(folds) - 1; last < 0 || strings.Contains(d.Text[min(folds[last].Start, whole.Start):whole.Start], "\n") {

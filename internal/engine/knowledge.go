@@ -80,7 +80,7 @@ func (k *Knowledge) Definition(apiVersion, kind, path string) *schema.Kind {
 	}
 	// In sorted order, the longest shared folder is on one side of path or the other.
 	place := placeOf(known, path)
-	if place == len(known) || place > 0 && known[place].path != path && sharedFolder(known[place-1].path, path) >= sharedFolder(known[place].path, path) {
+	if place == len(known) || place > 0 && known[place].path != path && index.SharedFolder(known[place-1].path, path) >= index.SharedFolder(known[place].path, path) {
 		place--
 	}
 	return known[place].kind
@@ -130,13 +130,4 @@ func isOthersFixture(crd, path string) bool {
 func placeOf(known []definition, path string) int {
 	place, _ := slices.BinarySearchFunc(known, path, func(d definition, path string) int { return strings.Compare(d.path, path) })
 	return place
-}
-
-func sharedFolder(a, b string) (length int) {
-	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
-		if a[i] == '/' {
-			length = i
-		}
-	}
-	return length
 }

@@ -27,15 +27,15 @@ func Nearness(from, to string) int {
 	if from == to {
 		return 2*len(from) + 2
 	}
-	shared := sharedFolder(from, to)
+	shared := SharedFolder(from, to)
 	if !strings.Contains(from[shared:], "/") && !strings.Contains(to[shared:], "/") {
 		return 2*shared + 1
 	}
 	return 2 * shared
 }
 
-// sharedFolder returns the length of the deepest folder that holds both files, with its slash.
-func sharedFolder(a, b string) int {
+// SharedFolder returns the length of the deepest folder that holds both files, with its slash.
+func SharedFolder(a, b string) int {
 	folder := a[:strings.LastIndexByte(a, '/')+1]
 	for !strings.HasPrefix(b, folder) {
 		folder = folder[:strings.LastIndexByte(folder[:len(folder)-1], '/')+1]
@@ -61,7 +61,7 @@ func outward(list []*entry, from string, visit func(e *entry, ring int) bool) {
 		case list[i].path == from:
 			return len(from) + 1
 		}
-		return sharedFolder(from[:min(last, len(from))], list[i].path)
+		return SharedFolder(from[:min(last, len(from))], list[i].path)
 	}
 	leftRing, rightRing := ringAt(left, len(from)), ringAt(right, len(from))
 	for leftRing >= 0 || rightRing >= 0 {

@@ -51,7 +51,7 @@ func settle(findings []*Finding) []*Finding {
 // aliasOf returns the outermost alias through which a finding's text was reached, if any.
 func aliasOf(f *Finding) (alias syntax.Location) {
 	for n := f.node; n != nil; n = n.Parent {
-		if n.Extra == nil || n.Extra.Alias.Source == nil {
+		if !n.IsAlias() {
 			continue
 		}
 		if ownKey := !n.Is(syntax.Merged) && n.KeySpan.Location() == f.Location; !ownKey {

@@ -29,7 +29,7 @@ func ReadCRD(root *syntax.Node, origin string) []*Kind {
 	}
 	var kinds []*Kind
 	var served []string
-	for _, version := range alternatives(spec.Get("versions").Elements()) {
+	for _, version := range syntax.Alternatives(spec.Get("versions").Elements()...) {
 		kind := shared
 		if kind.Version = text(version.Get("name")); kind.Version == "" {
 			continue
@@ -64,19 +64,6 @@ func ReadCRD(root *syntax.Node, origin string) []*Kind {
 		}
 	}
 	return kinds
-}
-
-// alternatives returns the items with each choice replaced by what it may be.
-func alternatives(items []*syntax.Node) []*syntax.Node {
-	var all []*syntax.Node
-	for _, item := range items {
-		if item.Kind == syntax.Choice {
-			all = append(all, alternatives(item.Items)...)
-		} else {
-			all = append(all, item)
-		}
-	}
-	return all
 }
 
 // boundReplicas adds the range that a scale subresource puts on its replicas field.

@@ -91,6 +91,9 @@ func (n *Node) Set(value any) []Edit {
 	return []Edit{n.Span.Replace(text)}
 }
 
+// Remove returns the edits that delete an entry or item.
+func (n *Node) Remove() []Edit { return n.Container().Dialect().Remove(n) }
+
 // ReadOnly is the dialect of text that cannot be edited. Other dialects embed
 // it for the edits that they do not offer.
 type ReadOnly struct{}

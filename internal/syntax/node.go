@@ -119,6 +119,21 @@ func (n *Node) Add(item *Node) {
 // Is reports whether the node has the flag.
 func (n *Node) Is(flag Flags) bool { return n != nil && n.Flags&flag != 0 }
 
+// IsAlias reports whether a YAML alias brought the node in.
+func (n *Node) IsAlias() bool { return n.Extra != nil && n.Extra.Alias.Source != nil }
+
+// Alternatives returns the nodes with each choice replaced by what it may be.
+func Alternatives(nodes ...*Node) (all []*Node) {
+	for _, node := range nodes {
+		if node != nil && node.Kind == Choice {
+			all = append(all, Alternatives(node.Items...)...)
+		} else {
+			all = append(all, node)
+		}
+	}
+	return all
+}
+
 // Clone copies the node and all below it. The copy keeps its spans and has no parent.
 func (n *Node) Clone() *Node {
 	clone := *n

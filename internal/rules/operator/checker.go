@@ -100,8 +100,6 @@ func nameOf(item *syntax.Node) *syntax.Node {
 	return item
 }
 
-func removal(node *syntax.Node) []syntax.Edit { return node.Container().Dialect().Remove(node) }
-
 // suggest offers to write text in a scalar's place, unless text is "".
 func suggest(finding *rules.Finding, node *syntax.Node, text string) {
 	if text != "" {

@@ -21,7 +21,7 @@ func (w *workspace) checkGit() {
 	}
 	if isSet(branch) && isSet(commit) {
 		w.pass.ReportKey(gitRefConflict, commit, "branch and commit are both set, which stalls the Stack; keep branch to follow it, or commit to pin").
-			See(branch, "the branch is set here").Suggest("Remove branch", removal(branch)).Suggest("Remove commit", removal(commit))
+			See(branch, "the branch is set here").Suggest("Remove branch", branch.Remove()).Suggest("Remove commit", commit.Remove())
 	}
 	if text, _ := commit.Str(); text != "" && !isHash(text) {
 		report(w.pass, gitCommitNotHash, commit, "commit %s is not a full 40-digit hash, so it is looked up as a name: a short hash stalls the Stack, and a branch belongs under branch", commit.Show())
@@ -43,7 +43,7 @@ func (w *workspace) checkStrayGitFields() {
 			advice = "a Flux source takes its folder from fluxSource.dir"
 		}
 		w.pass.ReportKey(gitFieldWithoutRepo, field, "%s selects git as the source, and without projectRepo the Stack stalls; %s", w.pass.Name(field), advice).
-			Suggest("Remove "+w.pass.Name(field), removal(field))
+			Suggest("Remove "+w.pass.Name(field), field.Remove())
 	}
 }
 
@@ -104,7 +104,7 @@ func (w *workspace) checkGitAuthMethods() {
 	auth := w.stack.Get("gitAuth")
 	if auth.Present() && allUnset(auth, authMethods...) && isUnset(w.stack.Get("gitAuthSecret")) {
 		w.pass.ReportKey(gitAuthEmpty, auth, "gitAuth names no method, which stalls the Stack; add sshAuth, accessToken or basicAuth, or remove it").
-			Suggest("Remove gitAuth", removal(auth))
+			Suggest("Remove gitAuth", auth.Remove())
 	}
 	methods := setAmong(auth, authMethods...)
 	if len(methods) < 2 {

@@ -184,7 +184,7 @@ func (w *workspace) wireHosts(attempt *variable, volume syntax.Pairs, folder, ke
 	}
 	var removed []syntax.Edit
 	if attempt != nil && attempt.indirect && attempt.entry.Container().Container() == w.fetch {
-		if removed = removal(attempt.entry.Get("valueFrom")); removed == nil {
+		if removed = attempt.entry.Get("valueFrom").Remove(); removed == nil {
 			return nil
 		}
 	}

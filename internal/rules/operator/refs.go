@@ -75,13 +75,13 @@ func (w *workspace) checkRefBlocks(ref, block *syntax.Node) {
 	for _, other := range setAmong(ref, refBlocks...) {
 		if other != block {
 			w.pass.ReportKey(refSelectorUnused, other, "%s is ignored, because type is %s; remove it", other.Key, ref.Get("type").Text).
-				Suggest("Remove "+other.Key, removal(other))
+				Suggest("Remove "+other.Key, other.Remove())
 		}
 	}
 	namespace := block.Get("namespace")
 	if name, _ := namespace.Str(); name != "" && w.namespace != "" && name != w.namespace {
 		finding := w.blame(refCrossNamespace, namespace, "a Stack reads Secrets only in its own namespace, so %s stalls it; copy the Secret to %s and remove this field",
-			namespace.Show(), syntax.Quote(w.namespace)).Suggest("Remove namespace", removal(namespace))
+			namespace.Show(), syntax.Quote(w.namespace)).Suggest("Remove namespace", namespace.Remove())
 		if w.release == v1 {
 			finding.As(rules.Warning) // it has a switch that allows this
 		}

@@ -28,7 +28,7 @@ func (w *workspace) checkSchedule() {
 	checkDuration(w.pass, template.Get("ttlAfterCompleted"))
 	for _, field := range setAmong(template, "type", "workspaceName", "stackName") {
 		w.pass.ReportKey(updateTemplateOverride, field, "this %s replaces the operator's own in every Update, previews and the final destroy included; remove it", w.pass.Name(field)).
-			Suggest("Remove "+w.pass.Name(field), removal(field))
+			Suggest("Remove "+w.pass.Name(field), field.Remove())
 	}
 	w.checkOldFields()
 }
@@ -37,7 +37,7 @@ func (w *workspace) checkOldFields() {
 	for _, field := range setAmong(w.stack, "expectNoRefreshChanges", "retryOnUpdateConflict") {
 		if w.release > v1 {
 			w.pass.ReportKey(fieldIgnored, field, "%s has no effect since operator 2.0; remove it", w.pass.Name(field)).
-				Fix("Remove "+w.pass.Name(field), removal(field))
+				Fix("Remove "+w.pass.Name(field), field.Remove())
 		}
 	}
 	for _, field := range setAmong(w.stack, "accessTokenSecret", "envs", "envSecrets", "gitAuthSecret") {

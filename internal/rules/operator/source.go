@@ -42,7 +42,7 @@ func (w *workspace) checkStackSource() {
 			outcome = "stalls the Stack"
 		}
 		w.pass.ReportKey(sourceConflict, loser, "%s %s, because %s is set too; keep one source", w.pass.Name(loser), outcome, w.pass.Name(sources[0])).
-			See(sources[0], "the source that wins").Suggest("Remove "+w.pass.Name(loser), removal(loser))
+			See(sources[0], "the source that wins").Suggest("Remove "+w.pass.Name(loser), loser.Remove())
 	}
 	w.checkFluxSource(w.stack.At("fluxSource", "sourceRef"))
 }
@@ -88,7 +88,7 @@ func (w *workspace) checkWorkspaceSource() {
 			first = source
 		default:
 			w.pass.ReportKey(workspaceSourceConflict, source, "%s is a second source beside %s; each adds a container named fetch, so no workspace pod is created",
-				w.pass.Name(source), w.pass.Name(first)).See(first, "the first source").Suggest("Remove "+w.pass.Name(source), removal(source))
+				w.pass.Name(source), w.pass.Name(first)).See(first, "the first source").Suggest("Remove "+w.pass.Name(source), source.Remove())
 		}
 	}
 }

@@ -64,7 +64,7 @@ func (w *workspace) checkMerge(builtIns, written []*variable) {
 			continue
 		case v.name == envFileVariable && w.release >= v22, earlier != nil && earlier.layer == builtIn && v.layer < containerEnv:
 			w.blame(envDuplicate, v.entry, "the operator sets %s itself, and a repeated variable stops it from ever creating the workspace; remove this one", v.name).
-				Suggest("Remove "+v.name, removal(v.entry))
+				Suggest("Remove "+v.name, v.entry.Remove())
 			continue
 		case earlier == nil || earlier.unclear || v.unclear:
 		case earlier.layer == stackFields && v.layer == stackFields:

@@ -73,7 +73,7 @@ func (r *yamlReader) expand(written *syntax.Node) *syntax.Node {
 	}
 	n := r.unknown(written, syntax.Unknown, nil)
 	// What is written in the document is within the reader's own limit, but a chain of variables is not.
-	if r.depth > 4*syntax.MaxDepth || !written.Known() || r.standalone && isAlias(written) {
+	if r.depth > 4*syntax.MaxDepth || !written.Known() || r.standalone && written.IsAlias() {
 		return n
 	}
 	r.depth++

@@ -77,7 +77,7 @@ func (r *yamlReader) checkGrammar(document *syntax.Node) {
 	}
 	var visit func(n *syntax.Node)
 	visit = func(n *syntax.Node) {
-		if isAlias(n) {
+		if n.IsAlias() {
 			r.note(nil, func(pass *rules.Pass) { reportAlias(pass, n, anchored[strings.TrimPrefix(n.Extra.Alias.Text(), "*")]) })
 			return
 		}
@@ -93,8 +93,6 @@ func (r *yamlReader) checkGrammar(document *syntax.Node) {
 	}
 	visit(document)
 }
-
-func isAlias(n *syntax.Node) bool { return n.Extra != nil && n.Extra.Alias.Source != nil }
 
 func reportAlias(pass *rules.Pass, n *syntax.Node, variable string) {
 	at := n.Extra.Alias

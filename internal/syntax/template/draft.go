@@ -96,7 +96,7 @@ func (m *merger) continuesLineAbove(offset int) bool {
 
 // forgetAlias gives up on copies, whose text stands under other conditions than they do.
 func forgetAlias(n *syntax.Node) {
-	if n.Extra != nil && n.Extra.Alias.Source != nil {
+	if n.IsAlias() {
 		n.Span = n.Extra.Alias
 		n.Forget()
 	}

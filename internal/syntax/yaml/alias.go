@@ -123,7 +123,7 @@ func (p *parser) merge(mapping *syntax.Node) {
 			}
 			for _, merged := range source.Entries() {
 				merged.Flags |= syntax.Merged
-				if source.Extra != nil && source.Extra.Alias.Source != nil {
+				if source.IsAlias() {
 					merged.Extend().Alias = source.Extra.Alias
 				}
 				put(merged)

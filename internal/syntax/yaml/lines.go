@@ -54,7 +54,7 @@ func leadsLine(text string, at int) bool {
 
 // written returns the span of the value as it stands in its place: for an alias, the alias.
 func written(node *syntax.Node) syntax.Span {
-	if node.Extra != nil && node.Extra.Alias.Source != nil {
+	if node.IsAlias() {
 		return node.Extra.Alias
 	}
 	return node.Span

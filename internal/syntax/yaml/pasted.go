@@ -26,7 +26,7 @@ func (p *parser) notePasted(start int) {
 	}
 	for _, root := range p.roots {
 		root.Visit(func(n *syntax.Node) {
-			if n.Extra == nil || n.Extra.Alias.Source == nil {
+			if !n.IsAlias() {
 				p.notePastedIn(n.KeySpan)
 				if n.Kind == syntax.String && n.Style == syntax.Plain {
 					p.notePastedIn(n.Span)

@@ -64,7 +64,7 @@ func (d *definition) checkKeywords(s *syntax.Node, at place) {
 
 func (d *definition) forbid(entry *syntax.Node, why string) {
 	d.ReportKey(invalidSchema, entry, "%s cannot be used %s", d.Name(entry), why).
-		Suggest("Remove "+d.Name(entry), entry.Container().Dialect().Remove(entry))
+		Suggest("Remove "+d.Name(entry), entry.Remove())
 	entry.Mark(syntax.Invalid)
 }
 

@@ -13,6 +13,7 @@ import (
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
+	libraries "pulumi-k8s-lsp/internal/rules/apiserver/expression"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -210,7 +211,7 @@ func (c compilation) run(release schema.Release) []ruleResult {
 		if s == nil {
 			return []ruleResult{}
 		}
-		compiled, err := servercel.Compile(s, model.SchemaDeclType(s, c.isObject), celconfig.PerCallLimit, celEnvironments(release), servercel.NewExpressionsEnvLoader())
+		compiled, err := servercel.Compile(s, model.SchemaDeclType(s, c.isObject), celconfig.PerCallLimit, libraries.Environment(release), servercel.NewExpressionsEnvLoader())
 		if err != nil {
 			return nil
 		}

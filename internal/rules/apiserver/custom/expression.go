@@ -5,11 +5,8 @@ import (
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/ast"
-	"k8s.io/apimachinery/pkg/util/version"
 	apiservercel "k8s.io/apiserver/pkg/cel"
 	"k8s.io/apiserver/pkg/cel/environment"
-
-	"pulumi-k8s-lsp/internal/schema"
 )
 
 // expression is a CEL rule compiled with no types, so that every schema that
@@ -30,12 +27,6 @@ type read struct {
 }
 
 var expressions memo[*expression]
-
-// celEnvironments returns the functions that a release offers. It accepts in
-// new rules only those that the release before it can run.
-func celEnvironments(release schema.Release) *environment.EnvSet {
-	return environment.MustBaseEnvSet(version.MajorMinor(1, uint(release-1)))
-}
 
 func compileExpression(text string) *expression {
 	// Stored rules may use every function, whatever the release.

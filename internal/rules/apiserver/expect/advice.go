@@ -9,7 +9,7 @@ import (
 func Ignored(p *rules.Pass, node *syntax.Node, why string) {
 	if IsSet(node) {
 		p.ReportKey(IgnoredField, node, "%s is ignored %s", p.Name(node), why).
-			Suggest("Remove "+p.Name(node), node.Container().Dialect().Remove(node))
+			Suggest("Remove "+p.Name(node), node.Remove())
 	}
 }
 

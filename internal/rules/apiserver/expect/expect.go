@@ -55,7 +55,7 @@ func AtLeast(p *rules.Pass, node *syntax.Node, low int64) { Between(p, node, low
 func Forbidden(p *rules.Pass, node *syntax.Node, why string) {
 	if IsSet(node) {
 		p.ReportKey(ForbiddenField, node, "%s cannot be set %s", p.Name(node), why).
-			Suggest("Remove "+p.Name(node), node.Container().Dialect().Remove(node))
+			Suggest("Remove "+p.Name(node), node.Remove())
 	}
 }
 

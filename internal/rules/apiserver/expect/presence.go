@@ -47,7 +47,7 @@ func AtMostItems(p *rules.Pass, list *syntax.Node, limit int) {
 func Unset(p *rules.Pass, rule *rules.Rule, node *syntax.Node, why string) {
 	if node.Present() {
 		p.ReportKey(rule, node, "%s cannot be set %s", p.Name(node), why).
-			Suggest("Remove "+p.Name(node), node.Container().Dialect().Remove(node))
+			Suggest("Remove "+p.Name(node), node.Remove())
 	}
 }
 

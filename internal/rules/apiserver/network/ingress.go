@@ -30,7 +30,7 @@ func checkIngress(p *rules.Pass, ingress *syntax.Node) {
 	} else if class.Scalar() && annotation != nil && annotation.Known() && class.Text != annotation.Text {
 		p.Report(ingressClassMismatch, annotation, "this annotation names class %s, but %s is %s; remove the annotation", annotation.Show(), p.Name(class), class.Show()).
 			See(class, "the class is set here").
-			Suggest("Remove the annotation", annotation.Container().Dialect().Remove(annotation))
+			Suggest("Remove the annotation", annotation.Remove())
 	}
 }
 

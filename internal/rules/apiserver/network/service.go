@@ -57,7 +57,7 @@ func checkServiceType(p *rules.Pass, spec, annotations *syntax.Node, serviceType
 		if expect.IsSet(node) && node.Text != "0" {
 			p.ReportKey(serviceTypeConflict, node, "%s needs %s, but this Service has type %s", p.Name(node), needs, serviceType).
 				See(spec.Entry("type"), "the type is set here").
-				Suggest("Remove "+p.Name(node), node.Container().Dialect().Remove(node))
+				Suggest("Remove "+p.Name(node), node.Remove())
 			node.Mark(syntax.Invalid)
 		}
 	}

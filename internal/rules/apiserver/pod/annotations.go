@@ -114,7 +114,7 @@ func checkAgreement(p *rules.Pass, annotation *syntax.Node, value string, profil
 		return
 	}
 	finding := p.Report(securityConflict, annotation, "profile %s differs from the one in %s; remove this annotation, which the field replaces", annotation.Show(), p.Name(profile)).
-		See(profile, "the field").Suggest("Remove the annotation", remove(annotation))
+		See(profile, "the field").Suggest("Remove the annotation", annotation.Remove())
 	if p.Object.Kind == "StatefulSet" && p.Release < CheckedStatefulSetPods {
 		finding.As(rules.Warning)
 	}

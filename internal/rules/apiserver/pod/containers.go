@@ -66,7 +66,7 @@ func checkContainerRestart(p *rules.Pass, container *syntax.Node) {
 			rule, verdict = ineffectiveSetting, "drops"
 		}
 		p.Report(rule, policy, "Kubernetes %s %s this restartPolicy: before %s it belongs on the pod, and a container takes only Always, in initContainers",
-			p.Release, verdict, containerRestartRules).Suggest("Remove "+p.Name(policy), remove(policy))
+			p.Release, verdict, containerRestartRules).Suggest("Remove "+p.Name(policy), policy.Remove())
 	}
 }
 

@@ -52,6 +52,3 @@ func needsQualified(field string) func(*rules.Pass, *syntax.Node) {
 		expect.QualifiedName(p, node.Get(field))
 	}
 }
-
-// remove returns the edits that delete an entry or item.
-func remove(node *syntax.Node) []syntax.Edit { return node.Container().Dialect().Remove(node) }

@@ -78,7 +78,7 @@ func checkEnvDiffers(p *rules.Pass, env *syntax.Node) {
 		name, _ := variable.Get("name").Str()
 		if earlier := seen[name]; earlier != nil && hides(variable, name) {
 			p.Report(duplicateEnv, variable.Get("name"), "env %s is set twice: this value hides the earlier one, and server-side apply refuses the repeat", variable.Get("name").Show()).
-				See(earlier.Get("name"), "hidden by the later value").Suggest("Remove the earlier value", remove(earlier))
+				See(earlier.Get("name"), "hidden by the later value").Suggest("Remove the earlier value", earlier.Remove())
 		}
 		if name != "" {
 			seen[name] = variable

@@ -95,7 +95,7 @@ func checkProjected(p *rules.Pass, volume *syntax.Node) {
 func checkProjection(p *rules.Pass, source *syntax.Node) {
 	expect.AtMostOne(p, source, projections...)
 	if source.Complete() && !slices.ContainsFunc(source.Entries(), func(entry *syntax.Node) bool { return !entry.Absent() }) {
-		p.ReportKey(ineffectiveSetting, source, "this item of sources projects nothing").Suggest("Remove the item", remove(source))
+		p.ReportKey(ineffectiveSetting, source, "this item of sources projects nothing").Suggest("Remove the item", source.Remove())
 	}
 }
 

@@ -58,7 +58,7 @@ func checkHostPorts(p *rules.Pass, spec, container *syntax.Node, taken map[bindi
 			b.host, at = b.container, port.Get("containerPort")
 		case b.host != 0 && b.host != b.container && !isInit(container):
 			p.Report(hostPortConflict, at, "with hostNetwork, hostPort must equal containerPort %d, but is %s", b.container, at.Show()).
-				Suggest("Remove "+p.Name(at), remove(at)).See(hostNetwork, "hostNetwork is set here")
+				Suggest("Remove "+p.Name(at), at.Remove()).See(hostNetwork, "hostNetwork is set here")
 			continue
 		}
 		b.container = 0

@@ -59,11 +59,11 @@ func checkToleration(p *rules.Pass, toleration *syntax.Node) {
 	case operator == "Equal":
 		expect.LabelValue(p, value)
 	case operator == "Exists" && value.Filled():
-		p.ReportKey(invalidToleration, value, "operator Exists tolerates any value; remove value, or use Equal").Suggest("Remove value", remove(value))
+		p.ReportKey(invalidToleration, value, "operator Exists tolerates any value; remove value, or use Equal").Suggest("Remove value", value.Remove())
 	}
 	if seconds := toleration.Get("tolerationSeconds"); seconds.Present() && effect.Known() && !effect.Equals("NoExecute") {
 		p.ReportKey(invalidToleration, seconds, "%s needs effect: NoExecute, the only effect that evicts pods", p.Name(seconds)).
-			Suggest("Remove "+p.Name(seconds), remove(seconds))
+			Suggest("Remove "+p.Name(seconds), seconds.Remove())
 	}
 }
 

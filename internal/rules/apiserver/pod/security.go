@@ -135,7 +135,7 @@ func checkAppArmor(p *rules.Pass, profile *syntax.Node) {
 func checkHostNamespaces(p *rules.Pass, spec *syntax.Node) {
 	if shared := spec.Get("shareProcessNamespace"); shared.True() && spec.Get("hostPID").True() {
 		p.Report(securityConflict, shared, "%s cannot be combined with hostPID, which already shares the node's processes", p.Name(shared)).
-			See(spec.Get("hostPID"), "hostPID is set here").Suggest("Remove "+p.Name(shared), remove(shared))
+			See(spec.Get("hostPID"), "hostPID is set here").Suggest("Remove "+p.Name(shared), shared.Remove())
 	}
 	users := spec.Get("hostUsers")
 	if !users.False() {

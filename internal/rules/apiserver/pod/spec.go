@@ -122,7 +122,7 @@ func checkIneffective(p *rules.Pass, spec *syntax.Node) {
 	}
 	for secret := range expect.Items(spec, "imagePullSecrets") {
 		if secret.Get("name").Empty() {
-			p.ReportKey(ineffectiveSetting, secret, "this item of imagePullSecrets names no Secret").Suggest("Remove the item", remove(secret))
+			p.ReportKey(ineffectiveSetting, secret, "this item of imagePullSecrets names no Secret").Suggest("Remove the item", secret.Remove())
 		}
 	}
 	warnOfRepeats(p, spec.Get("imagePullSecrets"), "name", "remove one")

@@ -79,7 +79,7 @@ func checkGeneratedLabels(p *rules.Pass, root *syntax.Node) {
 		wanted, _ := generated(label.Key).Str()
 		if value, known := label.StrOr(""); known && wanted != "" && value != wanted {
 			p.ReportKey(generatedSelector, label, "Kubernetes sets label %s on a Job's pods, and refuses another value; remove it", label.Key).
-				Suggest("Remove the label", label.Container().Dialect().Remove(label))
+				Suggest("Remove the label", label.Remove())
 		}
 	}
 }
