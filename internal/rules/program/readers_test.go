@@ -201,10 +201,34 @@ func TestRunawayPrograms(t *testing.T) {
 	}
 }
 
-// fixedVariants returns each text after each of its fixes, and after all together, with either line ending.
+// TestLineEnds demands of each kind of line end the findings and fixes that "\n" gives.
+func TestLineEnds(t *testing.T) {
+	outcome := func(name, text, lineEnd string) (shown []string) {
+		text = strings.ReplaceAll(text, "\n", lineEnd)
+		for _, finding := range check(t, name, text).Findings {
+			shown = append(shown, finding.Message, strings.ReplaceAll(text[:finding.Location.End], lineEnd, "\n"))
+			for _, fix := range finding.Fixes {
+				shown = append(shown, strings.ReplaceAll(engine.Apply(text, fix.Edits), lineEnd, "\n"))
+			}
+		}
+		return shown
+	}
+	for _, name := range []string{"a.ts", "a.py"} {
+		for _, text := range fixtureFiles(t, "*/*", filepath.Ext(name)) {
+			want := outcome(name, text, "\n")
+			for _, lineEnd := range []string{"\r\n", "\r"} {
+				if got := outcome(name, text, lineEnd); !slices.Equal(got, want) {
+					t.Errorf("%q changes the findings or fixes of\n%s", lineEnd, text)
+				}
+			}
+		}
+	}
+}
+
+// fixedVariants returns each text after each of its fixes, and after all together, with each kind of line end.
 func fixedVariants(t *testing.T, name string, texts []string) (variants []string) {
 	for _, text := range texts {
-		for _, text := range []string{text, strings.ReplaceAll(text, "\n", "\r\n")} {
+		for _, text := range []string{text, strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r")} {
 			findings := check(t, name, text).Findings
 			for _, finding := range findings {
 				for _, fix := range finding.Fixes {

@@ -27,19 +27,14 @@ func tokenize(source *syntax.Source) script.Cursor {
 
 // scan reads what starts at an offset, and returns its end.
 func (l *lexer) scan(at int) int {
-	switch c, rest := l.text[at], l.text[at:]; {
+	switch c := l.text[at]; {
 	case c <= ' ':
-		l.NewLine = l.NewLine || c == '\n'
+		l.NewLine = l.NewLine || script.IsLineBreak(c)
 		return at + 1
 	case c == '#':
-		if length := strings.IndexByte(rest, '\n'); length >= 0 {
-			return at + length
-		}
-		return len(l.text)
-	case strings.HasPrefix(rest, "\\\n"):
-		return at + 2
-	case strings.HasPrefix(rest, "\\\r\n"):
-		return at + 3
+		return script.LineEnd(l.text, at)
+	case c == '\\' && script.LineBreakAt(l.text, at+1) != "":
+		return at + 1 + len(script.LineBreakAt(l.text, at+1))
 	case c == '"' || c == '\'':
 		return l.quoted(at, at)
 	case script.IsNumberStart(l.text, at):
@@ -82,7 +77,7 @@ func (l *lexer) quoted(start, open int) int {
 	if formatted {
 		l.Open(start, at)
 	}
-	for text := at; at < len(l.text) && (l.text[at] != '\n' || len(quote) > 1) && l.Problem == nil; {
+	for text := at; at < len(l.text) && (!script.IsLineBreak(l.text[at]) || len(quote) > 1) && l.Problem == nil; {
 		switch rest := l.text[at:]; {
 		case strings.HasPrefix(rest, quote) && formatted:
 			l.Add(script.Fragment, text, at)
@@ -116,11 +111,11 @@ func (l *lexer) hole(start int, quote string) int {
 	depth, at := l.Depth(), start+1
 	for at < len(l.text) && l.Depth() >= depth && l.Problem == nil {
 		switch rest := l.text[at:]; {
-		case rest[0] == '\n' && len(quote) == 1:
+		case script.IsLineBreak(rest[0]) && len(quote) == 1:
 			return at
 		case l.Depth() == depth && (rest[0] == ':' || rest[0] == '!' && !strings.HasPrefix(rest, "!=")):
 			end := at
-			for nested := 0; end < len(l.text) && l.text[end] != '\n' && (l.text[end] != '}' || nested > 0); end++ {
+			for nested := 0; end < len(l.text) && !script.IsLineBreak(l.text[end]) && (l.text[end] != '}' || nested > 0); end++ {
 				nested += strings.Count(l.text[end:end+1], "{") - strings.Count(l.text[end:end+1], "}")
 			}
 			l.Add(script.Other, at, end)

@@ -30,7 +30,7 @@ type parser struct {
 
 // indent returns the column of the current token, which starts a line.
 func (p *parser) indent() int {
-	return p.Start() - strings.LastIndexByte(p.Text[:p.Start()], '\n') - 1
+	return p.Start() - strings.LastIndexAny(p.Text[:p.Start()], "\r\n") - 1
 }
 
 // line runs parse with the end set to that of the current logical line, and passes the line.

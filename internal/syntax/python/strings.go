@@ -47,7 +47,7 @@ func (p *parser) strings() *expr {
 
 func text(written, prefix string) *expr {
 	if strings.Contains(prefix, "r") {
-		return &expr{Op: script.OpString, Text: strings.ReplaceAll(written, "\r\n", "\n")}
+		return &expr{Op: script.OpString, Text: script.WithNewlines(written)}
 	}
 	if value, certain := script.Unescape(written, script.Python); certain {
 		return &expr{Op: script.OpString, Text: value}

@@ -35,9 +35,17 @@ func StringAt(text string, at Token) *Expr {
 	return &Expr{Op: OpString, Text: text, Start: int(at.Start), End: int(at.End)}
 }
 
+// WithNewlines returns a string's text with "\n" for each line break, as both languages read it.
+func WithNewlines(text string) string {
+	if !strings.Contains(text, "\r") {
+		return text
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
 // Unescape returns the value of a string's text, and whether it is certain.
 func Unescape(text string, language Language) (string, bool) {
-	text = strings.ReplaceAll(text, "\r\n", "\n")
+	text = WithNewlines(text)
 	if !strings.Contains(text, `\`) {
 		return text, true
 	}

@@ -153,7 +153,7 @@ func lineOf(text string, offset int) (indent string, first bool) {
 	// A minified file is one line, which must not be searched for each finding.
 	const longest = 1000
 	before := text[max(offset-longest, 0):offset]
-	before = before[strings.LastIndexByte(before, '\n')+1:]
+	before = before[strings.LastIndexAny(before, "\r\n")+1:]
 	rest := strings.TrimLeft(before, " \t")
 	return before[:len(before)-len(rest)], rest == ""
 }
@@ -164,9 +164,12 @@ type tail struct {
 	// end is after the comma and the spaces around it; lineEnd is before the line break.
 	end, lineEnd int
 	comment      string
-	// last means that nothing but the comma and comment follow.
-	last bool
+	// lineBreak is "" if more than the comma and comment follow.
+	lineBreak string
 }
+
+// last reports whether the item is the last on its line.
+func (t tail) last() bool { return t.lineBreak != "" }
 
 func (l *literal) tailOf(item *Expr) tail {
 	text := l.file.Source.Text
@@ -175,13 +178,10 @@ func (l *literal) tailOf(item *Expr) tail {
 	rest = strings.TrimLeft(rest, " \t")
 	t := tail{comma: comma, end: len(text) - len(rest)}
 	if strings.HasPrefix(rest, [...]string{"//", "#"}[l.file.Language]) {
-		t.comment = rest
-		if length := strings.IndexAny(rest, "\r\n"); length >= 0 {
-			t.comment = rest[:length]
-		}
+		t.comment = rest[:LineEnd(rest, 0)]
 	}
 	t.lineEnd = t.end + len(t.comment)
-	t.last = t.lineEnd < len(text) && (text[t.lineEnd] == '\n' || text[t.lineEnd] == '\r')
+	t.lineBreak = LineBreakAt(text, t.lineEnd)
 	return t
 }
 
@@ -194,7 +194,7 @@ func (l *literal) multiline() bool {
 	_, first := lineOf(l.file.Source.Text, last.Start)
 	t := l.tailOf(last)
 	// A comma may stand on a later line, or after a block comment.
-	return first && t.last && (t.comma || !strings.Contains(l.file.Source.Text[t.lineEnd:l.expr.End], ","))
+	return first && t.last() && (t.comma || !strings.Contains(l.file.Source.Text[t.lineEnd:l.expr.End], ","))
 }
 
 // cut returns the edits that delete items. If asked, the comments at the ends of their lines go too, and are returned.
@@ -211,10 +211,10 @@ func (l *literal) cut(items []*Expr, takeComments bool) ([]syntax.Edit, map[*Exp
 		switch {
 		case !t.comma && (i < len(l.expr.List)-1 || strings.Contains(source.Text[t.lineEnd:l.expr.End], ",")):
 			return []syntax.Edit{{}}, nil
-		case first && t.last && (t.comment == "" || takeComments):
-			start, end = start-len(indent), t.lineEnd+strings.IndexByte(source.Text[t.lineEnd:], '\n')+1
+		case first && t.last() && (t.comment == "" || takeComments):
+			start, end = start-len(indent), t.lineEnd+len(t.lineBreak)
 			comments[item] = t.comment
-		case !t.comma || t.last && t.comment == "":
+		case !t.comma || t.last() && t.comment == "":
 			// The last item on a line takes the space before it, and the very last its comma too.
 			before := strings.TrimRight(source.Text[:start], " \t")
 			if !t.comma {
@@ -258,17 +258,13 @@ func (l *literal) add(pieces []piece) []syntax.Edit {
 	}
 	indent, _ := lineOf(source.Text, last.Start)
 	t := l.tailOf(last)
-	lineBreak := "\n"
-	if source.Text[t.lineEnd] == '\r' {
-		lineBreak = "\r\n"
-	}
 	var lines strings.Builder
 	for i, p := range pieces {
 		// The lines of a string must stay as they are.
 		if !strings.ContainsAny(p.text, "`\\") && !strings.Contains(p.text, `"""`) && !strings.Contains(p.text, "'''") {
-			p.text = strings.ReplaceAll(p.text, "\n"+p.indent, "\n"+indent)
+			p.text = strings.ReplaceAll(p.text, t.lineBreak+p.indent, t.lineBreak+indent)
 		}
-		if lines.WriteString(lineBreak + indent + p.text); t.comma || i < len(pieces)-1 {
+		if lines.WriteString(t.lineBreak + indent + p.text); t.comma || i < len(pieces)-1 {
 			lines.WriteByte(',')
 		}
 		if p.comment != "" {

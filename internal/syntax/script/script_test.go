@@ -111,6 +111,7 @@ func TestPython(t *testing.T) {
 		"def f(a, /, b=2, *c, d, **e): return [a, b, c, d, e]\nuse(f(1, d=3, g=4))":        "[1 2 [] 3 {g:4}]",
 		"a = 1\ndef f():\n    global a\n    a = 2\nf()\nuse(a)":                            "2",
 		"a = 1\ndef f():\n    a = 2\nf()\nuse(a)":                                          "1",
+		"if 1: # (\r  a = \\\r'''b\rc''' r'''\r'''\ruse(a)":                                `"b\nc\n"`,
 		"@cache\ndef f(): return 1\nuse(f())":                                              "?",
 		"try:\n    a = 1\nexcept E as e:\n    a = 2\nuse(a)":                               "<1|2>",
 		"match x:\n    case 1:\n        use(1)\nmatch = 2\nuse(match)":                     "1; 2",

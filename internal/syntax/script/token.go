@@ -124,6 +124,28 @@ func (t *Tokens) Punctuation(at int, operators []string) int {
 	return at + 1
 }
 
+// IsLineBreak reports whether a byte ends a line. In both languages a lone carriage return does.
+func IsLineBreak(c byte) bool { return c == '\n' || c == '\r' }
+
+// LineEnd returns the offset of the first line break from an offset on, or the end of the text.
+func LineEnd(text string, at int) int {
+	for at < len(text) && !IsLineBreak(text[at]) {
+		at++
+	}
+	return at
+}
+
+// LineBreakAt returns the line break that starts at an offset, or "".
+func LineBreakAt(text string, at int) string {
+	switch {
+	case at >= len(text) || !IsLineBreak(text[at]):
+		return ""
+	case strings.HasPrefix(text[at:], "\r\n"):
+		return "\r\n"
+	}
+	return text[at : at+1]
+}
+
 // IsWordByte reports whether a byte can be part of a name or a number.
 func IsWordByte(c byte) bool {
 	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || c == '_' || c == '$' || c >= utf8.RuneSelf

@@ -30,7 +30,7 @@ func tokenize(source *syntax.Source) script.Cursor {
 	l := &lexer{Tokens: script.NewTokens(source), text: source.Text}
 	at := 0
 	if strings.HasPrefix(l.text, "#!") {
-		at = l.lineEnd(0)
+		at = script.LineEnd(l.text, 0)
 	}
 	for at < len(l.text) && l.Problem == nil {
 		at = l.scan(at)
@@ -38,18 +38,11 @@ func tokenize(source *syntax.Source) script.Cursor {
 	return l.Cursor()
 }
 
-func (l *lexer) lineEnd(at int) int {
-	if length := strings.IndexByte(l.text[at:], '\n'); length >= 0 {
-		return at + length
-	}
-	return len(l.text)
-}
-
 // scan reads what starts at an offset, and returns its end.
 func (l *lexer) scan(at int) int {
 	switch c, rest := l.text[at], l.text[at:]; {
 	case c <= ' ':
-		l.NewLine = l.NewLine || c == '\n'
+		l.NewLine = l.NewLine || script.IsLineBreak(c)
 		return at + 1
 	case c == '/':
 		return l.slash(at)
@@ -98,10 +91,10 @@ func (l *lexer) previous() string {
 func (l *lexer) slash(at int) int {
 	switch rest := l.text[at:]; {
 	case strings.HasPrefix(rest, "//"):
-		return l.lineEnd(at)
+		return script.LineEnd(l.text, at)
 	case strings.HasPrefix(rest, "/*"):
 		comment, _, closed := strings.Cut(rest[2:], "*/")
-		if l.NewLine = l.NewLine || strings.Contains(comment, "\n"); !closed {
+		if l.NewLine = l.NewLine || strings.ContainsAny(comment, "\r\n"); !closed {
 			return len(l.text)
 		}
 		return at + len(comment) + len("/**/")
@@ -111,7 +104,7 @@ func (l *lexer) slash(at int) int {
 			l.Add(script.Other, at, end)
 			return end
 		}
-		l.plainUntil = l.lineEnd(at)
+		l.plainUntil = script.LineEnd(l.text, at)
 	}
 	return l.Punctuation(at, operators)
 }
@@ -141,7 +134,7 @@ func (l *lexer) expectsOperand() bool {
 
 func (l *lexer) regexpEnd(start int) int {
 	inClass := false
-	for at := start + 1; at < len(l.text) && l.text[at] != '\n'; at++ {
+	for at := start + 1; at < len(l.text) && !script.IsLineBreak(l.text[at]); at++ {
 		switch c := l.text[at]; {
 		case c == '\\':
 			at++
@@ -156,7 +149,7 @@ func (l *lexer) regexpEnd(start int) int {
 
 func (l *lexer) quoted(start int) int {
 	at := start + 1
-	for ; at < len(l.text) && l.text[at] != '\n'; at++ {
+	for ; at < len(l.text) && !script.IsLineBreak(l.text[at]); at++ {
 		switch l.text[at] {
 		case l.text[start]:
 			l.Add(script.Quoted, start, at+1)
