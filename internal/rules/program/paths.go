@@ -35,9 +35,12 @@ func (r *Resource) mayIgnore(keys ...string) bool {
 	return r.mayIgnoreSuch(func(path interpolation.Path) bool { return path.Covers(keys...) })
 }
 
+// maxIgnored bounds the paths that are compared for each finding. A longer list may cover anything.
+const maxIgnored = 256
+
 func (r *Resource) mayIgnoreSuch(covers func(interpolation.Path) bool) bool {
 	list := r.Options.Get("ignoreChanges")
-	return !list.Complete() || slices.ContainsFunc(list.Elements(), func(item *syntax.Node) bool {
+	return !list.Complete() || len(list.Elements()) > maxIgnored || slices.ContainsFunc(list.Elements(), func(item *syntax.Node) bool {
 		return !item.Known() || covers(r.propertyPath(item))
 	})
 }

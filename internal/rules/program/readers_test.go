@@ -313,19 +313,3 @@ func TestEveryPrefix(t *testing.T) {
 		}
 	}
 }
-
-func BenchmarkPrograms(b *testing.B) {
-	deployment := `new k8s.apps.v1.Deployment("web%d", { spec: { replicas: %d, selector: { matchLabels: labels }, template: { metadata: { labels },
-		spec: { containers: [{ name: "web", image: "web:1", ports: [{ containerPort: 80 }], readinessProbe: { httpGet: { port: 80 } } }] } } } });`
-	for name, text := range map[string]string{
-		"declined.ts":    lines(2000, "export const value%d = compute(%d);"),
-		"deployments.ts": typeScriptHead + `const labels = { app: "web" };` + lines(100, deployment),
-	} {
-		b.Run(name, func(b *testing.B) {
-			b.SetBytes(int64(len(text)))
-			for b.Loop() {
-				check(b, name, text)
-			}
-		})
-	}
-}

@@ -133,10 +133,12 @@ type yamlReader struct {
 	suggestions int
 	// named holds the entries that a reference reads by name.
 	named map[*syntax.Node]bool
+	// tables has the entries of each mapping that a reference reads from, by key.
+	tables map[*syntax.Node]map[string]*syntax.Node
 }
 
 func (r *yamlReader) read(document *syntax.Node) {
-	r.Document, r.named = document, map[*syntax.Node]bool{}
+	r.Document, r.named, r.tables = document, map[*syntax.Node]bool{}, map[*syntax.Node]map[string]*syntax.Node{}
 	for _, source := range field(document, "packages").Entries() {
 		_, r.versions[source.Key], _ = strings.Cut(source.Text, "@")
 		if pinned, known := source.Get("version").Str(); known {

@@ -208,7 +208,7 @@ func (r *yamlReader) reference(written *syntax.Node, path interpolation.Path, at
 
 // step reads one key or index of a value. Above is the flow of all that holds it.
 func (r *yamlReader) step(value *syntax.Node, key string, above *flow) (*syntax.Node, *flow) {
-	next := value.Entry(key)
+	next := r.table(value)[key]
 	if index, err := strconv.Atoi(key); err == nil && index >= 0 && index < len(value.Elements()) {
 		next = value.Items[index]
 	}
@@ -217,6 +217,18 @@ func (r *yamlReader) step(value *syntax.Node, key string, above *flow) (*syntax.
 	}
 	r.named[expansionOf(next).entry] = true
 	return next, above.join(r.flowOf(value))
+}
+
+// table returns a mapping's entries by key, so that many references to a large one stay linear.
+func (r *yamlReader) table(mapping *syntax.Node) map[string]*syntax.Node {
+	entries := mapping.Entries()
+	if r.tables[mapping] == nil && len(entries) > 0 {
+		r.tables[mapping] = make(map[string]*syntax.Node, len(entries))
+		for _, entry := range slices.Backward(entries) {
+			r.tables[mapping][entry.Key] = entry
+		}
+	}
+	return r.tables[mapping]
 }
 
 // place returns a copy of a value that stands where written does, with a further flow if any.

@@ -186,11 +186,11 @@ func (m *Machine) unknownCall(call *Call) *Value {
 // apply follows a call into a function.
 func (m *Machine) apply(function *Value, call *Call) *Value {
 	made := function.closure
-	if made.expr.is(Obscure) || m.calls >= maxCallDepth || m.steps <= 0 || function.running {
+	if made.expr.is(Obscure) || m.calls >= maxCallDepth || m.steps <= 0 || function.visiting {
 		return m.unknownCall(&Call{Args: call.Args, Keywords: call.Keywords, Span: call.Span, machine: m})
 	}
-	function.running = true
-	defer func() { function.running = false }()
+	function.visiting = true
+	defer func() { function.visiting = false }()
 	return m.enter(made, function.Inner, call)
 }
 

@@ -7,32 +7,33 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-func (m *Machine) newLiteral(kind Kind, e *Expr) *Value {
+func (m *Machine) newLiteral(kind Kind, e *Expr, size int) *Value {
 	return &Value{
-		Kind: kind, Span: m.span(e), Open: e.is(Partial),
+		Kind: kind, Span: m.span(e), Open: e.is(Partial), Entries: make([]*Entry, 0, size),
 		literal: &literal{file: m.file, expr: e, scope: m.scope, serial: m.next()},
 	}
 }
 
 // object evaluates the fields and spreads of a literal, or the keywords of a call.
 func (m *Machine) object(e *Expr, items []*Expr) *Value {
-	object := m.newLiteral(Object, e)
+	object := m.newLiteral(Object, e, len(items))
 	for _, item := range items {
 		if item.Op == OpSpread {
 			m.spreadFields(object, m.eval(item.X), e.Op == OpCall)
 			continue
 		}
-		key, value := m.eval(item.X), m.eval(item.Y)
+		key, known := m.key(item.X)
+		value := m.eval(item.Y)
 		switch {
 		case item.is(Shorthand) && value.Kind == External && value.Path[0] == "":
 			// A lone word that names nothing is a key being typed.
 			object.Open = true
-		case key.Kind == String || key.Kind == Number && !m.python():
+		case known:
 			if item.is(Getter) {
 				value = &Value{}
 			}
 			object.put(Entry{
-				Key: key.Text, Value: value, KeySpan: m.span(item.X), Written: m.span(item.Y),
+				Key: key, Value: value, KeySpan: m.span(item.X), Written: m.span(item.Y),
 				item: item, literal: object.literal,
 			})
 		default:
@@ -41,6 +42,17 @@ func (m *Machine) object(e *Expr, items []*Expr) *Value {
 		}
 	}
 	return object
+}
+
+// key evaluates the key of a field, and reports whether it is known.
+func (m *Machine) key(e *Expr) (string, bool) {
+	// Nearly every key is spelt out, and a Value for each would be a fifth of all that a run allocates.
+	if e.Op == OpString {
+		m.steps--
+		return e.Text, true
+	}
+	key := m.eval(e)
+	return key.Text, key.Kind == String || key.Kind == Number && !m.python()
 }
 
 // merge returns a new object with the fields of each value in turn.
@@ -132,7 +144,7 @@ func (m *Machine) flatten(v *Value) *Value {
 
 // list evaluates the items and spreads of a literal, or the positional arguments of a call.
 func (m *Machine) list(e *Expr, items []*Expr) *Value {
-	list := m.newLiteral(List, e)
+	list := m.newLiteral(List, e, len(items))
 	for _, item := range items {
 		if item.Op == OpSpread {
 			m.spreadItems(list, m.eval(item.X), true)

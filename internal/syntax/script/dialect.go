@@ -155,7 +155,7 @@ func Surround(n *syntax.Node, before, after string) []syntax.Edit {
 	}
 	at := origin.entry.Written
 	switch {
-	case slices.ContainsFunc(origin.machine.uses[origin.entry.item], func(use *syntax.Node) bool { return use.Span != n.Slot().Span }):
+	case slices.ContainsFunc(origin.uses(), func(use *syntax.Node) bool { return use.Span != n.Slot().Span }):
 		// In a loop or function, the expression gives other values too.
 		return nil
 	case n.Slot() != n && n.Extra.Written.Source != nil:
@@ -175,7 +175,7 @@ func movable(n *syntax.Node) *Entry {
 	if origin == nil || origin.entry.item == nil || origin.entry.literal.expr.is(Partial) || origin.machine.read[origin.entry.item] {
 		return nil
 	}
-	uses := origin.machine.uses[origin.entry.item]
+	uses := origin.uses()
 	if len(uses) > maxUnrolled || slices.ContainsFunc(uses, func(use *syntax.Node) bool { return OriginOf(use).Stray != origin.Stray }) {
 		return nil
 	}

@@ -47,9 +47,11 @@ type Machine struct {
 	// What the trees and their edits need to know.
 	nodes   int
 	problem *syntax.Problem
-	built   map[*Expr]bool           // the calls whose keywords are in a tree
-	read    map[*Expr]bool           // the entries that are read by name
-	uses    map[*Expr][]*syntax.Node // the nodes that each entry became
+	built   map[*Expr]bool // the calls whose keywords are in a tree
+	read    map[*Expr]bool // the entries that are read by name
+	// uses has the nodes that each entry became. Only fixes need it, so the nodes wait in unsorted until one does.
+	uses     map[*Expr][]*syntax.Node
+	unsorted []*syntax.Node
 }
 
 // place is where the machine is. A call or an import puts it aside.

@@ -77,7 +77,7 @@ func destinations(n, destination *syntax.Node) []*syntax.Node {
 		return all
 	}
 	origin := OriginOf(n)
-	for _, use := range origin.machine.uses[origin.entry.item] {
+	for _, use := range origin.uses() {
 		for range levels {
 			use = use.Container()
 		}

@@ -178,7 +178,7 @@ func (m *Machine) bindObject(pattern *Expr, value *Value, mode Flags) {
 	certain := true
 	for _, item := range pattern.List {
 		switch {
-		case item.Op == OpSpread && certain && value.is(Object) && m.spend(len(value.Entries)*len(taken)):
+		case item.Op == OpSpread && certain && value.is(Object) && m.spend(len(value.Entries)+len(taken)):
 			m.bind(item.X, Entry{Value: value.Without(taken...)}, mode)
 		case item.Op == OpField && item.X.Op == OpString:
 			taken = append(taken, item.X.Text)

@@ -39,7 +39,7 @@ type Token struct {
 
 // NewTokens returns an empty list for a source.
 func NewTokens(source *syntax.Source) Tokens {
-	const bytesPerToken = 8
+	const bytesPerToken = 5
 	return Tokens{Source: source, List: make([]Token, 0, min(len(source.Text)/bytesPerToken, maxTokens)), NewLine: true}
 }
 

@@ -37,13 +37,24 @@ func (o *Origin) Core() *Value { return o.core }
 // Written returns the expression that stands in the node's place.
 func (o *Origin) Written() syntax.Span { return o.entry.Written }
 
+// uses returns every field that is made from the entry that is written in the node's place.
+func (o *Origin) uses() []*syntax.Node {
+	m := o.machine
+	for _, field := range m.unsorted {
+		item := OriginOf(field).entry.item
+		m.uses[item] = append(m.uses[item], field)
+	}
+	m.unsorted = nil
+	return m.uses[o.entry.item]
+}
+
 // Problem returns the limit that building the trees met, or nil.
 func (m *Machine) Problem() *syntax.Problem { return m.problem }
 
 // Tree returns an argument's value as it reads in a context, or nil if it is
 // undefined. Call it after Run, when all changes to the value are known.
 func (m *Machine) Tree(argument *Entry, context *Context) *syntax.Node {
-	b := builder{Machine: m, context: context, within: map[*Value]bool{}}
+	b := builder{Machine: m, context: context}
 	return b.node(argument, argument.Value, 0)
 }
 
@@ -53,33 +64,48 @@ func (m *Machine) Outline(keywords *Value) *syntax.Node {
 	if keywords.literal == nil || m.built[keywords.literal.expr] {
 		return nil
 	}
-	b := builder{Machine: m, within: map[*Value]bool{}, outline: true}
+	b := builder{Machine: m, outline: true}
 	return b.node(&Entry{Written: keywords.Span}, keywords, 0)
 }
 
 type builder struct {
-	outline bool
 	*Machine
 	context *Context
-	within  map[*Value]bool
+	outline bool
 }
+
+// newNode returns an unknown node, in one allocation with what it points to.
+func newNode(origin Origin) *syntax.Node {
+	all := &struct {
+		node   syntax.Node
+		extra  syntax.Extra
+		origin Origin
+	}{origin: origin}
+	all.node.Span, all.node.Extra, all.extra.Origin = origin.entry.Written, &all.extra, &all.origin
+	return &all.node
+}
+
+// maxDeferrals bounds how many deferred values are looked through, since each link of a long chain may be used.
+const maxDeferrals = 64
 
 // node builds the tree of a value that stands in entry's place.
 func (b *builder) node(entry *Entry, value *Value, depth int) *syntax.Node {
 	value = b.context.narrow(value)
 	core := value
-	for core.Kind == Deferred {
-		core = b.context.narrow(core.Inner)
+	for wrappers := 0; core.Kind == Deferred; wrappers++ {
+		if core = b.context.narrow(core.Inner); wrappers == maxDeferrals {
+			core = &Value{}
+		}
 	}
 	if core.Kind == Undefined {
 		return nil
 	}
-	n := &syntax.Node{Span: entry.Written, Extra: &syntax.Extra{Origin: &Origin{Value: value, core: core, entry: entry, machine: b.Machine}}}
+	n := newNode(Origin{Value: value, core: core, entry: entry, machine: b.Machine})
 	hidden := core.escaped && core.Kind != Choice && core.Kind != Unknown
 	if b.outline {
 		hidden = !core.Keywords && core.Kind != List && core.Kind != Choice && !core.scalar()
 	}
-	if hidden || b.within[core] || !b.fits(entry.Written, depth) {
+	if hidden || core.visiting || !b.fits(entry.Written, depth) {
 		return n
 	}
 	if core.Span.Source != nil && (core.scalar() || core.Kind == Object || core.Kind == List) {
@@ -105,9 +131,9 @@ func (b *builder) node(entry *Entry, value *Value, depth int) *syntax.Node {
 	case String:
 		n.Kind, n.Style, n.Text = syntax.String, syntax.DoubleQuoted, core.Text
 	case Object, List:
-		b.within[core] = true
+		core.visiting = true
 		b.fill(n, core, depth)
-		delete(b.within, core)
+		core.visiting = false
 	case Choice:
 		n.Kind = syntax.Choice
 		b.alternatives(n, entry, core, depth)
@@ -138,6 +164,7 @@ func (b *builder) fits(at syntax.Span, depth int) bool {
 
 func (b *builder) fill(n *syntax.Node, collection *Value, depth int) {
 	n.Kind, n.Style = syntax.List, syntax.Flow
+	n.Items = make([]*syntax.Node, 0, len(collection.Entries))
 	if collection.Kind == Object {
 		n.Kind = syntax.Mapping
 	}
@@ -178,7 +205,7 @@ func (b *builder) fill(n *syntax.Node, collection *Value, depth int) {
 		if entry.merged {
 			field.Flags |= syntax.Merged
 		}
-		b.uses[entry.item] = append(b.uses[entry.item], field)
+		b.unsorted = append(b.unsorted, field)
 		n.Add(field)
 	}
 }

@@ -44,17 +44,17 @@ type Value struct {
 	Open bool
 	// Keywords marks an object that was given as keyword arguments to a class.
 	Keywords bool
-	Span     syntax.Span
-	Text     string
+	// Carried marks an unknown or deferred value whose Span is an argument that passed it on.
+	Carried bool
+	Span    syntax.Span
+	Text    string
 	// Path starts with the library's name, which is "" for the language's own.
 	Path         []string
 	Entries      []*Entry
 	Alternatives []*Value
 	Inner        *Value
-	// From is the unknown value that this one is the member Text of, or with no
-	// Text the same as. Carried then means that Span is an argument that passed it on.
-	From    *Value
-	Carried bool
+	// From is the unknown value that this one is the member Text of, or with no Text the same as.
+	From *Value
 	// Sources are what a template's holes hold, or what a deferred value waits for.
 	Sources []*Value
 	// Tag belongs to the host.
@@ -63,9 +63,11 @@ type Value struct {
 	guarded  bool           // has a fallback for when it is undefined
 	escaped  bool           // handed to unknown code
 	argument bool           // passed to a function that is followed
+	loose    bool           // an instance that code out of sight makes, extends and calls
+	visiting bool           // a function whose call is being followed, or a collection whose tree is being built
+	width    uint8          // how many values a choice stands for
 	reads    int            // through variables and members, beyond passing it on
 	nodes    []*syntax.Node // the first few that a scalar became
-	width    int            // how many values a choice stands for
 	literal  *literal
 	index    map[string]*Entry
 	draft    *Draft
@@ -81,8 +83,6 @@ type Value struct {
 	class      *class
 	instanceOf *Value
 	fields     *scope // of an instance, class or module
-	running    bool   // a function whose call is being followed
-	loose      bool   // an instance that code out of sight makes, extends and calls
 }
 
 // Entry is a field of an object, an item of a list or an argument.
@@ -198,8 +198,12 @@ func (v *Value) put(entry Entry) {
 // Without returns a copy of an object that lacks the keys.
 func (v *Value) Without(keys ...string) *Value {
 	rest := &Value{Kind: Object, Open: v.Open, Span: v.Span, literal: v.literal, escaped: v.escaped, argument: v.argument}
+	dropped := map[string]bool{}
+	for _, key := range keys {
+		dropped[key] = true
+	}
 	for _, entry := range v.Entries {
-		if !slices.Contains(keys, entry.Key) {
+		if !dropped[entry.Key] {
 			rest.put(*entry)
 		}
 	}
