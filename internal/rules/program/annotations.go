@@ -13,8 +13,8 @@ import (
 
 const annotationPrefix = "pulumi.com/"
 
-// Annotations are the names, after pulumi.com/, of the annotations that the provider reads.
-var Annotations = []string{
+// annotationNames are the names, after pulumi.com/, of the annotations that the provider reads.
+var annotationNames = []string{
 	"autonamed", "deletionPropagationPolicy", "patchFieldManager", "patchForce", "replaceUnready", "skipAwait", "timeoutSeconds", "waitFor",
 }
 
@@ -22,7 +22,7 @@ func (r *Resource) checkAnnotations(pass *rules.Pass) {
 	each(r.Inputs, func(annotations *syntax.Node) {
 		for _, entry := range annotations.Entries() {
 			name, prefixed := strings.CutPrefix(entry.Key, annotationPrefix)
-			if prefixed && slices.Contains(Annotations, name) {
+			if prefixed && slices.Contains(annotationNames, name) {
 				each(entry, func(value *syntax.Node) { r.checkAnnotation(pass, annotations, name, value) })
 			} else if meant := meantAnnotation(entry.Key); meant != "" {
 				finding := pass.ReportKey(pulumiAnnotation, entry, "Pulumi ignores %s; did you mean %q?", syntax.Quote(entry.Key), meant)
@@ -41,7 +41,7 @@ func meantAnnotation(key string) string {
 	if rest, found := strings.CutPrefix(lower, "pulumi.io/"); found {
 		lower = annotationPrefix + rest
 	}
-	for _, name := range Annotations {
+	for _, name := range annotationNames {
 		if known := annotationPrefix + name; rules.Distance(lower, strings.ToLower(known), edits) <= edits {
 			return known
 		}

@@ -7,7 +7,6 @@ import (
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/syntax"
-	"pulumi-k8s-lsp/internal/syntax/script"
 )
 
 // The ways in which a difference is settled on every run.
@@ -160,60 +159,21 @@ func (d differ) checkIgnoredSecret() {
 	}, "ignoreChanges")
 }
 
-// checkAutoscaler reports the fixed replicas of an autoscaler's target.
-func (r *Resource) checkAutoscaler(pass *rules.Pass) {
-	kind := r.Inputs.At("spec", "scaleTargetRef", "kind")
-	if !r.is("autoscaling", "HorizontalPodAutoscaler") && !r.is("keda.sh", "ScaledObject") || r.dead {
+func isGKECluster(token string) bool {
+	return strings.EqualFold(token, "gcp:container:Cluster") || strings.EqualFold(token, "gcp:container/cluster:Cluster")
+}
+
+func (r *Resource) checkGKE(pass *rules.Pass) {
+	if !isGKECluster(r.Token) {
 		return
 	}
-	kindName, _ := kind.StrOr("Deployment")
-	p, name := r.Program, r.Inputs.At("spec", "scaleTargetRef", "name")
-	if target := p.referent(kind, []string{"kind"}); target != nil {
-		kindName = target.kind()
-	}
-	for _, target := range r.targets(name, kindName) {
-		replicas := target.Inputs.Get("spec").Entry("replicas")
-		if !isSet(replicas) || r.foreign && target.foreign || target.mayIgnore("spec", "replicas") {
-			continue
+	path := []string{"privateClusterConfig", "masterGlobalAccessConfig"}
+	each(r.Inputs, func(block *syntax.Node) {
+		if !block.Get("enabled").False() || r.mayIgnore(append(path, "enabled")...) || !r.version("gcp").within(versionOf(3, 11), versionOf(4, 7)) {
+			return
 		}
-		p.focus(pass, target)
-		pass.ReportKey(replicasWithAutoscaler, replicas,
-			"%s scales this %s, and once it has, the next update fails with a conflict over replicas; leave replicas out, or add spec.replicas to %s",
-			r.describe(), target.kind(), p.spell("ignoreChanges")).
-			SeeAt(placeOf(name).Location(), "it is the target here").Suggest("Remove replicas", replicas.Dialect().Remove(replicas))
-	}
-	p.focus(pass, r)
-}
-
-// targets returns the resources of a kind in the autoscaler's namespace that have the name.
-func (r *Resource) targets(name *syntax.Node, kind string) []*Resource {
-	p := r.Program
-	found := p.named(r, name, kind)
-	if p.referent(name, namePath) != nil {
-		return found
-	}
-	namespace := r.Inputs.At("metadata", "namespace")
-	return slices.DeleteFunc(found, func(target *Resource) bool {
-		return p.referent(namespace, namespacePath) != target && !p.sameNamespace(namespace, target.Inputs.At("metadata", "namespace"))
-	})
-}
-
-var namespacePath = []string{"metadata", "namespace"}
-
-// sameNamespace is same, where one value may be a Namespace's literal name and the other its output.
-func (p *Program) sameNamespace(a, b *syntax.Node) bool {
-	first, firstKnown := p.nameFrom(a)
-	second, secondKnown := p.nameFrom(b)
-	return p.same(a, b) || firstKnown && secondKnown && first == second
-}
-
-// isSet reports whether a field certainly has a value, be it known or not.
-func isSet(n *syntax.Node) bool {
-	if n == nil || n.Is(syntax.Invalid) {
-		return false
-	}
-	if origin := script.OriginOf(n); origin != nil {
-		return origin.Core().Defined()
-	}
-	return n.Present() || n.Extra != nil && n.Extra.Type != syntax.Unknown
+		pass.ReportKey(gkeGlobalAccessDiff, block,
+			"before 4.7.0 the gcp provider never reads this block back when it is off, so the cluster is updated on every run; upgrade the provider, or remove the block, since off is the default").
+			Fix("Remove "+pass.Name(block), block.Dialect().Remove(block))
+	}, path...)
 }

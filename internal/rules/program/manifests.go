@@ -25,12 +25,12 @@ func (r *Resource) addManifests() {
 	repeat := r.Repeat
 	for _, object := range rules.Manifests(rules.Manifest, roots...) {
 		inline := &Resource{
-			Program: r.Program, Token: Token(object.APIVersion, object.Kind), TypeSpan: object.Heading(),
+			Program: r.Program, Token: tokenOf(object.APIVersion, object.Kind), TypeSpan: object.Heading(),
 			Inputs: object.Root, Options: &syntax.Node{}, Object: object,
 			Inline: true, Repeat: repeat, foreign: r.foreign, dead: r.dead, context: r.context,
 		}
 		if r.transformed() {
-			open(object.Root)
+			openAll(object.Root)
 		}
 		object.Root.Parent, object.Group, object.Context = nil, r.Program.group, inline
 		r.Program.Resources = append(r.Program.Resources, inline)
@@ -61,7 +61,7 @@ func (r *Resource) parseInline(n *syntax.Node) []*syntax.Node {
 	})
 	for _, root := range result.Roots {
 		if root.Visit(forgetHoles); entries {
-			open(root)
+			openAll(root)
 		}
 	}
 	return result.Roots

@@ -6,6 +6,7 @@ package program
 import (
 	"embed"
 
+	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -82,69 +83,29 @@ type Program struct {
 	// group, if set, is that of every finding.
 	group rules.Group
 	// notes report what the reader met.
-	notes   []func(*rules.Pass)
+	notes []func(*rules.Pass)
+	// flows and secrecy remember what has been worked out. A nil in them also ends a cycle.
 	flows   map[*script.Value]*flow
 	secrecy map[secrecyKey]*cause
-	// depth is that of the search for a secret's cause.
-	depth int
+	// secrecyDepth is that of the search for a secret's cause.
+	secrecyDepth int
 	// transforms is set if the program registers a function that may rewrite any resource.
 	transforms bool
+	// inlineText counts the bytes of inline manifests that were parsed.
 	inlineText int
 	// declared finds resources by kind and literal name.
 	declared map[declaredName][]*Resource
 	// defaultProvider is the one that a YAML program marks so.
 	defaultProvider *Resource
-	// versions are those that a YAML program pins, by package.
-	versions map[string]string
+	// pinned has the versions that a YAML program asks for, by package.
+	pinned map[string]string
 }
 
-// Resource is a resource of any package. It is the Context of its object.
-type Resource struct {
-	Program *Program
-	// Token is the type in its canonical spelling, such as kubernetes:apps/v1:Deployment.
-	Token    string
-	TypeSpan syntax.Span
-	// Name is the logical name.
-	Name *syntax.Node
-	// Inputs is never nil. Its keys, and those of Options, are in camelCase whatever the language.
-	Inputs, Options *syntax.Node
-	// Object is nil unless the resource is a Kubernetes object of a known kind.
-	Object *rules.Object
-	// Patch marks one that changes an existing object.
-	Patch bool
-	// Inline marks a manifest inside a ConfigGroup.
-	Inline bool
-	// Repeat marks one whose constructor is in another file, or was reached before.
-	Repeat bool
-
-	// foreign marks one that an imported file makes as it loads; that file's own check covers it.
-	foreign bool
-	// dead marks one that the program's known values never reach.
-	dead    bool
-	context *script.Context
-	// apply is the call in whose callback the resource is made.
-	apply syntax.Span
-	// key is the name by which a YAML program refers to it.
-	key string
-	// value is what the constructor returns.
-	value *script.Value
-}
-
-// kind returns the kind of a Kubernetes object, or "".
-func (r *Resource) kind() string {
-	if r.Object == nil {
-		return ""
+func newProgram(language Language, catalog *schema.Catalog, reader files.Reader, file string) *Program {
+	return &Program{
+		Language: language, catalog: catalog, project: newProject(reader, file),
+		flows: map[*script.Value]*flow{}, secrecy: map[secrecyKey]*cause{}, pinned: map[string]string{},
 	}
-	return r.Object.Kind
-}
-
-// is reports whether the resource is an object of a group and kind.
-func (r *Resource) is(group, kind string) bool {
-	if r.kind() != kind {
-		return false
-	}
-	own, _ := schema.SplitAPIVersion(r.Object.APIVersion)
-	return own == group
 }
 
 // note queues a finding about a resource, or with nil about the file.
@@ -224,28 +185,4 @@ func (p *Program) check(pass *rules.Pass) {
 	if p.group == "" {
 		p.reword(pass)
 	}
-}
-
-// each visits what may stand under keys, looking into the arms of conditionals.
-func each(n *syntax.Node, visit func(*syntax.Node), keys ...string) {
-	switch {
-	case n == nil:
-	case n.Kind == syntax.Choice:
-		for _, alternative := range n.Items {
-			each(alternative, visit, keys...)
-		}
-	case len(keys) == 0:
-		visit(n)
-	default:
-		each(n.Entry(keys[0]), visit, keys[1:]...)
-	}
-}
-
-// eachItem visits the items of the lists that may stand under keys.
-func eachItem(n *syntax.Node, visit func(*syntax.Node), keys ...string) {
-	each(n, func(list *syntax.Node) {
-		for _, item := range list.Elements() {
-			each(item, visit)
-		}
-	}, keys...)
 }

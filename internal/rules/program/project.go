@@ -3,7 +3,6 @@ package program
 import (
 	"iter"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -61,18 +60,8 @@ func ancestors(reader files.Reader, folder string) iter.Seq[string] {
 	}
 }
 
-// lookUp finds a name in a folder's listing, which is cached.
-func lookUp(reader files.Reader, file string) (entry files.Entry, found bool) {
-	entries, _ := reader.List(path.Dir(file))
-	at, found := slices.BinarySearchFunc(entries, path.Base(file), func(e files.Entry, name string) int { return strings.Compare(e.Name, name) })
-	if found {
-		return entries[at], true
-	}
-	return files.Entry{}, false
-}
-
 func isFile(reader files.Reader, file string) bool {
-	entry, found := lookUp(reader, file)
+	entry, found := files.Find(reader, path.Dir(file), path.Base(file))
 	return found && !entry.IsFolder
 }
 

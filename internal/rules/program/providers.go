@@ -63,9 +63,9 @@ func (r *Resource) serverSideApply() state {
 		return set
 	}
 	switch version := r.version("kubernetes"); {
-	case version.within(release(4, 0), endless):
+	case version.within(versionOf(4, 0), endless):
 		return on
-	case version.within(0, release(4, 0)):
+	case version.within(0, versionOf(4, 0)):
 		return off
 	}
 	return unsure
@@ -78,7 +78,7 @@ func (r *Resource) checkProvider(pass *rules.Pass) {
 	for _, key := range []string{"kubeconfig", "context", "cluster"} {
 		entry := r.Inputs.Entry(key)
 		source := r.Program.sourceOf(entry)
-		if source == nil || !r.version("kubernetes").within(release(4, 16), endless) {
+		if source == nil || !r.version("kubernetes").within(versionOf(4, 16), endless) {
 			continue
 		}
 		identifier := pass.Spell(r.Inputs, "clusterIdentifier")
@@ -125,23 +125,4 @@ func (r *Resource) identify(beside *syntax.Node, cluster *Resource) []syntax.Edi
 		return nil
 	}
 	return r.Inputs.Dialect().Insert(r.Inputs, syntax.Pairs{{Key: "clusterIdentifier", Value: id}})
-}
-
-func isGKECluster(token string) bool {
-	return strings.EqualFold(token, "gcp:container:Cluster") || strings.EqualFold(token, "gcp:container/cluster:Cluster")
-}
-
-func (r *Resource) checkGKE(pass *rules.Pass) {
-	if !isGKECluster(r.Token) {
-		return
-	}
-	path := []string{"privateClusterConfig", "masterGlobalAccessConfig"}
-	each(r.Inputs, func(block *syntax.Node) {
-		if !block.Get("enabled").False() || r.mayIgnore(append(path, "enabled")...) || !r.version("gcp").within(release(3, 11), release(4, 7)) {
-			return
-		}
-		pass.ReportKey(gkeGlobalAccessDiff, block,
-			"before 4.7.0 the gcp provider never reads this block back when it is off, so the cluster is updated on every run; upgrade the provider, or remove the block, since off is the default").
-			Fix("Remove "+pass.Name(block), block.Dialect().Remove(block))
-	}, path...)
 }

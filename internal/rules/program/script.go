@@ -5,13 +5,38 @@ import (
 	"slices"
 	"strings"
 
-	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/python"
 	"pulumi-k8s-lsp/internal/syntax/script"
 	"pulumi-k8s-lsp/internal/syntax/typescript"
 )
+
+// readScript claims a TypeScript or Python file that makes resources which have rules.
+func readScript(input *rules.Input) *rules.Unit {
+	source := input.Source
+	language, isScript := scriptLanguage(source.Path, input.Language)
+	if !isScript || isGenerated(source.Text) || !importsPulumi(language, source.Text) {
+		return nil
+	}
+	file := parseScript(language, source)
+	if file.Problem != nil {
+		return &rules.Unit{Problems: []syntax.Problem{*file.Problem}}
+	}
+	p := newProgram(language, input.Catalog, input.Files, source.Path)
+	h := &host{Program: p, files: input.Files, reached: map[syntax.Span]int{}}
+	machine := script.NewMachine(h, file)
+	machine.Run()
+	if len(h.args) == 0 && !slices.ContainsFunc(h.made, func(c *construction) bool { return !c.foreign && (isKubernetes(c.Token) || isGKECluster(c.Token)) }) {
+		return nil
+	}
+	h.build(machine, source)
+	var problems []syntax.Problem
+	if problem := machine.Problem(); problem != nil {
+		problems = append(problems, *problem)
+	}
+	return p.unit(problems)
+}
 
 // scriptLanguage returns the language of a file that is TypeScript, JavaScript or Python.
 func scriptLanguage(file, languageID string) (Language, bool) {
@@ -48,154 +73,4 @@ func parseScript(language Language, source *syntax.Source) *script.File {
 		return python.Parse(source)
 	}
 	return typescript.Parse(source)
-}
-
-func readScript(input *rules.Input) *rules.Unit {
-	source := input.Source
-	language, isScript := scriptLanguage(source.Path, input.Language)
-	if !isScript || isGenerated(source.Text) || !importsPulumi(language, source.Text) {
-		return nil
-	}
-	file := parseScript(language, source)
-	if file.Problem != nil {
-		return &rules.Unit{Problems: []syntax.Problem{*file.Problem}}
-	}
-	p := newProgram(language, input.Catalog, input.Files, source.Path)
-	h := &host{Program: p, files: input.Files, reached: map[syntax.Span]int{}}
-	machine := script.NewMachine(h, file)
-	machine.Run()
-	if len(h.args) == 0 && !slices.ContainsFunc(h.made, func(c *construction) bool { return !c.foreign && (isKubernetes(c.Token) || isGKECluster(c.Token)) }) {
-		return nil
-	}
-	h.build(machine, source)
-	var problems []syntax.Problem
-	if problem := machine.Problem(); problem != nil {
-		problems = append(problems, *problem)
-	}
-	return p.unit(problems)
-}
-
-// Import finds a module among the workspace's files. Pulumi's libraries get names such as @kubernetes in both languages.
-func (h *host) Import(from *script.File, module string) (*script.File, []string) {
-	var file string
-	var library []string
-	if h.Language == Python {
-		file, library = h.findPython(from.Source.Path, module), pythonLibrary(module)
-	} else {
-		file, library = h.findTypeScript(from.Source.Path, module), typeScriptLibrary(module)
-	}
-	if file == "" {
-		return nil, library
-	}
-	type key struct{ file string }
-	parsed, _ := h.files.Memo(key{file}, func() any {
-		text, err := h.files.Read(file)
-		if isGenerated(text) || err != nil && path.Base(file) != packageFile || len(text) > syntax.MaxFileSize {
-			return nil
-		}
-		return parseScript(h.Language, &syntax.Source{Path: file, Text: text})
-	}).(*script.File)
-	if parsed == nil {
-		return nil, []string{generatedLibrary}
-	}
-	return parsed, nil
-}
-
-// generatedLibrary stands for any SDK that is generated into the workspace.
-const generatedLibrary = "@generated"
-
-func typeScriptLibrary(module string) []string {
-	parts := strings.Split(strings.TrimSuffix(module, ".js"), "/")
-	switch {
-	case strings.HasPrefix(module, "."):
-		return nil
-	case len(parts) > 1 && (parts[0] == "@pulumi" || parts[0] == "@pulumiverse"):
-		return append([]string{"@" + parts[1]}, parts[2:]...)
-	}
-	return []string{"npm:" + module}
-}
-
-func pythonLibrary(module string) []string {
-	parts := strings.Split(module, ".")
-	if parts[0] == "" {
-		return nil
-	}
-	for _, prefix := range []string{"pulumi_", "pulumiverse_"} {
-		if name, found := strings.CutPrefix(parts[0], prefix); found {
-			parts[0] = "@" + name
-		}
-	}
-	if parts[0] == "pulumi" {
-		parts[0] = "@pulumi"
-	}
-	return parts
-}
-
-func (h *host) findTypeScript(from, module string) string {
-	if !strings.HasPrefix(module, ".") {
-		return ""
-	}
-	base := path.Join(path.Dir(from), module)
-	// An import may name the compiled file.
-	stem := strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(base, ".js"), ".mjs"), ".cjs")
-	for _, stem := range []string{stem, base + "/index"} {
-		for _, extension := range []string{".ts", ".tsx", ".mts", ".cts", ".js", ".mjs", ".cjs", ""} {
-			if _, isScript := scriptLanguage(stem+extension, ""); isScript && isFile(h.files, stem+extension) {
-				return stem + extension
-			}
-		}
-	}
-	return ""
-}
-
-const packageFile = "__init__.py"
-
-func (h *host) findPython(from, module string) string {
-	name := strings.TrimLeft(module, ".")
-	relative := strings.ReplaceAll(name, ".", "/")
-	if dots := len(module) - len(name); dots > 0 {
-		return pythonFile(h.files, path.Join(path.Dir(from), strings.Repeat("../", dots-1), relative))
-	}
-	if first, _, _ := strings.Cut(name, "."); first == "" || first == "pulumi" || first == "pulumi_kubernetes" {
-		return ""
-	}
-	// The search path is not known: it may be the program's folder, or any above that is no package.
-	for folder := range ancestors(h.files, path.Dir(from)) {
-		if isFile(h.files, path.Join(folder, packageFile)) && !isFile(h.files, path.Join(folder, "__main__.py")) {
-			continue
-		}
-		if file := pythonFile(h.files, path.Join(folder, relative)); file != "" && file != from {
-			return file
-		}
-	}
-	return ""
-}
-
-// pythonFile returns the file of a module or package. That of a package need not exist.
-func pythonFile(reader files.Reader, base string) string {
-	if isFile(reader, base+".py") {
-		return base + ".py"
-	}
-	entries, _ := reader.List(base)
-	if slices.ContainsFunc(entries, func(entry files.Entry) bool { return strings.HasSuffix(entry.Name, ".py") }) {
-		return path.Join(base, packageFile)
-	}
-	return ""
-}
-
-// Exports answers for "from pulumi_kubernetes… import *".
-func (h *host) Exports(library []string, name string) bool {
-	if library[0] != "@kubernetes" {
-		return false
-	}
-	if len(library) == 1 {
-		return name == "Provider" || h.groupOf(name) != ""
-	}
-	group := h.groupOf(library[1])
-	if len(library) != 3 || group == "" {
-		return false
-	}
-	name = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(name, "Dict"), "Args"), "Patch")
-	apiVersion := strings.TrimPrefix(group+"/"+library[2], "core/")
-	return h.catalog.Kind(apiVersion, name) != nil || h.catalog.Type(library[1]+"/"+library[2]+"."+name) != nil
 }

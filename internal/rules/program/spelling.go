@@ -12,29 +12,6 @@ import (
 	"pulumi-k8s-lsp/internal/syntax/script"
 )
 
-// sdkField finds a field by the name that the SDKs give it. They write x-kubernetes-* with underscores.
-func sdkField(t *schema.Type, key string) *schema.Field {
-	if strings.HasPrefix(key, "x_kubernetes_") {
-		key = strings.ReplaceAll(key, "_", "-")
-	}
-	return t.Field(key)
-}
-
-// pythonField finds a field by its Python name.
-func pythonField(t *schema.Type, key string) *schema.Field {
-	if t == nil {
-		return nil
-	}
-	letters := len(key) - strings.Count(key, "_")
-	for _, field := range t.Fields {
-		// Comparing lengths first spares most fields their translation.
-		if len(field.Name)-strings.Count(field.Name, "-")-strings.Count(field.Name, "$") == letters && python.Name(field.Name) == key {
-			return field
-		}
-	}
-	return nil
-}
-
 // respell gives the keys of a resource's inputs their API names, and keeps their spans.
 func (r *Resource) respell() {
 	s := speller{Resource: r, root: r.inputType()}
@@ -163,4 +140,43 @@ func (s speller) anywhere(key string) *schema.Field {
 		return fields
 	}).(map[string]*schema.Field)
 	return fields[key]
+}
+
+// sdkField finds a field by the name that the SDKs give it. They write x-kubernetes-* with underscores.
+func sdkField(t *schema.Type, key string) *schema.Field {
+	if strings.HasPrefix(key, "x_kubernetes_") {
+		key = strings.ReplaceAll(key, "_", "-")
+	}
+	return t.Field(key)
+}
+
+// pythonField finds a field by its Python name.
+func pythonField(t *schema.Type, key string) *schema.Field {
+	if t == nil {
+		return nil
+	}
+	letters := len(key) - strings.Count(key, "_")
+	for _, field := range t.Fields {
+		// Comparing lengths first spares most fields their translation.
+		if len(field.Name)-strings.Count(field.Name, "-")-strings.Count(field.Name, "$") == letters && python.Name(field.Name) == key {
+			return field
+		}
+	}
+	return nil
+}
+
+// outputName returns the camelCase form of a name that a program reads.
+func (p *Program) outputName(name string) string {
+	if p.Language == Python {
+		return python.Camel(name)
+	}
+	return name
+}
+
+// spell returns a name for a message.
+func (p *Program) spell(name string) string {
+	if p.Language == Python {
+		return python.Name(name)
+	}
+	return name
 }

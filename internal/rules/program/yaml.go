@@ -7,9 +7,7 @@ import (
 
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
-	"pulumi-k8s-lsp/internal/syntax/script"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
@@ -26,48 +24,7 @@ var (
 // mainFiles hold the program in the project file's place, the first that exists.
 var mainFiles = []string{"Main.json", "Main.yaml"}
 
-// Scope is the names that the expressions of a YAML program or component can use.
-type Scope struct {
-	// Node is the program or component as it is written.
-	Node  *syntax.Node
-	Names map[string]*Definition
-}
-
-// Definition is what a name stands for.
-type Definition struct {
-	// Section is config, variables or resources. A component's inputs count as config.
-	Section string
-	// Node is the entry that defines it, which may be in the project file.
-	Node *syntax.Node
-	// Resource is set for a resource.
-	Resource *Resource
-
-	// value is the expanded value of a variable or setting, which each use copies.
-	value     *syntax.Node
-	expanding bool
-	uses      int
-	// key is that of its first use, and mixed is set if another stands under a different one, or inside a string.
-	key   string
-	mixed bool
-}
-
-func newProgram(language Language, catalog *schema.Catalog, reader files.Reader, file string) *Program {
-	return &Program{
-		Language: language, catalog: catalog, project: newProject(reader, file),
-		flows: map[*script.Value]*flow{}, secrecy: map[secrecyKey]*cause{}, versions: map[string]string{},
-	}
-}
-
-// field returns an entry of the language itself, whose keys match in any letter case.
-func field(mapping *syntax.Node, key string) *syntax.Node {
-	for _, entry := range mapping.Entries() {
-		if strings.EqualFold(entry.Key, key) {
-			return entry
-		}
-	}
-	return nil
-}
-
+// readYAML claims a file that Pulumi would run as a YAML program.
 func readYAML(input *rules.Input) *rules.Unit {
 	source := input.Source
 	name := path.Base(source.Path)
@@ -119,6 +76,31 @@ func holdsProgram(reader files.Reader, file string, document, projectFile *synta
 	return runtime.Equals("yaml") || runtime.Get("name").Equals("yaml") && runtime.At("options", "compiler").Absent()
 }
 
+// Scope is the names that the expressions of a YAML program or component can use.
+type Scope struct {
+	// Node is the program or component as it is written.
+	Node  *syntax.Node
+	Names map[string]*Definition
+}
+
+// Definition is what a name stands for.
+type Definition struct {
+	// Section is config, variables or resources. A component's inputs count as config.
+	Section string
+	// Node is the entry that defines it, which may be in the project file.
+	Node *syntax.Node
+	// Resource is set for a resource.
+	Resource *Resource
+
+	// value is the expanded value of a variable or setting, which each use copies.
+	value     *syntax.Node
+	expanding bool
+	uses      int
+	// key is that of its first use, and mixed is set if another stands under a different one, or inside a string.
+	key   string
+	mixed bool
+}
+
 // yamlReader reads a YAML program.
 type yamlReader struct {
 	*Program
@@ -128,9 +110,8 @@ type yamlReader struct {
 	projectName string
 	scope       *Scope
 	problems    []syntax.Problem
-	nodes       int
-	depth       int
-	suggestions int
+	// nodes counts the copies that references make, depth the expansions under way, and suggestions the searches for a name.
+	nodes, depth, suggestions int
 	// named holds the entries that a reference reads by name.
 	named map[*syntax.Node]bool
 	// tables has the entries of each mapping that a reference reads from, by key.
@@ -140,9 +121,9 @@ type yamlReader struct {
 func (r *yamlReader) read(document *syntax.Node) {
 	r.Document, r.named, r.tables = document, map[*syntax.Node]bool{}, map[*syntax.Node]map[string]*syntax.Node{}
 	for _, source := range field(document, "packages").Entries() {
-		_, r.versions[source.Key], _ = strings.Cut(source.Text, "@")
+		_, r.pinned[source.Key], _ = strings.Cut(source.Text, "@")
 		if pinned, known := source.Get("version").Str(); known {
-			r.versions[source.Key] = pinned
+			r.pinned[source.Key] = pinned
 		}
 	}
 	var config []*syntax.Node
@@ -208,6 +189,7 @@ func (r *yamlReader) declare(entry *syntax.Node) *Resource {
 	return resource
 }
 
+// fill gives a resource its inputs and options, once every name is declared.
 func (r *yamlReader) fill(resource *Resource, entry *syntax.Node) {
 	resource.Inputs = r.expand(field(entry, "properties"))
 	if resource.Inputs.Absent() {
@@ -223,7 +205,7 @@ func (r *yamlReader) fill(resource *Resource, entry *syntax.Node) {
 	// One version of a package serves the whole program.
 	if pinned, known := resource.Options.Get("version").Str(); known {
 		pkg, _, _ := strings.Cut(strings.TrimPrefix(resource.Token, "pulumi:providers:"), ":")
-		r.versions[pkg] = pinned
+		r.pinned[pkg] = pinned
 	}
 	strays := r.standalone && r.checkKeys(resource, entry)
 	if strays || entry.Is(syntax.Open) || entry.Is(syntax.Invalid) {
@@ -233,4 +215,14 @@ func (r *yamlReader) fill(resource *Resource, entry *syntax.Node) {
 			resource.Options = &syntax.Node{}
 		}
 	}
+}
+
+// field returns an entry of the language itself, whose keys match in any letter case.
+func field(mapping *syntax.Node, key string) *syntax.Node {
+	for _, entry := range mapping.Entries() {
+		if strings.EqualFold(entry.Key, key) {
+			return entry
+		}
+	}
+	return nil
 }

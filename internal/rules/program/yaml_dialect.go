@@ -43,7 +43,7 @@ func (yamlDialect) Render(value any) string { return yaml.Dialect{}.Render(escap
 
 // entry returns what is written in a node's place, unless a reference needs it under its key.
 func (d yamlDialect) entry(n *syntax.Node) *syntax.Node {
-	if entry := Written(n); entry != nil && !d.reader.named[entry] {
+	if entry := writtenAs(n); entry != nil && !d.reader.named[entry] {
 		return entry
 	}
 	return nil

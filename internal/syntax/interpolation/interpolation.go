@@ -4,12 +4,7 @@
 // It knows nothing of what the names stand for.
 package interpolation
 
-import (
-	"strconv"
-	"strings"
-
-	"pulumi-k8s-lsp/internal/syntax"
-)
+import "strings"
 
 // Part is a run of plain text or one reference. Offsets are bytes in the parsed string.
 type Part struct {
@@ -86,102 +81,4 @@ func parseReference(text string, start int) (Part, *Error) {
 		}
 	}
 	return Part{}, &Error{start, len(text), `"${" has no closing "}"`}
-}
-
-// Locate returns where a range of a string node's value stands in its source.
-// Where quoting or folding hides that, it returns the string's first line.
-func Locate(n *syntax.Node, start, end int) syntax.Span { return NewLocator(n).Span(start, end) }
-
-// Locator maps many ranges of one string node's value to its source, in time
-// linear in the string if they come in ascending order.
-type Locator struct {
-	node *syntax.Node
-	// value and written are offsets of the same place in the value and in the node's span.
-	value, written int
-}
-
-// NewLocator returns a locator for a string node.
-func NewLocator(n *syntax.Node) *Locator { return &Locator{node: n} }
-
-// Span is Locate for the locator's node. The range should start with "$".
-func (l *Locator) Span(start, end int) syntax.Span {
-	n, written := l.node, l.node.Span.Text()
-	if start >= end || end > len(n.Text) {
-		return n.Span.FirstLine()
-	}
-	if start < l.value || n.Text[start] != '$' {
-		l.value, l.written = 0, 0
-	}
-	if l.written == 0 && (n.Style == syntax.Literal || n.Style == syntax.Folded) {
-		l.written = strings.IndexByte(written, '\n') + 1
-	}
-	// The nth occurrence of the first byte in the value is its nth in the source.
-	first := n.Text[start]
-	for skip := strings.Count(n.Text[l.value:start], n.Text[start:start+1]); ; skip-- {
-		found := strings.IndexByte(written[l.written:], first)
-		if found < 0 {
-			l.value, l.written = start, len(written)
-			return n.Span.FirstLine()
-		}
-		l.written += found
-		if skip == 0 {
-			break
-		}
-		l.written++
-	}
-	l.value = start
-	at := l.written
-	if first != '$' {
-		l.value, l.written = 0, 0
-	}
-	for _, spelling := range []string{n.Text[start:end], strings.ReplaceAll(n.Text[start:end], `"`, `\"`)} {
-		if strings.HasPrefix(written[at:], spelling) {
-			return n.Span.Source.Span(n.Span.Start+at, n.Span.Start+at+len(spelling))
-		}
-	}
-	return n.Span.FirstLine()
-}
-
-const badBracket = `brackets hold a whole number or a key in double quotes`
-
-func parseName(text string, start int, stops string) Step {
-	end := len(text)
-	if length := strings.IndexAny(text[start:], stops); length >= 0 {
-		end = start + length
-	}
-	return Step{Kind: Key, Key: text[start:end], Start: start, End: end}
-}
-
-func parseBracket(text string, start int) (Step, *Error) {
-	if strings.HasPrefix(text[start:], `["`) {
-		return parseQuoted(text, start)
-	}
-	length := strings.IndexByte(text[start:], ']')
-	if length < 0 {
-		return Step{}, &Error{start, len(text), `"[" has no closing "]"`}
-	}
-	step := Step{Kind: Wildcard, Start: start, End: start + length + 1, Bracketed: true}
-	if inside := text[start+1 : start+length]; inside != "*" {
-		index, err := strconv.Atoi(inside)
-		if err != nil {
-			return Step{}, &Error{step.Start, step.End, badBracket}
-		}
-		step.Kind, step.Index = Index, index
-	}
-	return step, nil
-}
-
-func parseQuoted(text string, start int) (Step, *Error) {
-	for at := start + len(`["`); at < len(text); at++ {
-		switch {
-		case strings.HasPrefix(text[at:], `\"`):
-			at++
-		case strings.HasPrefix(text[at:], `"]`):
-			key := strings.ReplaceAll(text[start+len(`["`):at], `\"`, `"`)
-			return Step{Kind: Key, Key: key, Start: start, End: at + len(`"]`), Bracketed: true}, nil
-		case text[at] == '"':
-			return Step{}, &Error{start, at + 1, `"[" has no closing "]"`}
-		}
-	}
-	return Step{}, &Error{start, len(text), "the quoted key has no closing quote"}
 }

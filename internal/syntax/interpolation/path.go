@@ -91,3 +91,47 @@ func (p Path) String() string {
 	}
 	return text.String()
 }
+
+const badBracket = `brackets hold a whole number or a key in double quotes`
+
+func parseName(text string, start int, stops string) Step {
+	end := len(text)
+	if length := strings.IndexAny(text[start:], stops); length >= 0 {
+		end = start + length
+	}
+	return Step{Kind: Key, Key: text[start:end], Start: start, End: end}
+}
+
+func parseBracket(text string, start int) (Step, *Error) {
+	if strings.HasPrefix(text[start:], `["`) {
+		return parseQuoted(text, start)
+	}
+	length := strings.IndexByte(text[start:], ']')
+	if length < 0 {
+		return Step{}, &Error{start, len(text), `"[" has no closing "]"`}
+	}
+	step := Step{Kind: Wildcard, Start: start, End: start + length + 1, Bracketed: true}
+	if inside := text[start+1 : start+length]; inside != "*" {
+		index, err := strconv.Atoi(inside)
+		if err != nil {
+			return Step{}, &Error{step.Start, step.End, badBracket}
+		}
+		step.Kind, step.Index = Index, index
+	}
+	return step, nil
+}
+
+func parseQuoted(text string, start int) (Step, *Error) {
+	for at := start + len(`["`); at < len(text); at++ {
+		switch {
+		case strings.HasPrefix(text[at:], `\"`):
+			at++
+		case strings.HasPrefix(text[at:], `"]`):
+			key := strings.ReplaceAll(text[start+len(`["`):at], `\"`, `"`)
+			return Step{Kind: Key, Key: key, Start: start, End: at + len(`"]`), Bracketed: true}, nil
+		case text[at] == '"':
+			return Step{}, &Error{start, at + 1, `"[" has no closing "]"`}
+		}
+	}
+	return Step{}, &Error{start, len(text), "the quoted key has no closing quote"}
+}

@@ -1,32 +1,10 @@
-// Package python parses Python into the model of package script. It passes over
-// whatever it cannot parse, so that half-typed code leaves the rest usable.
-//
-// It knows nothing of Kubernetes or Pulumi.
 package python
 
 import (
 	"strings"
 
-	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/script"
 )
-
-// Parse reads a source, and gives it its dialect.
-func Parse(source *syntax.Source) *script.File {
-	source.Dialect = script.Dialect{Language: script.Python, Respell: Name}
-	p := &parser{Cursor: tokenize(source)}
-	return p.File(script.Python, p.suite(-1))
-}
-
-type expr = script.Expr
-
-type parser struct {
-	script.Cursor
-	// outer holds the names that the current function declares global or nonlocal.
-	outer map[string]bool
-	// generator is set once the current function yields.
-	generator bool
-}
 
 // indent returns the column of the current token, which starts a line.
 func (p *parser) indent() int {
@@ -176,7 +154,7 @@ func (p *parser) try(list []*expr) []*expr {
 }
 
 func (p *parser) withItems(list []*expr) []*expr {
-	if match := int(p.Peek(0).Match); p.Is("(") && match > 0 && p.Ahead(match+1-p.At) == ":" {
+	if p.Is("(") && p.FollowsGroup(":") {
 		p.Inside(func() { list = p.withItems(list) })
 		return list
 	}
@@ -295,62 +273,4 @@ func (p *parser) assignment() *expr {
 		return p.Broken(start)
 	}
 	return left
-}
-
-func (p *parser) dottedName() string {
-	start := p.Start()
-	for p.Is(".") || p.Is("...") {
-		p.Next()
-	}
-	for p.Kind() == script.Word && !p.Is("import") {
-		if p.Next(); !p.Eat(".") {
-			break
-		}
-	}
-	return p.Text[start:max(start, p.LastEnd())]
-}
-
-func (p *parser) bindImport(name string, value *expr) *expr {
-	return &expr{Op: script.OpAssign, Flags: script.Var | script.Lazy, X: &expr{Op: script.OpName, Text: name}, Y: value}
-}
-
-func (p *parser) importModules(list []*expr) []*expr {
-	p.Next()
-	for more := true; more; more = p.Eat(",") {
-		module := p.dottedName()
-		name, _, _ := strings.Cut(module, ".")
-		if p.Eat("as") {
-			name = p.Next()
-		} else {
-			module = name
-		}
-		list = append(list, p.bindImport(name, &expr{Op: script.OpImport, Text: module}))
-	}
-	return list
-}
-
-func (p *parser) importNames(list []*expr) []*expr {
-	p.Next()
-	module := &expr{Op: script.OpImport, Text: p.dottedName()}
-	if p.Eat("import"); p.Eat("*") {
-		return append(list, &expr{Op: script.OpImportAll, X: module})
-	}
-	names := func() {
-		for p.Kind() == script.Word {
-			token := p.Peek(0)
-			name := p.Next()
-			value := &expr{Op: script.OpMember, X: module, Y: script.StringAt(name, token)}
-			if p.Eat("as") {
-				name = p.Next()
-			}
-			list = append(list, p.bindImport(name, value))
-			p.Eat(",")
-		}
-	}
-	if p.Is("(") {
-		p.Inside(names)
-	} else {
-		names()
-	}
-	return list
 }

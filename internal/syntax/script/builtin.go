@@ -17,9 +17,9 @@ func (m *Machine) builtin(call *Call) *Value {
 		return nil
 	}
 	switch receiver := call.Receiver; {
-	case holds(receiver, List):
+	case receiver.mayBe(List):
 		return m.listMethod(call)
-	case holds(receiver, Object) && m.python():
+	case receiver.mayBe(Object) && m.python():
 		return m.dictMethod(call)
 	}
 	return nil
@@ -47,7 +47,7 @@ func (m *Machine) standard(call *Call) *Value {
 	case "dict":
 		return m.dict(call)
 	case "Object.assign":
-		return m.assignAll(first, call.Values(), call)
+		return m.assignAll(first, call.values(), call)
 	case "Object.keys", "Object.values", "Object.entries":
 		return m.listOf(first, path[1])
 	case "String", "str":
@@ -75,9 +75,9 @@ func (m *Machine) standard(call *Call) *Value {
 	case "enumerate":
 		return m.enumerate(first, call)
 	case "isinstance", "hasattr", "type", "print", "any", "all", "float", "parseFloat", "Array.isArray", "yaml.dump", "yaml.safe_dump":
-		return computed(syntax.Unknown, call.Values()...)
+		return computed(syntax.Unknown, call.values()...)
 	case "sorted", "reversed", "zip", "set", "getattr", "next", "iter", "min", "max", "filter", "Object.fromEntries", "Promise.all":
-		return view(call.Values()...)
+		return view(call.values()...)
 	}
 	return nil
 }
@@ -324,7 +324,7 @@ func (m *Machine) knownMethod(call *Call) *Value {
 	if call.Receiver == nil {
 		return nil
 	}
-	operands := append(call.Values(), call.Receiver)
+	operands := append(call.values(), call.Receiver)
 	switch call.Method {
 	case "map", "flatMap", "forEach", "filter":
 		if call.Arg(0, "").Value.Kind == Function && !m.python() {

@@ -44,8 +44,8 @@ func (c *Call) Arg(position int, name string) *Entry {
 	return &Entry{Value: undefined()}
 }
 
-// Values returns all the arguments that are in sight.
-func (c *Call) Values() []*Value {
+// values returns all the arguments that are in sight.
+func (c *Call) values() []*Value {
 	var values []*Value
 	for _, entry := range slices.Concat(c.Args.Entries, c.Keywords.Entries) {
 		values = append(values, entry.Value)
@@ -165,7 +165,7 @@ func (m *Machine) outside(call *Call) *Value {
 }
 
 func (m *Machine) unknownCall(call *Call) *Value {
-	operands := call.Values()
+	operands := call.values()
 	if call.Receiver != nil {
 		operands = append(operands, call.Receiver)
 	}

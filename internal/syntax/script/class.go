@@ -93,7 +93,7 @@ func (m *Machine) applyMethod(method, self *Value, call *Call) *Value {
 
 // bound returns the one function that is a method of self.
 func bound(method, self *Value) *Value {
-	key := method.Span.Source.Path + "\x00" + FormatNumber(float64(method.Span.Start))
+	key := method.Span.Source.Path + "\x00" + formatNumber(float64(method.Span.Start))
 	return derive(self, key, func() *Value {
 		return &Value{Kind: Function, Span: method.Span, closure: method.closure, Inner: self}
 	})

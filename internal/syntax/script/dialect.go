@@ -64,7 +64,7 @@ func (d Dialect) Render(value any) string {
 	case int64:
 		return strconv.FormatInt(value, 10)
 	case float64:
-		return FormatNumber(value)
+		return formatNumber(value)
 	case []any:
 		for _, item := range value {
 			parts = append(parts, d.Render(item))

@@ -7,7 +7,6 @@ type scope struct {
 	// wholes are the modules whose every name is taken in.
 	wholes   []*variable
 	function bool
-	file     *File
 	module   *module // on a file's top scope
 }
 

@@ -82,6 +82,7 @@ type Value struct {
 	closure    *closure
 	class      *class
 	instanceOf *Value
+	importer   *File  // the first to import a Python module, which it knows as Text
 	fields     *scope // of an instance, class or module
 }
 
@@ -144,6 +145,16 @@ func (v *Value) scalar() bool { return v.Kind >= Undefined && v.Kind <= String }
 func (v *Value) collection() bool { return (v.Kind == Object || v.Kind == List) && !v.escaped }
 
 func (v *Value) is(kind Kind) bool { return v.Kind == kind && !v.escaped }
+
+// mayBe reports whether a value, or one of its alternatives, is of the kind.
+func (v *Value) mayBe(kind Kind) bool {
+	return v.Kind == kind || v.Kind == Choice && (v.Alternatives[0].mayBe(kind) || v.Alternatives[1].mayBe(kind))
+}
+
+// stringy reports whether a value is a string, known or not.
+func (v *Value) stringy() bool {
+	return v.Kind == String || v.Kind == Unknown && v.Type == syntax.String
+}
 
 // exact reports whether a collection's entries are all there, and all that there is.
 func (v *Value) exact() bool { return v.collection() && !v.Open }
@@ -210,7 +221,7 @@ func (v *Value) Without(keys ...string) *Value {
 	return rest
 }
 
-// Set gives an object that Without made an entry that was written without a key.
+// Set adds an entry that was written without a key. The object must be one that no code holds yet.
 func (v *Value) Set(key string, entry Entry) {
 	v.put(Entry{Key: key, Value: entry.Value, KeySpan: entry.Written, Written: entry.Written})
 }

@@ -1,8 +1,6 @@
 package template
 
-import (
-	"strings"
-)
+import "strings"
 
 // lexGo returns the actions of a Go template, and where each unclosed one starts.
 func lexGo(text string) (actions []action, unclosed []int) {

@@ -188,10 +188,8 @@ func (p *parser) typedCall() bool {
 
 // items parses a bracketed list into e. If its brackets do not pair up, no level of it can be trusted.
 func (p *parser) items(e *expr, parse func() *expr) *expr {
-	start, noIn, inArm := p.Start(), p.noIn, p.inArm
-	p.noIn, p.inArm = false, false
-	paired := p.Items(e, parse)
-	p.noIn, p.inArm = noIn, inArm
+	start, paired := p.Start(), false
+	p.bracketed(func() { paired = p.Items(e, parse) })
 	if !paired {
 		return p.Broken(start, e.X)
 	}
@@ -227,12 +225,10 @@ func (p *parser) element() *expr {
 
 // parenthesized parses the expression that the current opener encloses.
 func (p *parser) parenthesized() *expr {
-	start, noIn, inArm := p.Start(), p.noIn, p.inArm
-	p.noIn, p.inArm = false, false
+	start := p.Start()
 	var inner *expr
-	closed := p.Inside(func() { inner = p.ended(p.sequence) })
-	p.noIn, p.inArm = noIn, inArm
-	if !closed {
+	p.bracketed(func() { p.Inside(func() { inner = p.ended(p.sequence) }) })
+	if inner == nil {
 		return p.Broken(start)
 	}
 	return p.Finish(start, &expr{Op: script.OpGroup, X: inner})

@@ -1,34 +1,6 @@
-// Package typescript parses TypeScript and JavaScript into the model of package
-// script. It passes over types, and over whatever it cannot parse, so that
-// half-typed code leaves the rest usable.
-//
-// It knows nothing of Kubernetes or Pulumi.
 package typescript
 
-import (
-	"pulumi-k8s-lsp/internal/syntax"
-	"pulumi-k8s-lsp/internal/syntax/script"
-)
-
-// Parse reads a source, and gives it its dialect.
-func Parse(source *syntax.Source) *script.File {
-	source.Dialect = script.Dialect{Language: script.JavaScript}
-	p := &parser{Cursor: tokenize(source)}
-	return p.File(script.JavaScript, p.statements())
-}
-
-type expr = script.Expr
-
-type parser struct {
-	script.Cursor
-	// noIn is set in the head of a for loop, where "in" is no operator.
-	noIn bool
-	// inArm is set between "?" and ":", where a colon may not start a return type.
-	inArm bool
-	// generator is set once the current function yields.
-	generator bool
-	temporary int
-}
+import "pulumi-k8s-lsp/internal/syntax/script"
 
 func (p *parser) statements() []*expr {
 	var list []*expr
@@ -46,13 +18,11 @@ func (p *parser) block() *expr {
 	if !p.Is("{") {
 		return p.Broken(start)
 	}
-	noIn, inArm := p.noIn, p.inArm
-	p.noIn, p.inArm = false, false
-	closed := p.Inside(func() { block.List = p.statements() })
-	if !closed {
-		block.List = p.statements()
-	}
-	p.noIn, p.inArm = noIn, inArm
+	p.bracketed(func() {
+		if closed := p.Inside(func() { block.List = p.statements() }); !closed {
+			block.List = p.statements()
+		}
+	})
 	return p.Finish(start, block)
 }
 
@@ -270,7 +240,7 @@ func (p *parser) forLoop() *expr {
 		if p.Is("const") || p.Is("let") || p.Is("var") {
 			loop.Flags = p.mode()
 		}
-		if p.Kind() == script.Word && (p.Ahead(1) == "of" || p.Ahead(1) == "in") || loop.Flags != 0 && p.followsGroup("of") {
+		if p.Kind() == script.Word && (p.Ahead(1) == "of" || p.Ahead(1) == "in") || loop.Flags != 0 && p.FollowsGroup("of") {
 			if loop.X = p.pattern(); p.Next() == "in" {
 				loop.Flags |= script.Keys
 			}
@@ -284,12 +254,6 @@ func (p *parser) forLoop() *expr {
 	})
 	loop.Z = &expr{Op: script.OpBlock, List: append(each, p.single())}
 	return &expr{Op: script.OpBlock, List: append(before, loop)}
-}
-
-// followsGroup reports whether the text comes after the group that opens here.
-func (p *parser) followsGroup(text string) bool {
-	match := int(p.Peek(0).Match)
-	return match > 0 && p.Ahead(match+1-p.At) == text
 }
 
 // switchStatement becomes a chain of conditions. An arm that runs on into the next is read alone.

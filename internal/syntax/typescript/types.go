@@ -45,7 +45,7 @@ func (p *parser) skipTypeOperand() {
 	}
 	p.typeArguments()
 	switch kind := p.Kind(); {
-	case p.Is("(") && p.followsGroup("=>") && p.holdsParameters():
+	case p.Is("(") && p.FollowsGroup("=>") && p.holdsParameters():
 		p.Skip()
 		p.Next()
 		p.skipType()

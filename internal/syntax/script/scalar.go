@@ -1,6 +1,7 @@
 package script
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -14,7 +15,7 @@ func NumberExpr(written string) *Expr {
 		return &Expr{Op: OpNumber, Text: strconv.FormatInt(whole, 10)}
 	}
 	if value, err := strconv.ParseFloat(written, 64); err == nil {
-		return &Expr{Op: OpNumber, Text: FormatNumber(value)}
+		return &Expr{Op: OpNumber, Text: formatNumber(value)}
 	}
 	return &Expr{Op: OpOpaque}
 }
@@ -92,4 +93,15 @@ func codePoint(escape byte, text string) (rune, int) {
 		return 0, 0
 	}
 	return rune(value), length
+}
+
+// formatNumber writes a number as the Text of an expression or value.
+func formatNumber(value float64) string {
+	if value == 0 {
+		return "0"
+	}
+	if math.Abs(value) < 1e21 {
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	return strconv.FormatFloat(value, 'g', -1, 64)
 }

@@ -112,12 +112,12 @@ func (m *Machine) update(e *Expr) *Value {
 	old, operand := m.eval(e.X), m.eval(e.Y)
 	call := m.callWith(m.span(e), false, operand)
 	switch {
-	case holds(old, List) && e.Text == "+":
+	case old.mayBe(List) && e.Text == "+":
 		call.Method = "extend"
 		for _, list := range old.leaves() {
 			m.grow(list, call)
 		}
-	case holds(old, Object) && e.Text == "|":
+	case old.mayBe(Object) && e.Text == "|":
 		m.assignAll(old, []*Value{operand}, call)
 	default:
 		escape(old)
@@ -130,18 +130,7 @@ func number(value float64, at syntax.Span) *Value {
 	if math.IsInf(value, 0) || math.IsNaN(value) {
 		return &Value{}
 	}
-	return &Value{Kind: Number, Text: FormatNumber(value), Span: at}
-}
-
-// FormatNumber writes a number as the Text of an expression or value.
-func FormatNumber(value float64) string {
-	if value == 0 {
-		return "0"
-	}
-	if math.Abs(value) < 1e21 {
-		return strconv.FormatFloat(value, 'f', -1, 64)
-	}
-	return strconv.FormatFloat(value, 'g', -1, 64)
+	return &Value{Kind: Number, Text: formatNumber(value), Span: at}
 }
 
 // text returns a value as it prints inside a string, if that is certain.
@@ -216,7 +205,7 @@ func (m *Machine) binary(e *Expr) *Value {
 	case "+":
 		return m.add(a, b, e)
 	case "|":
-		if m.python() && (holds(a, Object) || holds(b, Object)) {
+		if m.python() && (a.mayBe(Object) || b.mayBe(Object)) {
 			return m.merge(at, a, b)
 		}
 	case "-", "*":
@@ -234,15 +223,6 @@ func (m *Machine) binary(e *Expr) *Value {
 	return result
 }
 
-// holds reports whether a value may be of the kind.
-func holds(v *Value, kind Kind) bool {
-	return v.Kind == kind || v.Kind == Choice && (holds(v.Alternatives[0], kind) || holds(v.Alternatives[1], kind))
-}
-
-func (v *Value) stringy() bool {
-	return v.Kind == String || v.Kind == Unknown && v.Type == syntax.String
-}
-
 func (m *Machine) add(a, b *Value, e *Expr) *Value {
 	at := m.span(e)
 	switch {
@@ -250,7 +230,7 @@ func (m *Machine) add(a, b *Value, e *Expr) *Value {
 		x, _ := strconv.ParseFloat(a.Text, 64)
 		y, _ := strconv.ParseFloat(b.Text, 64)
 		return number(x+y, at)
-	case m.python() && (holds(a, List) || holds(b, List)):
+	case m.python() && (a.mayBe(List) || b.mayBe(List)):
 		joined := &Value{Kind: List, Span: at}
 		m.spreadItems(joined, a, true)
 		m.spreadItems(joined, b, true)
