@@ -30,6 +30,9 @@ func (p *parser) blockValue(parent int, place place) *syntax.Node {
 		}
 		start, column := p.pos, p.column()
 		mayNest := p.fresh || place != inValue
+		if mayNest && p.simpleKeyEnd() >= 0 {
+			return p.apply(outer, p.blockMapping(column, start, nil))
+		}
 		own := p.properties()
 		if own.present() && (p.at(p.pos) == '#' || classes[p.at(p.pos)]&lineBreak != 0) {
 			outer = outer.with(own)
@@ -112,6 +115,9 @@ func (p *parser) blockMapping(indent, start int, key *syntax.Node) *syntax.Node 
 		p.blockEntry(indent, key)
 	}
 	for p.nextEntry(indent) {
+		if p.simpleEntry(indent) {
+			continue
+		}
 		if p.atIndicator('?') {
 			p.explicitEntry(indent)
 			continue
@@ -196,6 +202,9 @@ func (p *parser) blockList(indent, parent int) *syntax.Node {
 
 // nextEntry moves to the next line at indent, and reports whether there is one.
 func (p *parser) nextEntry(indent int) bool {
+	if c := p.at(p.pos); p.fresh && classes[c]&inWord != 0 && c != '.' && p.column() <= indent {
+		return p.column() == indent
+	}
 	for {
 		switch p.skip(); {
 		case p.atEnd():

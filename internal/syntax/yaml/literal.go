@@ -38,10 +38,7 @@ func (p *parser) blockScalar(parent int) *syntax.Node {
 	breaks, started, wasIndented := 0, false, false
 	for p.pos < len(p.text) {
 		lineStart := p.afterBreak(p.pos)
-		content := lineStart
-		for content < lineStart+indent && p.at(content) == ' ' {
-			content++
-		}
+		content := min(spacesEnd(p.text, lineStart), lineStart+indent)
 		end := p.longLineEnd(content)
 		if content < end && content < lineStart+indent {
 			break

@@ -56,14 +56,22 @@ const (
 	endsPlain             // may end a plain scalar in a block
 	flowMark              // ends a plain scalar in a flow collection
 	indicator             // cannot start a plain scalar
+	inWord                // a letter, a digit, or one of "-_./"
 )
 
-var classes = [256]uint8{
+var classes = withWords([256]uint8{
 	' ': blank, '\t': blank, '\n': blank | lineBreak | endsPlain, '\r': blank | lineBreak | endsPlain,
 	':': endsPlain, '#': endsPlain | indicator, '?': flowMark,
 	',': flowMark | indicator, '[': flowMark | indicator, ']': flowMark | indicator, '{': flowMark | indicator, '}': flowMark | indicator,
 	'&': indicator, '*': indicator, '!': indicator, '|': indicator, '>': indicator,
 	'\'': indicator, '"': indicator, '%': indicator, '@': indicator, '`': indicator,
+})
+
+func withWords(table [256]uint8) [256]uint8 {
+	for _, c := range []byte("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./") {
+		table[c] |= inWord
+	}
+	return table
 }
 
 // at returns the byte at i, or a line break beyond the end.
@@ -130,21 +138,17 @@ func (p *parser) skipSpaces() {
 	}
 }
 
-func (p *parser) skipLine() { p.pos = p.lineEnd(p.pos) }
+func (p *parser) skipLine() { p.pos = p.longLineEnd(p.pos) }
 
 // skip moves to the next token, past blanks, comments and lines that are not YAML.
 func (p *parser) skip() {
 	for text := p.text; p.pos < len(text); {
 		switch text[p.pos] {
 		case ' ':
-			i := p.pos + 1
-			for i < len(text) && text[i] == ' ' {
-				i++
-			}
-			p.pos = i
+			p.pos = spacesEnd(text, p.pos+1)
 		case '\n', '\r':
-			p.pos++
-			p.lineStart, p.fresh = p.pos, true
+			p.lineStart, p.fresh = p.pos+1, true
+			p.pos = spacesEnd(text, p.lineStart)
 		case '#':
 			p.skipLine()
 		case '\t':

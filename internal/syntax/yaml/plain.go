@@ -97,8 +97,8 @@ func (p *parser) nextLine(from int) (next, lineStart, breaks int) {
 			next++
 			continue
 		}
-		next = p.afterBreak(next)
-		lineStart = next
+		lineStart = p.afterBreak(next)
+		next = spacesEnd(p.text, lineStart)
 		breaks++
 	}
 	return next, lineStart, breaks
