@@ -3,6 +3,7 @@ package index
 import (
 	"encoding/base64"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -33,6 +34,14 @@ func summarize(path, text string) []*Object {
 }
 
 func put(x *Index, path, text string) bool { return x.Put(path, summarize(path, text)) }
+
+func terms(x *Index) (count int) {
+	x.lists.flush()
+	for _, shard := range x.lists.shards {
+		count += len(shard.byTerm)
+	}
+	return count
+}
 
 // app is a Deployment, its Service and its ConfigMap.
 func app(name string) string {
@@ -112,8 +121,8 @@ func TestRemovingEveryFileEmptiesTheIndex(t *testing.T) {
 			t.Error("removing a file is no change")
 		}
 	}
-	if x.Put("/0/a.yaml", nil) || len(x.lists)+len(x.byFile) != 0 {
-		t.Errorf("%d lists and %d files are left", len(x.lists), len(x.byFile))
+	if x.Put("/0/a.yaml", nil) || terms(x)+len(x.byFile) != 0 {
+		t.Errorf("%d lists and %d files are left", terms(x), len(x.byFile))
 	}
 }
 
@@ -208,7 +217,7 @@ func TestReplaceKeepsQuotesAndTypes(t *testing.T) {
 	}
 }
 
-func TestSummaryKeepsNoTextAndNoSecret(t *testing.T) {
+func TestSummaryKeepsNoSecret(t *testing.T) {
 	const keys = "git.example.com ssh-ed25519 AAAAC3Nza"
 	text := "{apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {path: /hunter2}, data: {path: eA==, hosts: " +
 		base64.StdEncoding.EncodeToString([]byte(keys)) + "}}"
@@ -219,10 +228,44 @@ func TestSummaryKeepsNoTextAndNoSecret(t *testing.T) {
 	if len(secret.Keys) != 2 || !secret.Key("hosts").Traits.Has(HostKey) || secret.Key("path").Traits.Has(HostKey) {
 		t.Errorf("the keys are %+v", secret.Keys)
 	}
+}
+
+func TestNoStringOfASummaryKeepsTheTextAlive(t *testing.T) {
+	text := app("storefront") + "---\n{apiVersion: cert-manager.io/v1, kind: Certificate, metadata: {name: a}, spec: {secretName: b}}" +
+		"\n---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {path: /etc/a}}"
 	address := func(s string) uintptr { return uintptr(unsafe.Pointer(unsafe.StringData(s))) }
-	for _, kept := range []string{secret.Kind, secret.Name, secret.Keys[0].Name} {
-		if address(kept)-address(text) < uintptr(len(text)) {
-			t.Errorf("%q keeps the file's text alive", kept)
+	var search func(reflect.Value)
+	search = func(v reflect.Value) {
+		switch v.Kind() {
+		case reflect.String:
+			if address(v.String())-address(text) < uintptr(len(text)) {
+				t.Errorf("%q keeps the file's text alive", v.String())
+			}
+		case reflect.Pointer:
+			search(v.Elem())
+		case reflect.Slice:
+			for i := range v.Len() {
+				search(v.Index(i))
+			}
+		case reflect.Struct:
+			for _, field := range v.Fields() {
+				search(field)
+			}
+		}
+	}
+	search(reflect.ValueOf(summarize("/a.yaml", text)))
+}
+
+func TestObjectsPutInBulkAreAllFound(t *testing.T) {
+	x := New()
+	const files = maxQueued / 10
+	for i := files; i > 0; i-- {
+		put(x, fmt.Sprintf("/%d/a.yaml", i), app(fmt.Sprint("app", i%7)))
+	}
+	for i := 1; i <= files; i++ {
+		from := fmt.Sprintf("/%d/a.yaml", i)
+		if found := x.Find(Service, "shop", fmt.Sprint("app", i%7), from).Objects; len(found) != 1 || found[0].Path != from {
+			t.Fatalf("from %s, found %v", from, found)
 		}
 	}
 }

@@ -152,7 +152,7 @@ func (b *builder) programKeys(configuration *syntax.Node) {
 }
 
 func (b *builder) key(entry *syntax.Node, traits Traits) *Key {
-	b.text.WriteByte(byte(traits))
+	b.mark(byte(traits))
 	b.Keys = append(b.Keys, Key{Name: b.keep(entry.Key), At: b.place(entry.KeySpan, entry.Key), Traits: traits})
 	return &b.Keys[len(b.Keys)-1]
 }

@@ -15,9 +15,9 @@ func (x *Index) Find(target Type, namespace, name, from string) Candidates {
 	}
 	test := func(o *Object) bool { return o.NameAs(target) == name && o.In(namespace) }
 	if namespace == "" {
-		return x.nearest(from, test, x.term(byName, target.Kind, name, 0))
+		return x.nearest(from, test, termOf(byName, target.Kind, name, 0))
 	}
-	return x.nearest(from, test, x.fullName(target.Kind, name, namespace), x.fullName(target.Kind, name, ""))
+	return x.nearest(from, test, fullName(target.Kind, name, namespace), fullName(target.Kind, name, ""))
 }
 
 // Resolve returns the nearest objects that a reference may mean.
@@ -32,7 +32,7 @@ func (x *Index) Similar(target Type, namespace, name, from string) Candidates {
 	}
 	var terms [6]uint64
 	for i := range 3 {
-		terms[2*i], terms[2*i+1] = x.halves(target.Kind, name, len(name)-1+i)
+		terms[2*i], terms[2*i+1] = halves(target.Kind, name, len(name)-1+i)
 	}
 	return x.nearest(from, func(o *Object) bool { return IsSlip(name, o.NameAs(target)) && o.In(namespace) }, terms[:]...)
 }
@@ -40,40 +40,41 @@ func (x *Index) Similar(target Type, namespace, name, from string) Candidates {
 // Unnamed returns the nearest objects whose name is unknown, and so may be any.
 func (x *Index) Unnamed(target Type, namespace, from string) Candidates {
 	return x.nearest(from, func(o *Object) bool { return o.Type == target && o.Name == "" && o.In(namespace) },
-		x.term(byName, target.Kind, "", 0))
+		termOf(byName, target.Kind, "", 0))
 }
 
 // Twins returns the objects of the same file, type, namespace and name as this one, itself included.
-func (x *Index) Twins(object *Object) []*Object {
-	x.mu.RLock()
+func (x *Index) Twins(object *Object) (twins []*Object) {
+	x.lockLists()
 	defer x.mu.RUnlock()
-	namespace := object.Namespace
-	if object.Copied {
-		namespace = ""
-	}
-	list := x.lists[x.fullName(object.Kind, object.Name, namespace)]
-	if len(list) < 2 {
-		return nil
-	}
-	var twins []*Object
-	outward(list, object.Path, func(e *entry, _ int) bool {
-		if o := e.object; e.path == object.Path && o.Type == object.Type && o.Name == object.Name && o.Namespace == object.Namespace {
+	collect := func(e *entry, _ int) bool {
+		if o := e.object; e.path == object.Path && o.Name == object.Name && o.Type == object.Type && o.Namespace == object.Namespace {
 			twins = append(twins, o)
 		}
 		return e.path == object.Path && len(twins) < crowd
-	})
+	}
+	const fewEnoughToCompare = 16
+	if own := x.byFile[object.Path]; len(own) <= fewEnoughToCompare {
+		for _, e := range own {
+			collect(e, 0)
+		}
+	} else if object.Copied {
+		outward(x.lists.under(fullName(object.Kind, object.Name, "")), object.Path, collect)
+	} else {
+		outward(x.lists.under(fullName(object.Kind, object.Name, object.Namespace)), object.Path, collect)
+	}
 	return twins
 }
 
 // OfType returns up to limit objects that answer to a type, nearest first. See NameAs.
 func (x *Index) OfType(target Type, namespace, from string, limit int) []*Object {
-	return x.around(x.term(byKind, target.Kind, "", 0), from, limit,
+	return x.around(termOf(byKind, target.Kind, "", 0), from, limit,
 		func(o *Object) bool { return o.NameAs(target) != "" && o.In(namespace) })
 }
 
 // Groups returns the groups of the nearest objects of a kind.
 func (x *Index) Groups(kind, from string) (groups []string) {
-	for _, o := range x.around(x.term(byKind, kind, "", 0), from, crowd, func(o *Object) bool { return o.Kind == kind }) {
+	for _, o := range x.around(termOf(byKind, kind, "", 0), from, crowd, func(o *Object) bool { return o.Kind == kind }) {
 		if !slices.Contains(groups, o.Group) {
 			groups = append(groups, o.Group)
 		}
@@ -83,7 +84,7 @@ func (x *Index) Groups(kind, from string) (groups []string) {
 
 // Workloads returns up to limit objects that have pods, nearest first.
 func (x *Index) Workloads(namespace, from string, limit int) []*Object {
-	return x.around(x.term(allWorkloads, "", "", 0), from, limit, func(o *Object) bool { return o.Pod != nil && o.In(namespace) })
+	return x.around(termOf(allWorkloads, "", "", 0), from, limit, func(o *Object) bool { return o.Pod != nil && o.In(namespace) })
 }
 
 // Selected returns the nearest workloads whose pods have every known pair of a selector.
@@ -97,10 +98,10 @@ func (x *Index) SelectedIf(selector Labels, namespace, from string, test func(*O
 		return Candidates{}
 	}
 	rarest, fewest := uint64(0), math.MaxInt
-	x.mu.RLock()
+	x.lockLists()
 	for _, label := range selector.Items {
-		if term := x.term(byPodLabel, label.Key, label.Value, 0); len(x.lists[term]) < fewest {
-			rarest, fewest = term, len(x.lists[term])
+		if term := termOf(byPodLabel, label.Key, label.Value, 0); len(x.lists.under(term)) < fewest {
+			rarest, fewest = term, len(x.lists.under(term))
 		}
 	}
 	x.mu.RUnlock()
@@ -112,7 +113,7 @@ func (x *Index) SelectedIf(selector Labels, namespace, from string, test func(*O
 // Unlabelled returns the nearest workloads whose pod labels are partly unknown.
 func (x *Index) Unlabelled(namespace, from string) Candidates {
 	return x.nearest(from, func(o *Object) bool { return o.Pod != nil && o.Pod.Labels.Open && o.In(namespace) },
-		x.term(openWorkloads, "", "", 0))
+		termOf(openWorkloads, "", "", 0))
 }
 
 // Selecting returns up to limit objects whose selector the workload's pods satisfy.
@@ -123,7 +124,7 @@ func (x *Index) Selecting(workload *Object, limit int) []*Object {
 	var found []*Object
 	for _, label := range workload.Pod.Labels.Items {
 		if len(found) < limit {
-			found = append(found, x.around(x.term(bySelector, label.Key, label.Value, 0), workload.Path, limit-len(found),
+			found = append(found, x.around(termOf(bySelector, label.Key, label.Value, 0), workload.Path, limit-len(found),
 				func(o *Object) bool { return o.In(workload.Namespace) && workload.Pod.Labels.Satisfy(o.Selector) })...)
 		}
 	}
@@ -138,7 +139,7 @@ type Mention struct {
 
 // Mentions returns every reference to a name, whichever object of that name it means.
 func (x *Index) Mentions(target Type, namespace, name, from string) []Mention {
-	return append(x.mentions(x.term(byTarget, target.Kind, name, 0), from, func(r *Reference) bool {
+	return append(x.mentions(termOf(byTarget, target.Kind, name, 0), from, func(r *Reference) bool {
 		return r.Name == name && r.Target == target && (namespace == "" || r.Namespace == "" || r.Namespace == namespace)
 	}), x.Bindings(target, namespace, name, from)...)
 }
@@ -146,13 +147,13 @@ func (x *Index) Mentions(target Type, namespace, name, from string) []Mention {
 // Bindings returns the mentions that RoleBindings and ClusterRoleBindings make of
 // a role or subject. The name "" finds those whose subjects are partly unknown.
 func (x *Index) Bindings(target Type, namespace, name, from string) []Mention {
-	term := x.term(bySubject, target.Kind, name, 0)
+	term := termOf(bySubject, target.Kind, name, 0)
 	if namespace == "" {
 		return x.mentions(term, from, func(r *Reference) bool { return r.Name == name && r.Target == target })
 	}
 	var found []Mention
 	for _, written := range [...]string{namespace, ""} {
-		found = append(found, x.mentions(x.within(term, written), from, func(r *Reference) bool {
+		found = append(found, x.mentions(within(term, written), from, func(r *Reference) bool {
 			return r.Name == name && r.Target == target && r.Namespace == written
 		})...)
 	}
@@ -160,10 +161,10 @@ func (x *Index) Bindings(target Type, namespace, name, from string) []Mention {
 }
 
 func (x *Index) mentions(term uint64, from string, test func(*Reference) bool) []Mention {
-	x.mu.RLock()
+	x.lockLists()
 	defer x.mu.RUnlock()
 	var found []Mention
-	outward(x.lists[term], from, func(e *entry, _ int) bool {
+	outward(x.lists.under(term), from, func(e *entry, _ int) bool {
 		for i := range e.object.References {
 			if r := &e.object.References[i]; test(r) {
 				found = append(found, Mention{e.object, r})

@@ -83,13 +83,13 @@ func outward(list []*entry, from string, visit func(e *entry, ring int) bool) {
 
 // nearest returns the nearest objects that pass the test under any of the terms.
 func (x *Index) nearest(from string, test func(*Object) bool, terms ...uint64) Candidates {
-	x.mu.RLock()
+	x.lockLists()
 	defer x.mu.RUnlock()
 	var found Candidates
 	best, crowdedAt := -1, -1
 	for _, term := range terms {
 		examined := 0
-		outward(x.lists[term], from, func(e *entry, ring int) bool {
+		outward(x.lists.under(term), from, func(e *entry, ring int) bool {
 			if ring < best/2 {
 				return false
 			}
@@ -114,11 +114,11 @@ func (x *Index) nearest(from string, test func(*Object) bool, terms ...uint64) C
 
 // around returns up to limit objects under a term that pass the test, nearest first.
 func (x *Index) around(term uint64, from string, limit int, test func(*Object) bool) []*Object {
-	x.mu.RLock()
+	x.lockLists()
 	defer x.mu.RUnlock()
 	var found []*Object
 	examined := 0
-	outward(x.lists[term], from, func(e *entry, _ int) bool {
+	outward(x.lists.under(term), from, func(e *entry, _ int) bool {
 		if test(e.object) {
 			found = append(found, e.object)
 		}

@@ -6,6 +6,7 @@
 package index
 
 import (
+	"hash/maphash"
 	"strconv"
 	"strings"
 
@@ -75,8 +76,8 @@ type Summary struct {
 	Ports      Ports
 	References []Reference
 
-	// signature spells out all of the above but places. The strings are slices of it.
-	signature string
+	// signature is a hash of all of the above but places.
+	signature uint64
 }
 
 // Pod describes the pods of a workload.
@@ -271,6 +272,6 @@ func (p Ports) For(reference *Reference) *Port {
 func (o *Object) Renamed(name string) *Object {
 	return &Object{Summary: &Summary{
 		Type: o.Type, Name: name, Namespace: o.Namespace, Path: o.Path, NameAt: Place{o.NameAt.start, o.NameAt.end, min(o.NameAt.form, opaque)},
-		Conditional: true, Copied: o.Copied, Keys: o.Keys, KeysOpen: o.KeysOpen, Ports: o.Ports, signature: name + "\x00" + o.signature,
+		Conditional: true, Copied: o.Copied, Keys: o.Keys, KeysOpen: o.KeysOpen, Ports: o.Ports, signature: maphash.String(seed, name) ^ o.signature,
 	}, shift: o.shift}
 }

@@ -1,8 +1,10 @@
 package index
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
+	"sync"
 
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -17,43 +19,43 @@ func Summarize(root *syntax.Node, group, kind string) *Object {
 		summary Summary
 	}{}
 	both.object.Summary = &both.summary
-	b := builder{Summary: &both.summary}
-	template := PodTemplate(root, Type{group, kind})
-	if template != nil {
-		b.text.Grow(384)
-	} else {
-		b.text.Grow(128)
-	}
+	b := builders.Get().(*builder)
+	defer builders.Put(b)
+	b.Summary, b.text, b.links = &both.summary, b.text[:0], b.links[:0]
 	b.identity(root, Type{group, kind})
 	b.contents(root)
-	if template != nil {
+	if template := PodTemplate(root, b.Type); template != nil {
 		b.pod(template)
 	}
 	b.references(root)
-	b.signature = b.text.String()
+	b.signature = maphash.Bytes(seed, b.text)
+	b.detach()
+	b.Summary = nil
 	return &both.object
 }
 
-// builder copies each string that a summary keeps into one buffer, between
-// marks for all else that it learns. So the summary keeps no source text alive,
-// and the buffer is a signature that differs exactly when the meaning does.
+// builder spells out in text all that it learns but places, so that the text
+// differs exactly when the meaning does.
 type builder struct {
 	*Summary
-	text strings.Builder
+	text  []byte
+	links []Reference
 }
 
+var builders = sync.Pool{New: func() any { return new(builder) }}
+
 func (b *builder) keep(text string) string {
-	start := b.text.Len()
-	b.text.WriteString(text)
-	b.text.WriteByte(0)
-	return b.text.String()[start : start+len(text)]
+	b.text = append(append(b.text, text...), 0)
+	return text
 }
+
+func (b *builder) mark(c byte) { b.text = append(b.text, c) }
 
 func (b *builder) flag(set bool) bool {
 	if set {
-		b.text.WriteByte(1)
+		b.mark(1)
 	} else {
-		b.text.WriteByte(2)
+		b.mark(2)
 	}
 	return set
 }
@@ -244,11 +246,13 @@ func (b *builder) references(root *syntax.Node) {
 		reference.Target = Type{b.keep(link.Target.Group), b.keep(link.Target.Kind)}
 		reference.Name, reference.Namespace, reference.Part = b.keep(reference.Name), b.keep(reference.Namespace), b.keep(reference.Part)
 		reference.NameAt, reference.PartAt = b.at(link.Name), b.at(link.Part)
-		b.text.WriteByte(byte(reference.Use))
+		b.mark(byte(reference.Use))
 		b.flag(reference.Optional)
 		b.flag(reference.Repeat)
-		b.References = append(b.References, reference)
+		b.links = append(b.links, reference)
 	})
+	b.References = append(b.References, b.links...)
+	clear(b.links)
 }
 
 // PodTemplate returns the mapping that holds the metadata and spec of a
