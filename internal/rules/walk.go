@@ -18,6 +18,8 @@ type Typed struct {
 	Decoded bool
 	// Dropped means that the server reads the node, then discards it unvalidated.
 	Dropped bool
+	// OtherKeys marks a mapping with a key that is none of its type's fields.
+	OtherKeys bool
 }
 
 // StructureChecks judge a tree against its schema. They come before all other
@@ -213,6 +215,7 @@ func (w *walk) visit(at Typed, field *schema.Field) {
 			w.visit(at, nil)
 		}
 	case node.Kind == syntax.Mapping && (t.Shape == schema.Object || t.Shape == schema.Map || len(t.Fields) > 0):
+		place := len(w.mappings)
 		w.mappings = append(w.mappings, at)
 		for _, entry := range node.Items {
 			child := Typed{Node: entry, Type: t.Elem, Decoded: at.Decoded, Dropped: at.Dropped}
@@ -220,6 +223,8 @@ func (w *walk) visit(at Typed, field *schema.Field) {
 			if field != nil {
 				child.Type = field.Type
 				child.Dropped = at.Dropped || field.Unvalidated && field.Gate == "" || field.Discarded || entry.Key == "status" && w.dropsStatus(node)
+			} else {
+				w.mappings[place].OtherKeys = true
 			}
 			w.visit(child, field)
 		}

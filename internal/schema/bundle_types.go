@@ -59,6 +59,9 @@ func (b *bundledTypes) object(name string) *Type {
 			object.Fields = append(object.Fields, b.field(row))
 		}
 	}
+	if object != nil {
+		object.tagFields()
+	}
 	return object
 }
 

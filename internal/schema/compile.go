@@ -11,6 +11,8 @@ import (
 type compiler struct {
 	// resolve returns the type that a $ref names. It is nil for a CRD, which may have none.
 	resolve func(ref string) *Type
+	// shared, which may be nil, holds the types of properties by their schema.
+	shared map[packed]*Type
 }
 
 // keywords are the parts of one schema that decide its shape.
@@ -39,6 +41,18 @@ func (c *compiler) compile(s packed) *Type {
 	}
 	t := &Type{}
 	c.fill(t, s)
+	return t
+}
+
+// property compiles a field's schema. A CRD cannot refer to a definition, so
+// large ones spell out the same pod or template many times; those share a type.
+func (c *compiler) property(s packed) *Type {
+	t := c.shared[s]
+	if t == nil {
+		if t = c.compile(s); c.shared != nil {
+			c.shared[s] = t
+		}
+	}
 	return t
 }
 
@@ -149,12 +163,13 @@ func (c *compiler) fillObject(t *Type, k *keywords) {
 	for name, property := range k.properties.entries() {
 		fallback := property.get("default")
 		t.Fields = append(t.Fields, &Field{
-			Name: name, Type: c.compile(property), Doc: describe(property), Default: fallback.json(),
+			Name: name, Type: c.property(property), Doc: describe(property), Default: fallback.json(),
 			Required: required[name] && fallback.kind() == syntax.Null && !property.open(),
 		})
 		delete(required, name)
 	}
 	sortFields(t.Fields)
+	t.tagFields()
 	if !k.properties.open() {
 		for _, name := range k.required.strings() {
 			if required[name] {
@@ -221,6 +236,7 @@ func addObjectFields(t *Type) {
 		}
 	}
 	sortFields(t.Fields)
+	t.tagFields()
 	metadata := t.Field("metadata")
 	metadata.Type = objectMeta(metadata.Type)
 	if metadata.Doc == nil {

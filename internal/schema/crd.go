@@ -47,7 +47,12 @@ func ReadCRD(root *syntax.Node, origin string) []*Kind {
 			if definition.kind() != syntax.Mapping {
 				return nil
 			}
-			root := new(compiler).resource(definition)
+			var c compiler
+			// A type that is about to be bounded must not be shared.
+			if replicasPath == "" {
+				c.shared = map[packed]*Type{}
+			}
+			root := c.resource(definition)
 			if status := root.Field("status"); status != nil {
 				status.Discarded = dropsStatus
 			}

@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"sync"
+	"unsafe"
 
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -32,19 +32,33 @@ func pack(n *syntax.Node) packed {
 	if n == nil {
 		return ""
 	}
-	buffer := packBuffers.Get().(*[]byte)
-	defer packBuffers.Put(buffer)
-	if *buffer = appendNode((*buffer)[:0], n); len(*buffer) > maxPacked {
+	size := packedSize(n, maxPacked)
+	if size > maxPacked {
 		return ""
 	}
-	return packed(*buffer)
+	buffer := appendNode(make([]byte, 0, size), n)
+	// Nothing else refers to the buffer, so it can be the string.
+	return packed(unsafe.String(unsafe.SliceData(buffer), len(buffer)))
 }
 
-var packBuffers = sync.Pool{New: func() any { return new([]byte) }}
+// packedSize gives up once the size is above limit.
+func packedSize(n *syntax.Node, limit int) int {
+	size := packedHeader
+	if n.Known() && n.Kind != syntax.Mapping && n.Kind != syntax.List {
+		return size + len(n.Text)
+	}
+	for _, entry := range n.Entries() {
+		size += packedHeader + len(entry.Key)
+	}
+	for i := 0; n.Known() && i < len(n.Items) && size <= limit; i++ {
+		size += packedSize(n.Items[i], limit-size)
+	}
+	return size
+}
 
 func appendNode(to []byte, n *syntax.Node) []byte {
 	switch {
-	case !n.Known() || len(to) > maxPacked:
+	case !n.Known():
 		return appendScalar(to, byte(syntax.Unknown)|packedUnsettled, "")
 	case n.Kind != syntax.Mapping && n.Kind != syntax.List:
 		return appendScalar(to, byte(n.Kind), n.Text)
@@ -55,9 +69,6 @@ func appendNode(to []byte, n *syntax.Node) []byte {
 		to[start] |= packedOpen | packedUnsettled
 	}
 	for _, item := range n.Items {
-		if len(to) > maxPacked {
-			break
-		}
 		if n.Kind == syntax.Mapping {
 			to = appendScalar(to, byte(syntax.String), item.Key)
 		}

@@ -2,6 +2,8 @@
 // OpenAPI documents. It knows nothing of rules or findings, and reads no files.
 package schema
 
+import "strings"
+
 // Shape is the form of value that a type takes.
 type Shape uint8
 
@@ -49,6 +51,9 @@ type Type struct {
 	// Constraints are the further checks of a custom resource's schema, or nil.
 	Constraints *Constraints
 	Doc         Doc
+
+	// tags has a byte for each of Fields, which one vector search goes through. It may be empty.
+	tags string
 }
 
 // Field is a named part of an object.
@@ -88,12 +93,39 @@ func (t *Type) Field(name string) *Field {
 	if t == nil {
 		return nil
 	}
-	for _, field := range t.Fields {
-		if field.Name == name {
-			return field
+	tagged, tag := len(t.tags) == len(t.Fields), tagOf(name)
+	for i := 0; i < len(t.Fields); i++ {
+		if tagged {
+			skipped := strings.IndexByte(t.tags[i:], tag)
+			if skipped < 0 {
+				break
+			}
+			i += skipped
+		}
+		if t.Fields[i].Name == name {
+			return t.Fields[i]
 		}
 	}
 	return nil
+}
+
+func tagOf(name string) byte {
+	if name == "" {
+		return 0
+	}
+	return byte(len(name))*31 + name[0]*7 + name[len(name)-1]
+}
+
+// tagFields speeds up Field. It is called once the fields are complete and in order.
+func (t *Type) tagFields() {
+	const fewEnoughToCompare = 2
+	if len(t.Fields) > fewEnoughToCompare {
+		tags := make([]byte, 0, 64)
+		for _, field := range t.Fields {
+			tags = append(tags, tagOf(field.Name))
+		}
+		t.tags = string(tags)
+	}
 }
 
 // Child returns the type of the value under key in an object or map, or nil.

@@ -14,7 +14,7 @@ import (
 func checkMappings(p *rules.Pass, mappings []rules.Typed) {
 	var search *homeSearch
 	for i, at := range mappings {
-		if search != nil && search.isInStray(at.Node) {
+		if !at.OtherKeys || search != nil && search.isInStray(at.Node) {
 			continue
 		}
 		if strays := straysOf(p, at, mappings[:i]); len(strays) > 0 {

@@ -89,7 +89,9 @@ func fits(node *syntax.Node, t *schema.Type) bool {
 		return t.Shape == schema.Boolean
 	case syntax.String:
 		return t.Shape == schema.String || t.Shape == schema.IntOrString || t.Shape == schema.Quantity
-	case syntax.Int, syntax.Float:
+	case syntax.Int:
+		return t.Shape == schema.Number || t.Shape == schema.Quantity || t.Shape == schema.Integer || t.Shape == schema.IntOrString
+	case syntax.Float:
 		number, _ := node.Number()
 		return t.Shape == schema.Number || t.Shape == schema.Quantity ||
 			(t.Shape == schema.Integer || t.Shape == schema.IntOrString) && number == math.Trunc(number)
