@@ -12,7 +12,7 @@ import (
 // heap may then grow less and less, so that large runs stay small.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" {
-		collectAt([]int{900, 120, 50})
+		collectAt([]int{1150, 80, 50})
 	}
 }
 

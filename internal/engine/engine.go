@@ -88,7 +88,8 @@ func (e *Engine) readAs(ctx context.Context, file File, use rules.Use, previous 
 		result.parts = []part{{first: tooLarge(file)}}
 		return result
 	}
-	if source, unit := e.claimAs(file, use); unit != nil {
+	source, unit := e.claimAs(file, use)
+	if unit != nil {
 		result.claimed = true
 		result.parts = []part{{Part: yaml.Part{End: len(file.Text)}, first: checkClaimed(ctx, world, source, unit)}}
 		return result
@@ -96,7 +97,8 @@ func (e *Engine) readAs(ctx context.Context, file File, use rules.Use, previous 
 	if IsProgram(file) || !file.Named && !mayHoldManifest(file.Text) {
 		return result
 	}
-	source, unchanged := manifestSource(file), previous.reusable(result)
+	source.Dialect = yaml.DialectOf(file.Text)
+	unchanged := previous.reusable(result)
 	stretches := yaml.Split(file.Text)
 	result.parts = make([]part, 0, len(stretches))
 	for _, stretch := range stretches {

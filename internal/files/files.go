@@ -32,6 +32,11 @@ type Entry struct {
 // Find returns the entry of a folder with a name, if the folder can be listed and has one.
 func Find(workspace Reader, folder, name string) (Entry, bool) {
 	entries, _ := workspace.List(folder)
+	return Named(entries, name)
+}
+
+// Named returns the entry of a listing with a name, if it has one.
+func Named(entries []Entry, name string) (Entry, bool) {
 	i, found := slices.BinarySearchFunc(entries, name, func(entry Entry, name string) int { return strings.Compare(entry.Name, name) })
 	if !found {
 		return Entry{}, false
@@ -41,7 +46,7 @@ func Find(workspace Reader, folder, name string) (Entry, bool) {
 
 // Above returns the nearest folder above a path that holds one of the names, or "".
 func Above(workspace Reader, from string, names ...string) string {
-	for folder := path.Dir(from); folder != from && strings.Contains(folder, "/"); from, folder = folder, path.Dir(folder) {
+	for folder := Folder(from); folder != from && strings.Contains(folder, "/"); from, folder = folder, Folder(folder) {
 		for _, name := range names {
 			if _, found := Find(workspace, folder, name); found {
 				return folder
@@ -49,4 +54,12 @@ func Above(workspace Reader, from string, names ...string) string {
 		}
 	}
 	return ""
+}
+
+// Folder is path.Dir for a path that is clean already.
+func Folder(file string) string {
+	if slash := strings.LastIndexByte(file, '/'); slash > 0 {
+		return file[:slash]
+	}
+	return path.Dir(file)
 }

@@ -8,6 +8,7 @@ import (
 )
 
 // Pass is the checking of one document, or of one file that a Reader claimed.
+// It is reused afterwards, so a check must not keep it.
 type Pass struct {
 	Reporter
 	// Object is the object being checked.

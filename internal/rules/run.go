@@ -2,6 +2,7 @@ package rules
 
 import (
 	"context"
+	"sync"
 
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/index"
@@ -54,9 +55,16 @@ type Lookup struct {
 	Found *schema.Kind
 }
 
+var passes = sync.Pool{New: func() any { return new(Pass) }}
+
 // Run checks what a reader found in source.
 func (r *Registry) Run(ctx context.Context, world World, source *syntax.Source, unit *Unit) Outcome {
-	p := &Pass{
+	p := passes.Get().(*Pass)
+	defer func() {
+		*p = Pass{}
+		passes.Put(p)
+	}()
+	*p = Pass{
 		Release: world.Catalog.Release(), Catalog: world.Catalog, Files: world.Files,
 		Source: source, registry: r, world: world,
 	}

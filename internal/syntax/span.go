@@ -72,8 +72,11 @@ func (s Span) Holds(inner Span) bool {
 
 // FirstLine cuts the span at its first line break.
 func (s Span) FirstLine() Span {
-	if end := strings.IndexAny(s.Text(), "\r\n"); end >= 0 {
-		s.End = s.Start + end
+	for i, c := range []byte(s.Text()) {
+		if c == '\n' || c == '\r' {
+			s.End = s.Start + i
+			break
+		}
 	}
 	return s
 }

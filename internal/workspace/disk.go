@@ -110,6 +110,18 @@ func (d *Disk) List(folder string) ([]files.Entry, error) {
 	return found.entries, found.err
 }
 
+// lacks reports whether a folder is known, with no system call, not to hold a name.
+func (d *Disk) lacks(folder, name string) bool {
+	known, listed := d.listings.Load().Load(folder)
+	if !listed || known.(listing).err != nil {
+		return false
+	}
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	_, found := files.Named(known.(listing).entries, name)
+	return !found && len(d.overlays) == 0
+}
+
 type listing struct {
 	entries []files.Entry
 	err     error

@@ -32,7 +32,8 @@ func (w *Workspace) Lint(ctx context.Context, targets *Targets) *engine.Run {
 	forEachFile(func(i int) error {
 		defer w.progress.Read.Add(1)
 		file := targets.files[i]
-		if w.choices(file.path).Excluded {
+		chosen := w.choices(file.path)
+		if chosen.Excluded {
 			excluded.Add(1)
 			return nil
 		}
@@ -40,7 +41,7 @@ func (w *Workspace) Lint(ctx context.Context, targets *Targets) *engine.Run {
 		if err != nil {
 			return describe(file.name, err)
 		}
-		results[i] = w.Engine(file.path).Read(ctx, engine.File{Path: file.path, Text: text, Named: file.named}, nil)
+		results[i] = w.engineFor(chosen).Read(ctx, engine.File{Path: file.path, Text: text, Named: file.named}, nil)
 		known.Learn(results[i])
 		return nil
 	})
@@ -72,7 +73,8 @@ func (w *Workspace) readTarget(path string) (string, error) {
 }
 
 func (w *Workspace) gather(run *engine.Run, targets *Targets, reports []*engine.Report) {
-	run.Texts, run.Unchecked = map[string]*engine.Text{}, map[rules.TypeName]int{}
+	run.Texts, run.Unchecked = make(map[string]*engine.Text, len(reports)), map[rules.TypeName]int{}
+	run.Reports = make([]*engine.Report, 0, len(reports))
 	for i, report := range reports {
 		if report == nil || report.Objects+len(report.Findings) == 0 {
 			continue

@@ -9,10 +9,10 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/settings"
@@ -26,33 +26,19 @@ type settingsFile struct {
 	unreadable error
 }
 
-// once remembers a value for each key. Callers of one key wait for the first.
-type once[K comparable, V any] struct{ known sync.Map }
-
-func (o *once[K, V]) get(key K, compute func(K) V) V {
-	entry, found := o.known.Load(key)
-	if !found {
-		entry, _ = o.known.LoadOrStore(key, sync.OnceValue(func() V { return compute(key) }))
-	}
-	return entry.(func() V)()
-}
-
-func (o *once[K, V]) all(yield func(K, V) bool) {
-	o.known.Range(func(key, entry any) bool { return yield(key.(K), entry.(func() V)()) })
-}
-
 // choices returns the settings of a file: the flags over the settings file, over the editor's.
 func (w *Workspace) choices(file string) settings.Choices {
 	chosen := w.defaults
-	if nearest := w.settingsIn(folderOf(file)); nearest != nil {
+	if nearest := w.settingsIn(files.Folder(file)); nearest != nil {
 		chosen = nearest.File.For(file).Over(chosen)
 	}
 	return w.flags.Over(chosen)
 }
 
 // Engine returns the engine that checks a file.
-func (w *Workspace) Engine(file string) *engine.Engine {
-	chosen := w.choices(file)
+func (w *Workspace) Engine(file string) *engine.Engine { return w.engineFor(w.choices(file)) }
+
+func (w *Workspace) engineFor(chosen settings.Choices) *engine.Engine {
 	return w.engines.get(catalogKey{cmp.Or(chosen.Release, w.lastPulled(chosen.Schemas).release, schema.Newest), strings.Join(chosen.Schemas, "\x00")}, w.newEngine)
 }
 
@@ -79,22 +65,29 @@ func (w *Workspace) newEngine(key catalogKey) *engine.Engine {
 
 func (w *Workspace) schemasAt(given string) loadedSchemas { return w.schemas.get(given, loadSchemas) }
 
-// settingsIn returns the nearest settings file at or above a folder, at the cost of one system call for each folder.
+// folderSettings are a folder's own settings file, and the one that applies in it.
+type folderSettings struct{ own, nearest *settingsFile }
+
+// settingsIn returns the nearest settings file at or above a folder.
 func (w *Workspace) settingsIn(folder string) *settingsFile {
-	return w.nearest.get(folder, func(folder string) *settingsFile {
-		if !w.Disk.Holds(folder) {
-			return nil
-		}
-		var above *settingsFile
-		if parent := path.Dir(folder); parent != folder {
-			above = w.settingsIn(parent)
-		}
-		// What is excluded cannot bring itself back.
-		if own := w.own.get(folder, w.readSettings); own != nil && (above == nil || !above.File.For(folder).Excluded) {
-			return own
-		}
-		return above
-	})
+	return w.settings.get(folder, w.findSettings).nearest
+}
+
+func (w *Workspace) findSettings(folder string) (found folderSettings) {
+	if !w.Disk.Holds(folder) {
+		return found
+	}
+	if parent := files.Folder(folder); parent != folder {
+		found.nearest = w.settingsIn(parent)
+	}
+	if w.Disk.lacks(folder, settings.Name) {
+		return found
+	}
+	// What is excluded cannot bring itself back.
+	if found.own = w.readSettings(folder); found.own != nil && (found.nearest == nil || !found.nearest.File.For(folder).Excluded) {
+		found.nearest = found.own
+	}
+	return found
 }
 
 func (w *Workspace) readSettings(folder string) *settingsFile {
@@ -114,7 +107,11 @@ func (w *Workspace) readSettings(folder string) *settingsFile {
 
 // settingsChanged reports whether a settings file that was looked for now says something else.
 func (w *Workspace) settingsChanged() bool {
-	for folder, was := range w.own.all {
+	for folder := range w.settings.keys {
+		if !w.Disk.Holds(folder) {
+			continue
+		}
+		was := w.settings.get(folder, w.findSettings).own
 		if now := w.readSettings(folder); (was == nil) != (now == nil) || was != nil && !reflect.DeepEqual(was.File, now.File) {
 			return true
 		}
@@ -123,18 +120,13 @@ func (w *Workspace) settingsChanged() bool {
 }
 
 // loadedSchemaPaths returns the paths from which schemas have been loaded.
-func (w *Workspace) loadedSchemaPaths() (paths []string) {
-	for given := range w.schemas.all {
-		paths = append(paths, given)
-	}
-	return paths
-}
+func (w *Workspace) loadedSchemaPaths() []string { return slices.Collect(w.schemas.keys) }
 
 // SettingsFailures says what is wrong with the settings files that apply to the targets.
 func (w *Workspace) SettingsFailures(targets *Targets) (failures []error) {
 	found := make([]*settingsFile, len(targets.files))
 	failures = inParallel(context.Background(), len(found), func(i int) error {
-		found[i] = w.settingsIn(folderOf(targets.files[i].path))
+		found[i] = w.settingsIn(files.Folder(targets.files[i].path))
 		return nil
 	})
 	seen := map[*settingsFile]bool{nil: true}
@@ -168,12 +160,4 @@ func (w *Workspace) failuresOf(file *settingsFile, name string) (failures []erro
 		failures = append(failures, fmt.Errorf("%s:%d:%d: %s", name, line, column, mistake.Message))
 	}
 	return failures
-}
-
-// folderOf is path.Dir for a path that is clean already.
-func folderOf(file string) string {
-	if slash := strings.LastIndexByte(file, '/'); slash > 0 {
-		return file[:slash]
-	}
-	return path.Dir(file)
 }

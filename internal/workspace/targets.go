@@ -63,7 +63,10 @@ func FindTargets(paths []string, stdin Stdin) *Targets {
 			continue
 		}
 		expanded := t.expand(given, resolved[i], stdin)
-		t.files = slices.Grow(t.files, len(expanded))
+		if len(paths) == 1 {
+			t.files = expanded
+			break
+		}
 		for _, found := range expanded {
 			if place, seen := places[found.path]; seen {
 				t.files[place].named = t.files[place].named || found.named

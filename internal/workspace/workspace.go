@@ -56,10 +56,10 @@ type Workspace struct {
 	// flags beat a settings file, which beats defaults.
 	flags, defaults settings.Choices
 
-	// nearest and own hold settings files by folder; schemas are by path.
-	nearest, own once[string, *settingsFile]
-	schemas      once[string, loadedSchemas]
-	engines      once[catalogKey, *engine.Engine]
+	// settings are by folder, and schemas by path.
+	settings once[string, folderSettings]
+	schemas  once[string, loadedSchemas]
+	engines  once[catalogKey, *engine.Engine]
 }
 
 // New returns a workspace over disk. Schemas that cannot be loaded are left out and returned as failures.
@@ -83,12 +83,16 @@ func New(disk *Disk, options Options) (w *Workspace, failures []error) {
 // that order. A panic becomes an error, so one file cannot end the run.
 func inParallel(ctx context.Context, count int, work func(i int) error) (failures []error) {
 	errs := make([]error, count)
+	// Neighbouring files tend to need the same schema, so workers that took them in turn would wait for each other.
+	stride := 1 + min(count/(32*runtime.GOMAXPROCS(0)), 63)
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range min(count, runtime.GOMAXPROCS(0)) {
 		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				errs[i] = guarded(func() error { return work(i) })
+			for start := int(next.Add(int64(stride))) - stride; start < count; start = int(next.Add(int64(stride))) - stride {
+				for i := start; i < min(start+stride, count) && ctx.Err() == nil; i++ {
+					errs[i] = guarded(func() error { return work(i) })
+				}
 			}
 		})
 	}

@@ -64,7 +64,7 @@ func findUse(workspace files.Reader, file string, reach rules.Reach) rules.Use {
 }
 
 func listedUse(workspace files.Reader, file string, reach rules.Reach) *use {
-	folder := path.Dir(file)
+	folder := files.Folder(file)
 	nearest := nearestLayer(workspace, folder)
 	if reach == rules.Near && (nearest == "" || slices.Contains(fileNames, path.Base(file))) {
 		return nil
@@ -82,7 +82,7 @@ func listedUse(workspace files.Reader, file string, reach rules.Reach) *use {
 // nearestLayer returns the nearest folder at or above one that has a kustomization, or "".
 func nearestLayer(workspace files.Reader, folder string) string {
 	return workspace.Memo(nearKey(folder), func() any {
-		switch parent := path.Dir(folder); {
+		switch parent := files.Folder(folder); {
 		case fileIn(workspace, folder) != "":
 			return folder
 		case parent != folder && strings.Contains(parent, "/"):
@@ -123,8 +123,8 @@ func layerAt(workspace files.Reader, folder string) *layer {
 // graphAround returns the graph of the whole workspace or, if that is too large, of a folder's grandparent.
 func graphAround(workspace files.Reader, folder string) *graph {
 	above := []string{folder}
-	for top := folder; path.Dir(top) != top; {
-		top = path.Dir(top)
+	for top := folder; files.Folder(top) != top; {
+		top = files.Folder(top)
 		if _, err := workspace.List(top); err != nil {
 			break
 		}
@@ -146,24 +146,27 @@ func newGraph(workspace files.Reader, top string) *graph {
 	g := &graph{workspace: workspace, layers: map[string]*layer{}, uses: map[string]*use{}, variables: map[string]bool{}}
 	var layers []*layer
 	queue := []string{top}
+	var homes []string
 	for i := 0; i < len(queue); i++ {
 		if len(queue) > maxFolders {
 			return g
 		}
 		entries, _ := workspace.List(queue[i])
+		if nameAmong(entries) != "" {
+			homes = append(homes, queue[i])
+		}
 		for _, entry := range entries {
 			if entry.IsFolder && !entry.IsLink && !isCache(entry.Name) {
-				queue = append(queue, path.Join(queue[i], entry.Name))
+				queue = append(queue, strings.TrimSuffix(queue[i], "/")+"/"+entry.Name)
 			}
 		}
 	}
-	for _, folder := range queue {
-		if file := fileIn(workspace, folder); file != "" {
-			text, _ := workspace.Read(file)
-			if root, _ := parseKustomization(&syntax.Source{Path: file, Text: text}); root != nil {
-				l := g.newLayer(folder, root)
-				g.layers[folder], layers = l, append(layers, l)
-			}
+	for _, folder := range homes {
+		file := fileIn(workspace, folder)
+		text, _ := workspace.Read(file)
+		if root, _ := parseKustomization(&syntax.Source{Path: file, Text: text}); root != nil {
+			l := g.newLayer(folder, root)
+			g.layers[folder], layers = l, append(layers, l)
 		}
 	}
 	for _, l := range layers {
@@ -186,9 +189,17 @@ func isCache(name string) bool {
 
 // fileIn returns the path of a folder's kustomization, or "".
 func fileIn(workspace files.Reader, folder string) string {
+	entries, _ := workspace.List(folder)
+	if name := nameAmong(entries); name != "" {
+		return path.Join(folder, name)
+	}
+	return ""
+}
+
+func nameAmong(entries []files.Entry) string {
 	for _, name := range fileNames {
-		if _, found := files.Find(workspace, folder, name); found {
-			return path.Join(folder, name)
+		if _, found := files.Named(entries, name); found {
+			return name
 		}
 	}
 	return ""

@@ -69,8 +69,24 @@ func dropStandInKeys(mapping *syntax.Node) {
 }
 
 func isStandIn(text string) bool {
+	if isShortAndPlain(text) {
+		return false
+	}
 	return strings.HasPrefix(text, "ENC[") || holdsVariable(text) || encloses(text, "{{", "}}") || encloses(text, "{%", "%}") ||
 		encloses(text, "<%", "%>") || encloses(text, "<path:", ">")
+}
+
+// isShortAndPlain clears most keys and values in one pass, where a search for each opening would take several.
+func isShortAndPlain(text string) bool {
+	if len(text) > 48 {
+		return false
+	}
+	for _, c := range []byte(text) {
+		if c == '$' || c == '{' || c == '<' || c == '[' {
+			return false
+		}
+	}
+	return true
 }
 
 func encloses(text, opening, closing string) bool {

@@ -69,7 +69,8 @@ func firstAction(source *syntax.Source) (first syntax.Span) {
 		if count == 0 {
 			continue
 		}
-		for _, root := range yaml.ParsePart(source, part, yaml.Options{}).Roots {
+		arena := yaml.NewArena()
+		for _, root := range yaml.ParsePart(source, part, yaml.Options{Arena: arena}).Roots {
 			root.Visit(func(n *syntax.Node) {
 				// A variable among other text is a value like any other.
 				if isText := n.Style != syntax.Plain || n.KeySpan.Source != nil && strings.HasPrefix(n.Text, "$") && !strings.Contains(n.Span.Text(), "\n${"); n.Kind == syntax.String && isText {
@@ -81,6 +82,7 @@ func firstAction(source *syntax.Source) (first syntax.Span) {
 				}
 			})
 		}
+		arena.Release()
 		for _, at := range candidates[:count] {
 			if opening := source.Text[at : at+2]; isOpening(opening) && (opening != "${" || !followsKey(source.Text, at)) {
 				return source.Span(at, at+2)
@@ -100,41 +102,55 @@ func isOpening(text string) bool {
 	return text == "{{" || text == "{%" || text == "{#" || text == "<%" || text == "%{" || text == "${"
 }
 
-// hasOpening looks only at the rare bytes that every opening has one of.
-func hasOpening(text string) bool {
-	for _, mark := range []byte("{%") {
-		for at := 0; ; at++ {
-			found := strings.IndexByte(text[at:], mark)
-			if found < 0 {
-				break
-			}
-			if at += found; isOpening(text[max(at-1, 0):at+1]) || isOpening(text[at:min(at+2, len(text))]) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // actionCandidates returns the openings that start a line, a value or an item, in order.
 func actionCandidates(text string) (found []int) {
-	if !hasOpening(text) {
-		return nil
-	}
-	start := 0
-	for line := range strings.Lines(text) {
-		content := strings.TrimLeft(line, " \t")
-		if at := strings.IndexAny(content, "{<%$"); at >= 0 && at+2 <= len(content) && isOpening(content[at:at+2]) && content[0] != '#' {
-			before := strings.TrimRight(content[:at], " ")
-			startsValue := before != "" && strings.IndexByte(":-[,", before[len(before)-1]) >= 0 && (len(before) < at || strings.HasSuffix(before, "["))
-			// A variable matters only as a line of its own, where it may stand for entries.
-			if content[at] == '$' && at == 0 && strings.HasSuffix(strings.TrimSpace(content), "}") && !strings.Contains(content, ": ") || content[at] != '$' && (at == 0 || startsValue) {
-				found = append(found, start+len(line)-len(content)+at)
-			}
+	// Every opening has one of two rare bytes, so only their lines are looked at.
+	brace, percent := -1, -1
+	for start := 0; ; {
+		if brace < start {
+			brace = indexFrom(text, start, '{')
 		}
-		start += len(line)
+		if percent < start {
+			percent = indexFrom(text, start, '%')
+		}
+		rare := min(brace, percent)
+		if rare == len(text) {
+			return found
+		}
+		start += strings.LastIndexByte(text[start:rare], '\n') + 1
+		end := min(indexFrom(text, rare, '\n')+1, len(text))
+		if at := leadingAction(text[start:end]); at >= 0 {
+			found = append(found, start+at)
+		}
+		start = end
 	}
-	return found
+}
+
+// indexFrom returns the offset of the next c, or the text's length.
+func indexFrom(text string, from int, c byte) int {
+	if found := strings.IndexByte(text[from:], c); found >= 0 {
+		return from + found
+	}
+	return len(text)
+}
+
+// leadingAction returns the offset of an opening that starts a line, its value or an item, or -1.
+func leadingAction(line string) int {
+	content := strings.TrimLeft(line, " \t")
+	at := strings.IndexAny(content, "{<%$")
+	if at < 0 || at+2 > len(content) || !isOpening(content[at:at+2]) || content[0] == '#' {
+		return -1
+	}
+	before := strings.TrimRight(content[:at], " ")
+	leads := at == 0 || before != "" && strings.IndexByte(":-[,", before[len(before)-1]) >= 0 && (len(before) < at || strings.HasSuffix(before, "["))
+	if content[at] == '$' {
+		// A variable matters only as a line of its own, where it may stand for entries.
+		leads = at == 0 && strings.HasSuffix(strings.TrimSpace(content), "}") && !strings.Contains(content, ": ")
+	}
+	if !leads {
+		return -1
+	}
+	return len(line) - len(content) + at
 }
 
 func isYtt(text string) bool {

@@ -17,7 +17,7 @@ const (
 
 // notePasted names the characters that look like YAML's punctuation, but are text to it.
 func (p *parser) notePasted(start int) {
-	if text := p.text[start:]; p.overLimit || !strings.ContainsAny(text, oddSpaces+openingQuotes) {
+	if text := p.text[start:]; p.overLimit || !strings.ContainsFunc(oddSpaces+openingQuotes, func(r rune) bool { return strings.ContainsRune(text, r) }) {
 		return
 	}
 	if runs := p.oddIndentation(start); len(runs) > 0 {

@@ -45,7 +45,11 @@ func ResolveCore(plain string) (syntax.Kind, string) {
 }
 
 func resolveNumber(plain string) (syntax.Kind, string) {
-	switch strings.TrimLeft(plain[:1], "+-") + plain[1:] {
+	unsigned := plain
+	if plain[0] == '+' || plain[0] == '-' {
+		unsigned = plain[1:]
+	}
+	switch unsigned {
 	case ".inf", ".Inf", ".INF":
 		return syntax.Float, strings.TrimSuffix(plain[:1], ".") + "Inf"
 	case ".nan", ".NaN", ".NAN":
@@ -64,6 +68,10 @@ func resolveNumber(plain string) (syntax.Kind, string) {
 	}
 	if decimal && len(plain) < 19 && (plain[0] != '0' || len(plain) == 1) {
 		return syntax.Int, plain
+	}
+	// Versions and addresses would each cost three failed conversions.
+	if strings.Count(plain, ".") > 1 {
+		return syntax.String, plain
 	}
 	digits := plain
 	if plain[0] != '.' {
