@@ -71,6 +71,8 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) error {
 		}
 	}
 	s.session.Put(&after)
+	// The check would otherwise queue behind this goroutine's blocking read, for milliseconds if no core is idle.
+	runtime.Gosched()
 	return nil
 }
 
