@@ -18,6 +18,8 @@ import (
 	"path/filepath"
 	"sync"
 	"time"
+
+	"pulumi-k8s-lsp/internal/atomicfile"
 )
 
 // The default limits.
@@ -127,18 +129,10 @@ func (c *Client) load(address *url.URL) (string, error) {
 	return text, err
 }
 
-// keep writes a copy atomically. Without one the next run is merely slower, so failure is not reported.
+// keep writes a copy. Without one the next run is merely slower, so failure is not reported.
 func keep(path, text string) {
-	if os.MkdirAll(filepath.Dir(path), 0o700) != nil {
-		return
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), "partial-")
-	if err != nil {
-		return
-	}
-	_, err = file.WriteString(text)
-	if errors.Join(err, file.Close()) != nil || os.Rename(file.Name(), path) != nil {
-		_ = os.Remove(file.Name())
+	if os.MkdirAll(filepath.Dir(path), 0o700) == nil {
+		_ = atomicfile.Write(path, text, nil)
 	}
 }
 

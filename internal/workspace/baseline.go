@@ -128,7 +128,7 @@ func (b *Baseline) Record(run *engine.Run, targets *Targets) error {
 	text := fmt.Sprintf("{\n  \"baselineVersion\": %d,\n  \"findings\": [%s\n  ]\n}\n", baselineVersion, strings.Join(lines, ","))
 	original, _ := os.Stat(b.path) // nil for a new file
 	if err := replaceFile(b.path, text, original); err != nil {
-		return fmt.Errorf("cannot write %s: %w", b.name, cmp.Or(errors.Unwrap(err), err))
+		return fmt.Errorf("cannot write %s: %w", b.name, err)
 	}
 	return nil
 }

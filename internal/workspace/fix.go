@@ -7,9 +7,9 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 
+	"pulumi-k8s-lsp/internal/atomicfile"
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/rules"
@@ -118,7 +118,9 @@ func (w *Workspace) Save(repair *Repair) (failures []error) {
 // save replaces the file in one step, keeping its mode and encoding.
 func (c Change) save() error {
 	raw, err := readRaw(c.Path)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return errors.New("it was removed while it was being checked")
+	} else if err != nil {
 		return err
 	}
 	text, form := files.Decode(raw)
@@ -138,21 +140,11 @@ func (c Change) save() error {
 
 // replaceFile writes a file in one step. It keeps the mode and owner of the original, if there is one.
 func replaceFile(path, content string, original fs.FileInfo) error {
-	draft, err := os.CreateTemp(filepath.Dir(path), ".pulumi-k8s-lsp-*")
-	if err != nil {
-		return err
-	}
-	_, err = draft.WriteString(content)
-	mode := fs.FileMode(0o644)
-	if original != nil {
+	return atomicfile.Write(path, content, func(draft *os.File) error {
+		if original == nil {
+			return draft.Chmod(0o644)
+		}
 		keepOwner(draft, original)
-		mode = original.Mode()
-	}
-	if err = errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(draft.Name())
-	}
-	return err
+		return draft.Chmod(original.Mode())
+	})
 }
