@@ -2,9 +2,11 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -13,7 +15,8 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"pulumi-k8s-lsp": main}) }
 
 // TestScripts runs testdata/*.txtar. Beside the usual commands, "exits N ARG..."
-// runs the program and expects that status, and "unquote-to FILE STRING" writes a Go string.
+// runs the program and expects that status, "into-closed-pipe ARG..." expects it to end
+// in silence when nobody reads its output, and "unquote-to FILE STRING" writes a Go string.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){
 		"exits": func(ts *testscript.TestScript, _ bool, args []string) {
@@ -24,6 +27,17 @@ func TestScripts(t *testing.T) {
 			if strconv.Itoa(status) != args[0] {
 				ts.Fatalf("exited with %d", status)
 			}
+		},
+		"into-closed-pipe": func(ts *testscript.TestScript, _ bool, args []string) {
+			reader, writer, err := os.Pipe()
+			ts.Check(errors.Join(err, reader.Close()))
+			var stderr strings.Builder
+			run := exec.Command("pulumi-k8s-lsp", args...)
+			run.Dir, run.Stdout, run.Stderr = ts.MkAbs("."), writer, &stderr
+			if err := run.Run(); fmt.Sprint(err) != "signal: broken pipe" || stderr.Len() > 0 {
+				ts.Fatalf("ended with %v, and said %q", err, &stderr)
+			}
+			ts.Check(writer.Close())
 		},
 		"unquote-to": func(ts *testscript.TestScript, _ bool, args []string) {
 			text, err := strconv.Unquote(`"` + args[1] + `"`)
