@@ -7,7 +7,6 @@ import (
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/ignore"
 	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/settings"
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -67,7 +66,7 @@ func (p *parsed) addMissing(findings []*rules.Finding) Action {
 		for _, finding := range findings {
 			name, inside := strings.CutPrefix("."+finding.Field, strings.TrimSuffix("."+mapping.PathFrom(at.object.Root), ".")+".")
 			if field := t.Field(name); inside && field != nil && mapping.Entry(name) == nil {
-				pairs, names = append(pairs, syntax.Pair{Key: name, Value: blank(field, 0)}), append(names, mapping.Dialect().Spell(mapping, name))
+				pairs, names = append(pairs, syntax.Pair{Key: name, Value: blank(field.Type)}), append(names, mapping.Dialect().Spell(mapping, name))
 			}
 		}
 		if len(pairs) > 0 {
@@ -75,37 +74,4 @@ func (p *parsed) addMissing(findings []*rules.Finding) Action {
 		}
 	}
 	return Action{}
-}
-
-// maxBlankDepth ends the blanks of a type that requires itself.
-const maxBlankDepth = 6
-
-// blank returns a value for the user to fill in: a field's required parts and no more.
-func blank(field *schema.Field, depth int) any {
-	switch t := field.Type; {
-	case t == nil || depth > maxBlankDepth:
-	case t.Shape == schema.Object:
-		return requiredBlanks(t, depth+1)
-	case t.Shape == schema.List:
-		return []any{blank(&schema.Field{Type: t.Elem}, depth+1)}
-	case t.Shape == schema.Boolean:
-		return false
-	case t.Shape == schema.Integer || t.Shape == schema.Number || t.Shape == schema.IntOrString:
-		return 1
-	case t.Shape == schema.String && len(t.Enum) > 0:
-		return t.Enum[0]
-	case t.Shape == schema.String || t.Shape == schema.Quantity:
-		return ""
-	}
-	return syntax.Pairs{}
-}
-
-func requiredBlanks(t *schema.Type, depth int) syntax.Pairs {
-	pairs := syntax.Pairs{}
-	for _, field := range t.Fields {
-		if field.Required {
-			pairs = append(pairs, syntax.Pair{Key: field.Name, Value: blank(field, depth)})
-		}
-	}
-	return pairs
 }

@@ -2,6 +2,7 @@ package assist
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/engine"
@@ -13,9 +14,6 @@ import (
 type Hover struct {
 	Location syntax.Location
 	Prose
-	// Object and Field say what is described: the object's root, and the path within it.
-	Object syntax.Location
-	Field  string
 }
 
 // HoverAt describes the field under the cursor, or returns nil.
@@ -24,16 +22,16 @@ func (d Document) HoverAt(offset int) *Hover {
 	if at.object == nil {
 		return nil
 	}
-	hover := &Hover{Location: at.node.Span.Location(), Object: at.object.Root.Span.Location(), Field: at.node.PathFrom(at.object.Root)}
+	hover := &Hover{Location: at.node.Span.Location()}
 	if at.onKey {
 		hover.Location = at.node.KeySpan.Location()
 	}
 	kind := d.kindOf(at.object)
 	t, field := d.typeOf(at.object, at.node)
-	switch {
+	switch fieldPath := at.node.PathFrom(at.object.Root); {
 	case kind == nil || engine.IsProgram(d.File):
 		// The language's own server describes the types.
-	case hover.Field == "kind" || hover.Field == "apiVersion":
+	case fieldPath == "kind" || fieldPath == "apiVersion":
 		hover.Prose = describeKind(kind)
 	case field != nil:
 		owner, _ := d.typeOf(at.object, fieldOwner(at.node))
@@ -45,6 +43,19 @@ func (d Document) HoverAt(offset int) *Hover {
 		return nil
 	}
 	return hover
+}
+
+// WithLive puts a field's value in the cluster at the top of a hover, which may be nil.
+func (h *Hover) WithLive(field *engine.LiveField, at syntax.Location) *Hover {
+	if h == nil {
+		h = &Hover{Location: at}
+	}
+	value := words("In the cluster, at the last check: a value that is not shown")
+	if field.Shown != "" {
+		value = labelled("In the cluster, at the last check", field.Shown)
+	}
+	h.Prose = paragraphs(value, labelled("Managed by", field.Managers...), h.Prose)
+	return h
 }
 
 // fieldOwner returns the mapping whose field holds the node.
@@ -138,22 +149,25 @@ func describeOrigin(kind *schema.Kind) Prose {
 }
 
 // typeName says in a few words what a type takes.
-func typeName(t *schema.Type) string {
+func typeName(t *schema.Type) (name string) {
+	// An OpenAPI document may define lists and maps of each other.
+	var outer []*schema.Type
+	for ; t != nil && (t.Shape == schema.List || t.Shape == schema.Map) && !slices.Contains(outer, t); t = t.Elem {
+		name, outer = name+shapeNames[t.Shape]+" of ", append(outer, t)
+	}
 	switch {
 	case t == nil:
-		return "any value"
+		return name + shapeNames[schema.Any]
 	case t.Shape == schema.Object && t.Name != "":
-		return t.Name[strings.LastIndexByte(t.Name, '.')+1:]
-	case t.Shape == schema.List && t.Elem != t:
-		return "list of " + typeName(t.Elem)
-	case t.Shape == schema.Map && t.Elem != t:
-		return "map of " + typeName(t.Elem)
+		return name + t.Name[strings.LastIndexByte(t.Name, '.')+1:]
 	case t.Format == "byte":
-		return "base64 string"
+		return name + "base64 string"
 	}
-	return [...]string{
-		schema.Any: "any value", schema.Object: "object", schema.Map: "map", schema.List: "list", schema.String: "string",
-		schema.Integer: "integer", schema.Number: "number", schema.Boolean: "boolean",
-		schema.IntOrString: "integer or string", schema.Quantity: "quantity",
-	}[t.Shape]
+	return name + shapeNames[t.Shape]
+}
+
+var shapeNames = [...]string{
+	schema.Any: "any value", schema.Object: "object", schema.Map: "map", schema.List: "list", schema.String: "string",
+	schema.Integer: "integer", schema.Number: "number", schema.Boolean: "boolean",
+	schema.IntOrString: "integer or string", schema.Quantity: "quantity",
 }

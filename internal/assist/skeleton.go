@@ -61,11 +61,11 @@ func requiredBody(kind *schema.Kind) string {
 	if root == nil {
 		return ""
 	}
-	pairs := slices.DeleteFunc(requiredBlanks(root, 0), func(pair syntax.Pair) bool {
+	pairs := slices.DeleteFunc(requiredBlanks(root), func(pair syntax.Pair) bool {
 		return pair.Key == "apiVersion" || pair.Key == "kind" || pair.Key == "metadata"
 	})
 	if spec := root.Field("spec"); spec != nil && !spec.Required && kind.Custom {
-		pairs = append(pairs, syntax.Pair{Key: "spec", Value: blank(spec, 0)})
+		pairs = append(pairs, syntax.Pair{Key: "spec", Value: blank(spec.Type)})
 	}
 	if len(pairs) == 0 {
 		return ""
