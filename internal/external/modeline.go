@@ -4,6 +4,7 @@ import (
 	"embed"
 	"errors"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/download"
@@ -141,7 +142,8 @@ func (s *Store) follow(p *rules.Pass, reference string) (*conform.Schema, error)
 			return "", errors.New("there is no workspace to read it from")
 		}
 		loaded := p.Files.Memo(fileKey{file}, func() any {
-			text, err := p.Files.Read(path.Clean(file))
+			// On Windows, leading backslashes would name another machine, which a mere look contacts.
+			text, err := p.Files.Read(path.Clean(filepath.ToSlash(file)))
 			return input{text, err}
 		}).(input)
 		return loaded.text, loaded.err

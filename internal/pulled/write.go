@@ -78,11 +78,14 @@ func checkReplaceable(folder string) error {
 		return errors.New("it is a file or a link, not a folder")
 	}
 	var index Index
-	// A folder with no index that can be read has no file of ours.
-	if text, err := os.ReadFile(filepath.Join(folder, IndexName)); err == nil {
+	ours, indexFile := map[string]bool{}, filepath.Join(folder, IndexName)
+	// A stranger's link could lead anywhere, such as to a device that never ends.
+	if info, err := os.Lstat(indexFile); err == nil && info.Mode().IsRegular() {
+		// An index that cannot be read lists no file.
+		text, _ := os.ReadFile(indexFile)
 		_ = json.Unmarshal(text, &index)
+		ours[IndexName] = true
 	}
-	ours := map[string]bool{IndexName: true}
 	for _, file := range index.CRDs {
 		ours[file] = true
 	}
