@@ -10,12 +10,6 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// The reasons for which Consult has no advice.
-var (
-	ErrNoObjects = errors.New("this file holds no Kubernetes object")
-	ErrOvertaken = errors.New("the file changed while the cluster was being asked")
-)
-
 // Consult puts an open file's objects to an adviser. The findings on each
 // object are shown beside the offline ones, until its text is edited.
 func (s *Session) Consult(ctx context.Context, path string, adviser engine.Adviser) (*engine.Advice, error) {
@@ -27,7 +21,7 @@ func (s *Session) Consult(ctx context.Context, path string, adviser engine.Advis
 		return nil, err
 	}
 	if verdict.Report == nil || verdict.Report.Objects == 0 {
-		return nil, ErrNoObjects
+		return nil, errors.New("this file holds no Kubernetes object")
 	}
 	asked := verdict.Snapshot
 	advice := asked.Workspace.consult(ctx, adviser, []*engine.Report{verdict.Report}, asked.Known)
@@ -39,7 +33,7 @@ func (s *Session) Consult(ctx context.Context, path string, adviser engine.Advis
 	defer s.mu.Unlock()
 	changed := func(path string) bool { return asked.documents[path] != s.snapshot.documents[path] }
 	if changed(path) {
-		return nil, ErrOvertaken
+		return nil, errors.New("the file changed while the cluster was being asked")
 	}
 	s.retell(s.answers[path]...)
 	s.answers[path] = slices.DeleteFunc(slices.Clone(advice.Answers), func(answer *engine.Answer) bool {

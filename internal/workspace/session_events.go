@@ -12,6 +12,29 @@ import (
 	"pulumi-k8s-lsp/internal/settings"
 )
 
+// sortEvents returns the announced paths that matter, and adds to the errand the work that they call for.
+// Unless relist is true, they are all files that the folders had before.
+func (s *Session) sortEvents(e *errand, w *Workspace, folders []string) (changed map[string]bool, relist bool) {
+	changed = map[string]bool{}
+	for _, given := range e.changed {
+		file := Identify(given)
+		isSchema := holdsSchemas(w, file)
+		// A link may have taken the place of a file, so it counts under its own name.
+		if info, err := os.Lstat(given); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			file = path.Join(Identify(path.Dir(given)), path.Base(given))
+		}
+		if _, indexed := s.indexer.saved[file]; indexed || isSchema || !inCache(file, folders) && w.Disk.mayMatter(file) {
+			changed[file], relist = true, relist || !indexed
+			e.walk = e.walk || s.changesListing(file)
+			e.reload, e.settings = e.reload || isSchema, e.settings || settings.IsFile(file)
+		}
+	}
+	return changed, relist
+}
+
+// forgetTexts is Refresh for when no folder has changed. Listing them all again would delay the next keystroke.
+func (d *Disk) forgetTexts() { d.memos.Store(&memos{}) }
+
 // mayMatter tells the events that could change a finding from the churn of builds and logs.
 func (d *Disk) mayMatter(file string) bool {
 	if _, wasRead := d.memos.Load().read.Load(file); wasRead || settings.IsFile(file) || path.Base(file) == ".gitignore" {
@@ -50,8 +73,8 @@ func holdsSchemas(w *Workspace, file string) bool {
 // changesListing reports whether an event on a path may change which files the
 // folders have. If not, it brings the file's record up to date.
 func (s *Session) changesListing(file string) bool {
-	info, err := os.Stat(file)
-	if err != nil || info.IsDir() || path.Base(file) == ".gitignore" {
+	info, err := os.Lstat(file)
+	if err != nil || !info.Mode().IsRegular() || path.Base(file) == ".gitignore" {
 		return true
 	}
 	if _, known := s.indexer.saved[file]; known {

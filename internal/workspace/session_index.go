@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"pulumi-k8s-lsp/internal/engine"
-	"pulumi-k8s-lsp/internal/settings"
 )
 
 // batch is how many files are indexed between two reports of progress.
@@ -93,25 +92,19 @@ func (s *Session) keepIndexing(ctx context.Context) {
 	}
 }
 
+// index runs an errand: it finds what changed, tells the checker, and learns those files.
 func (s *Session) index(ctx context.Context, e errand, folders []string, options Options) {
 	before := s.Snapshot()
-	changed := map[string]bool{}
-	for _, given := range e.changed {
-		file := Identify(given)
-		isSchema := holdsSchemas(before.Workspace, file)
-		if _, indexed := s.indexer.saved[file]; indexed || isSchema || !inCache(file, folders) && before.Workspace.Disk.mayMatter(file) {
-			changed[file] = true
-			e.walk = e.walk || s.changesListing(file)
-			e.reload, e.settings = e.reload || isSchema, e.settings || settings.IsFile(file)
-		}
-	}
+	changed, relist := s.sortEvents(&e, before.Workspace, folders)
 	// Saving an open file tells the other open files nothing new.
 	changedUnseen := func() bool {
 		return slices.ContainsFunc(slices.Collect(maps.Keys(changed)), func(file string) bool { return before.Document(file) == nil })
 	}
 	unseen := changedUnseen()
-	if unseen || e.walk {
+	if e.walk || unseen && relist {
 		before.Workspace.Disk.Refresh()
+	} else if unseen {
+		before.Workspace.Disk.forgetTexts()
 	}
 	if e.reload = e.reload || (e.settings || e.walk) && before.Workspace.settingsChanged(); e.reload {
 		s.reload(folders, options)
@@ -168,6 +161,15 @@ func (s *Session) reload(folders []string, options Options) {
 	s.checker.outdate(staleAll, nil)
 }
 
+// lendTo gives a disk the open documents and their surroundings, and returns the documents. The caller holds the lock.
+func (s *Session) lendTo(disk *Disk) map[string]*Document {
+	disk.include(s.strays...)
+	for path, document := range s.snapshot.documents {
+		disk.SetOverlay(path, document.Text)
+	}
+	return s.snapshot.documents
+}
+
 // walk lists the folders, and adds to changed the files that are new, different or gone.
 func (s *Session) walk(disk *Disk, folders []string, changed map[string]bool) {
 	found := make(map[string]savedFile, len(s.indexer.saved))
@@ -207,6 +209,10 @@ func (s *Session) learnAll(ctx context.Context, files []string) {
 		for _, failure := range failures {
 			s.listener.Failed(failure)
 		}
+		// Findings point into other files, so even objects that only moved matter. The first errand ends with a check anyway.
+		if !s.indexer.partial {
+			s.outdateOpenFiles(staleLinks)
+		}
 	}
 	s.listener.Indexing(len(files), len(files))
 }
@@ -234,9 +240,8 @@ func (s *Session) learnSaved(ctx context.Context, w *Workspace, file string) (fa
 	} else {
 		s.snapshot.Known.Learn(result)
 	}
-	// Findings point into other files, so even objects that only moved matter.
-	// The first errand ends with a check anyway, which only a CRD cannot wait for.
-	if !s.indexer.partial || result != nil && len(result.Definitions()) > 0 {
+	// An open custom resource does not wait for the rest of the first errand.
+	if s.indexer.partial && result != nil && len(result.Definitions()) > 0 {
 		s.checker.outdate(staleLinks, nil)
 	}
 	return failure

@@ -2,15 +2,6 @@ package workspace
 
 import "path"
 
-// lendTo gives a disk the open documents and their surroundings, and returns the documents. The caller holds the lock.
-func (s *Session) lendTo(disk *Disk) map[string]*Document {
-	disk.include(s.strays...)
-	for path, document := range s.snapshot.documents {
-		disk.SetOverlay(path, document.Text)
-	}
-	return s.snapshot.documents
-}
-
 // warnOfSettings tells, once, of the first thing wrong with the settings of the file being checked.
 func (s *Session) warnOfSettings(c *check) {
 	w := c.snapshot.Workspace
