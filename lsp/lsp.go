@@ -20,9 +20,10 @@ type Options struct {
 // ErrNoShutdown means that the editor said to exit without first asking for a shutdown.
 var ErrNoShutdown = server.ErrNoShutdown
 
-// Serve answers one editor until it exits, in ends, or ctx does. Neither a
-// malformed message nor an internal error ends it. It closes neither stream,
-// so a read from in may still be pending when it returns.
+// Serve answers one editor until it exits, in ends, a write to out fails, or ctx
+// ends. Neither a malformed message nor an internal error ends it. It returns nil
+// after an orderly exit, at the end of in, or if ctx is cancelled. It closes
+// neither stream, so a read from in may still be pending when it returns.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	if options.Log == nil {
 		options.Log = io.Discard

@@ -118,7 +118,7 @@ func route(method string) handler {
 	return nil
 }
 
-// Serve answers one editor until it exits, in ends, or ctx does.
+// Serve answers one editor until it exits, a stream ends, or ctx does.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, logTo io.Writer) error {
 	s := &server{
 		version: version, log: log.New(logTo, name+": ", 0),
@@ -126,7 +126,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, log
 		published: publications{seed: maphash.MakeSeed(), byPath: map[string]publication{}},
 	}
 	s.ctx, s.exit = context.WithCancelCause(ctx)
-	s.conn = wire.Connect(endsWith{in, s.exit}, out, s.Failed)
+	s.conn = wire.Connect(in, out, s.Failed, s.exit)
 	s.conn.Go(s.ctx, s.handle)
 	select {
 	case <-s.ctx.Done():
@@ -143,20 +143,6 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, log
 		return err
 	}
 	return nil
-}
-
-// endsWith calls end when its reader fails, so that no request waits on for an editor that is gone.
-type endsWith struct {
-	io.Reader
-	end context.CancelCauseFunc
-}
-
-func (e endsWith) Read(buffer []byte) (int, error) {
-	count, err := e.Reader.Read(buffer)
-	if err != nil && count == 0 {
-		e.end(err)
-	}
-	return count, err
 }
 
 func (s *server) handle(ctx context.Context, message *jsonrpc2.Request) (result any, err error) {

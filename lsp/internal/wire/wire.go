@@ -21,9 +21,11 @@ import (
 const maxMessage = 256 << 20
 
 // Connect returns a connection that answers a malformed message with an error,
-// tells complain of it, and reads on.
-func Connect(in io.Reader, out io.Writer, complain func(error)) jsonrpc2.Conn {
-	s := &stream{Stream: jsonrpc2.NewHeaderStream(writeOnly{Writer: out}), in: bufio.NewReaderSize(in, 64<<10), complain: complain}
+// tells complain of it, and reads on. It calls end when either stream fails, so
+// that nothing waits on for an editor that is gone.
+func Connect(in io.Reader, out io.Writer, complain, end func(error)) jsonrpc2.Conn {
+	both := streams{in, out, end}
+	s := &stream{Stream: jsonrpc2.NewHeaderStream(both), in: bufio.NewReaderSize(both, 64<<10), complain: complain}
 	return jsonrpc2.NewConn(s, jsonrpc2.WithCodec(codec{}))
 }
 
@@ -77,10 +79,30 @@ func (s *stream) readFrame() ([]byte, error) {
 	}
 }
 
-type writeOnly struct{ io.Writer }
+// streams belong to the caller, so they are never closed.
+type streams struct {
+	in  io.Reader
+	out io.Writer
+	end func(error)
+}
 
-func (writeOnly) Read([]byte) (int, error) { return 0, io.EOF }
-func (writeOnly) Close() error             { return nil }
+func (s streams) Read(buffer []byte) (int, error) {
+	count, err := s.in.Read(buffer)
+	if err != nil && count == 0 {
+		s.end(err)
+	}
+	return count, err
+}
+
+func (s streams) Write(data []byte) (int, error) {
+	count, err := s.out.Write(data)
+	if err != nil {
+		s.end(err)
+	}
+	return count, err
+}
+
+func (streams) Close() error { return nil }
 
 // codec knows the protocol's unions.
 type codec struct{}
