@@ -45,7 +45,9 @@ func (m *Machine) standard(call *Call) *Value {
 	case "copy.copy", "list", "tuple", "Array.from":
 		return m.shallowCopy(first, call, name == "copy.copy")
 	case "dict":
-		return m.dict(call)
+		if m.python() {
+			return m.dict(call)
+		}
 	case "Object.assign":
 		return m.assignAll(first, call.values(), call)
 	case "Object.keys", "Object.values", "Object.entries":

@@ -46,7 +46,7 @@ func lineage(of *Value) (classes []*Value, foreign *Value) {
 
 // construct makes an instance of a class.
 func (m *Machine) construct(of *Value, call *Call) *Value {
-	if base := of.class.base; base != nil && base.Kind == External && base.Path[len(base.Path)-1] == "TypedDict" {
+	if base := of.class.base; m.python() && base != nil && base.Kind == External && base.Path[len(base.Path)-1] == "TypedDict" {
 		return m.dict(call)
 	}
 	if of.class.expr.is(Obscure) {

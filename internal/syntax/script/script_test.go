@@ -88,6 +88,7 @@ func TestTypeScript(t *testing.T) {
 		`let a = 1; function later() { use(a) } a = 2`:                                                               "?",
 		`const a = 1; { const a = 2; use(a) } use(a)`:                                                                "2; 1",
 		`use(f()); function f(a = 1, ...b) { return [a, b] }`:                                                        "[1 []]",
+		`class A extends TypedDict {} use(dict()); use(new A())`:                                                     "?; ?",
 		`function* f() { yield 1; return 2 } use(f())`:                                                               "?",
 		`function f(a) { if (a) return 1; return 2 } use([f(1), f(x)])`:                                              "[1 <1|2>]",
 		`const a = x(); const b = a ? 1 : 2; if (!a) use(b)`:                                                         "2",
