@@ -1,6 +1,7 @@
 package program_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -20,6 +21,7 @@ import (
 	"pulumi-k8s-lsp/internal/rules/program"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/testenv"
+	"pulumi-k8s-lsp/internal/workspace"
 )
 
 const (
@@ -155,6 +157,14 @@ func lines(count int, format string) string {
 	return text.String()
 }
 
+func nestedBlocks(depth int) string {
+	var text strings.Builder
+	for i := range depth {
+		text.WriteString(strings.Repeat(" ", i) + "if a:\n")
+	}
+	return text.String()
+}
+
 func TestLimits(t *testing.T) {
 	const use = "new k8s.core.v1.ConfigMap('a', { data: v40 });"
 	for name, text := range map[string]string{
@@ -166,6 +176,8 @@ func TestLimits(t *testing.T) {
 		"long.py":       pythonHead + strings.Repeat("1,", 1_000_001),
 		"brackets.py":   pythonHead + "a = " + strings.Repeat("(", 501),
 		"strings.py":    pythonHead + strings.Repeat("f'{", 1000),
+		"blocks.ts":     typeScriptHead + strings.Repeat("if (a) ", 100_000),
+		"blocks.py":     pythonHead + nestedBlocks(2100),
 		"lambdas.py":    pythonHead + strings.Repeat("lambda: ", 100_000),
 		"a/Pulumi.yaml": yamlHead + "variables:\n  v0: [a]\n" + lines(40, `  v%d: ["${v%[2]d}", "${v%[2]d}"]`),
 		"b/Pulumi.yaml": yamlHead + "variables:\n  v0: [a]\n" + lines(600, `  v%d: ["${v%d}"]`),
@@ -197,6 +209,47 @@ func TestRunawayPrograms(t *testing.T) {
 		}
 		if findings := check(t, name, text).Findings; len(findings) != 1 || findings[0].Rule.ID != "unknown-field" {
 			t.Errorf("%s: want only the last line's finding, got %v", name, findings)
+		}
+	}
+}
+
+func TestImportsStayInTheWorkspace(t *testing.T) {
+	top := t.TempDir()
+	inside := filepath.Join(top, "inside")
+	write := func(file, text string) {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(text), 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write(filepath.Join(top, "outside", "wrong.ts"), "export const metadata = { lables: {} };")
+	write(filepath.Join(top, "outside", "wrong.py"), "metadata = {'lables': {}}")
+	write(filepath.Join(inside, "tsconfig.json"), `{"compilerOptions": {"baseUrl": "../outside", "paths": {"@/*": ["*"]}}}`)
+	typeScript := func(module string) string {
+		return typeScriptHead + `import { metadata } from "` + module + `"; new k8s.core.v1.ConfigMap("a", { metadata });`
+	}
+	python := func(module string) string {
+		return pythonHead + "from " + module + " import metadata\nk8s.core.v1.ConfigMap('a', metadata=metadata)"
+	}
+	programs := map[string]string{
+		"relative.ts": typeScript("../outside/wrong"), "based.ts": typeScript("wrong"), "aliased.ts": typeScript("@/wrong"),
+		"relative.py": python("..outside.wrong"), "above.py": python("outside.wrong"),
+	}
+	// Not every system lets its users make links.
+	if os.Symlink(filepath.Join(top, "outside"), filepath.Join(inside, "link")) == nil {
+		programs["linked.ts"], programs["linked.py"] = typeScript("./link/wrong"), python("link.wrong")
+	}
+	folder, err := workspace.Resolve(inside)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The wider workspace shows that each import does lead to the mistake.
+	for root, want := range map[string]int{inside: 0, top: 1} {
+		confined := &engine.Engine{Catalog: checker.Catalog, Files: workspace.NewDisk(root)}
+		for name, text := range programs {
+			result := confined.Read(t.Context(), engine.File{Path: folder + "/" + name, Text: text}, nil)
+			if findings := result.Link(t.Context(), engine.NewKnowledge()).Findings; len(findings) != want {
+				t.Errorf("%s in the workspace %s has the findings %v, want %d", name, root, findings, want)
+			}
 		}
 	}
 }
