@@ -16,7 +16,7 @@ import (
 func readScript(input *rules.Input) *rules.Unit {
 	source := input.Source
 	language, isScript := scriptLanguage(source.Path, input.Language)
-	if !isScript || isGenerated(source.Text) || !importsPulumi(language, source.Text) {
+	if !isScript || isGenerated(source.Text) || !importsPulumi(language, input) {
 		return nil
 	}
 	file := parseScript(language, source)
@@ -54,11 +54,13 @@ func scriptLanguage(file, languageID string) (Language, bool) {
 }
 
 // importsPulumi is the quick test that keeps other source files from being parsed.
-func importsPulumi(language Language, text string) bool {
+func importsPulumi(language Language, input *rules.Input) bool {
+	text := input.Source.Text
 	if language == TypeScript {
-		// Without one of these, nothing in it can lead to a resource that is checked.
+		// Without one of these or an alias, nothing in it can lead to a resource that is checked.
 		leads := func(name string) bool { return strings.Contains(text, name) }
-		return leads("@pulumi/") && slices.ContainsFunc([]string{"@pulumi/kubernetes", "@pulumi/gcp", `".`, `'.`}, leads)
+		return leads("@pulumi/") &&
+			(slices.ContainsFunc([]string{"@pulumi/kubernetes", "@pulumi/gcp", `".`, `'.`}, leads) || aliasesFor(input.Files, input.Source.Path).exist())
 	}
 	return strings.Contains(text, "import pulumi") || strings.Contains(text, "from pulumi") || strings.Contains(text, "pulumi_kubernetes")
 }

@@ -2,6 +2,7 @@ package program
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -66,21 +67,44 @@ func pythonLibrary(module string) []string {
 	return parts
 }
 
+// findTypeScript returns the file that a relative import or an alias leads to, or "".
 func (h *host) findTypeScript(from, module string) string {
-	if !strings.HasPrefix(module, ".") {
+	if strings.HasPrefix(module, ".") {
+		return typeScriptFile(h.files, path.Dir(from), module)
+	}
+	// An alias for one of Pulumi's packages leads to an SDK, which is known better by its name.
+	if strings.HasPrefix(typeScriptLibrary(module)[0], "@") {
 		return ""
 	}
-	base := path.Join(path.Dir(from), module)
-	// An import may name the compiled file.
-	stem := strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(base, ".js"), ".mjs"), ".cjs")
-	for _, stem := range []string{stem, base + "/index"} {
+	return aliasesFor(h.files, from).resolve(h.files, module)
+}
+
+// typeScriptFile returns the file that a path names from a folder, or "".
+func typeScriptFile(reader files.Reader, folder, name string) string {
+	base := resolvePath(folder, name)
+	stems := []string{path.Join(base, "index")}
+	// A name such as ".." or "./lib/" is a folder, even if a file is named alike.
+	if last := name[strings.LastIndexByte(name, '/')+1:]; last != "" && last != "." && last != ".." {
+		// An import may name the compiled file.
+		stems = slices.Insert(stems, 0, strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(base, ".js"), ".mjs"), ".cjs"))
+	}
+	for _, stem := range stems {
 		for _, extension := range []string{".ts", ".tsx", ".mts", ".cts", ".js", ".mjs", ".cjs", ""} {
-			if _, isScript := scriptLanguage(stem+extension, ""); isScript && isFile(h.files, stem+extension) {
+			if _, isScript := scriptLanguage(stem+extension, ""); isScript && isFile(reader, stem+extension) {
 				return stem + extension
 			}
 		}
 	}
 	return ""
+}
+
+// resolvePath returns the path that a name has from a folder.
+func resolvePath(folder, name string) string {
+	// On Windows an absolute path starts with its drive.
+	if path.IsAbs(name) || filepath.IsAbs(name) {
+		return path.Clean(name)
+	}
+	return path.Join(folder, name)
 }
 
 const packageFile = "__init__.py"
