@@ -29,6 +29,7 @@ func explainCommand() *cobra.Command {
 		Short: "Print a rule's page, or the documentation of a kind or field",
 		Example: `  pulumi-k8s-lsp explain misplaced-field
   pulumi-k8s-lsp explain Deployment.spec.strategy
+  pulumi-k8s-lsp explain svc.spec.ports
   pulumi-k8s-lsp explain Stack.spec`,
 		Args: func(command *cobra.Command, args []string) error {
 			if len(args) != 1 {
@@ -85,11 +86,14 @@ func (f *explainFlags) explain(subject string) (string, error) {
 	}), nil
 }
 
-// kindsNamed returns the kinds with a name or plural, in any case, the likeliest first.
+// kindsNamed returns the kinds with a name, plural or short name, in any case, the likeliest first.
 func kindsNamed(catalog *schema.Catalog, name string) []schema.Kind {
 	kinds := slices.DeleteFunc(catalog.Kinds(), func(kind schema.Kind) bool {
 		return name == "" || !strings.EqualFold(kind.Name, name) && !strings.EqualFold(kind.Plural, name)
 	})
+	if meant := shortNames[strings.ToLower(name)]; len(kinds) == 0 && meant != "" {
+		return kindsNamed(catalog, meant)
+	}
 	slices.SortStableFunc(kinds, func(a, b schema.Kind) int {
 		switch {
 		case a.Served && !b.Served:
@@ -102,6 +106,16 @@ func kindsNamed(catalog *schema.Catalog, name string) []schema.Kind {
 		return kubeversion.CompareKubeAwareVersionStrings(versionB, versionA)
 	})
 	return kinds
+}
+
+// shortNames are kubectl's for the built-in kinds. Only a running server publishes them, so the bundle has none.
+var shortNames = map[string]string{
+	"cj": "CronJob", "cm": "ConfigMap", "crd": "CustomResourceDefinition", "crds": "CustomResourceDefinition", "cs": "ComponentStatus",
+	"csr": "CertificateSigningRequest", "deploy": "Deployment", "ds": "DaemonSet", "ep": "Endpoints", "ev": "Event",
+	"hpa": "HorizontalPodAutoscaler", "ing": "Ingress", "ip": "IPAddress", "limits": "LimitRange", "netpol": "NetworkPolicy",
+	"no": "Node", "ns": "Namespace", "pc": "PriorityClass", "pdb": "PodDisruptionBudget", "po": "Pod", "pv": "PersistentVolume",
+	"pvc": "PersistentVolumeClaim", "quota": "ResourceQuota", "rc": "ReplicationController", "rs": "ReplicaSet", "sa": "ServiceAccount",
+	"sc": "StorageClass", "sts": "StatefulSet", "svc": "Service", "vac": "VolumeAttributesClass",
 }
 
 func apiVersionsOf(kinds []schema.Kind) (apiVersions []string) {
@@ -192,29 +206,4 @@ func remarksOn(field schema.Field) (remarks []string) {
 		}
 	}
 	return remarks
-}
-
-// wrap breaks a description's long lines between words, and keeps each line's indentation.
-func wrap(description string) string {
-	const width = 100
-	var out strings.Builder
-	for line := range strings.Lines(strings.TrimSpace(description)) {
-		line = report.Printable(strings.TrimRight(line, " \r\n"))
-		indent := "  " + line[:len(line)-len(strings.TrimLeft(line, " "))]
-		column := 0
-		for word := range strings.FieldsSeq(line) {
-			separator := " "
-			if column == 0 {
-				separator, column = indent, len(indent)
-			} else if column+1+len(word) > width {
-				separator, column = "\n"+indent, len(indent)
-			} else {
-				column++
-			}
-			out.WriteString(separator + word)
-			column += len(word)
-		}
-		out.WriteString("\n")
-	}
-	return out.String()
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/spf13/cobra"
+
+	"pulumi-k8s-lsp/schema"
 )
 
 // A CRD is a stranger's text, and must not reach the terminal or a CI runner as commands.
@@ -45,6 +47,8 @@ func TestExplainAndSchemasList(t *testing.T) {
 	}{
 		{command: "explain misplaced-field", want: []string{"# misplaced-field Severity: error. Group: structure.", "Wrong: ```yaml apiVersion", "Right:"}, avoid: []string{"yaml bad"}},
 		{command: "explain deployments.spec", want: []string{"Deployment.spec API version: apps/v1", "selector LabelSelector required", "replicas integer"}},
+		{command: "explain deploy.spec", want: []string{"Deployment.spec API version: apps/v1"}},
+		{command: "explain SVC", want: []string{"Service API version: v1"}},
 		{command: "explain Pod.spec.containers[0].ports[1].protocol", want: []string{`Default: "TCP"`, "One of: SCTP, TCP, UDP", "Must be UDP, TCP, or SCTP."}},
 		{command: "explain Pod.metadata.labels.app.kubernetes.io/name", want: []string{"Pod.metadata.labels API", "map[string]string"}},
 		{command: "explain Pod.spec.resources --kubernetes-version 1.33", want: []string{"since 1.32, needs the feature gate PodLevelResources"}},
@@ -99,5 +103,17 @@ func TestExplainAndSchemasList(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestEachShortNameHasItsKind(t *testing.T) {
+	catalog, err := schema.Bundled(schema.Newest)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for short, name := range shortNames {
+		if kinds := kindsNamed(catalog, short); len(kinds) == 0 || kinds[0].Name != name {
+			t.Errorf("%s does not lead to %s", short, name)
+		}
 	}
 }

@@ -12,13 +12,12 @@ import (
 	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/report"
 	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/workspace"
 )
 
 type lintFlags struct {
-	release, output, failOn, stdinName          string
-	schemas                                     []string
+	catalog                                     catalogFlags
+	output, failOn, stdinName                   string
 	fix, unsafeFixes, diff, allowEmpty          bool
 	external                                    external.Options
 	cluster                                     clusterFlags
@@ -40,9 +39,8 @@ Exits with 0 when clean, 1 on findings at or above --fail-on, and 2 on bad
 usage, an unreadable path, an internal error, or nothing to check.`,
 		RunE: f.run,
 	}
+	f.catalog.register(command)
 	flags := command.Flags()
-	flags.StringVar(&f.release, "kubernetes-version", "", fmt.Sprintf("the `release` to check against, %s to %s (default: the newest)", schema.Oldest, schema.Newest))
-	flags.StringArrayVar(&f.schemas, "schemas", nil, "`path` of CRDs, an OpenAPI document, or a folder of them; repeatable")
 	flags.StringArrayVar(&f.external.Locations, "schema-location", nil, "`template` of the path or URL of a kind's JSON Schema, as for kubeconform; repeatable")
 	flags.BoolVar(&f.external.Online, "online", false, "download the schemas that --schema-location and $schema comments name")
 	flags.StringVarP(&f.output, "output", "o", "text", "report `format`: "+strings.Join(report.Formats(), ", "))
@@ -77,10 +75,10 @@ func (f *lintFlags) options(paths []string) (options workspace.Options, err erro
 		err = errors.New("--write-baseline needs --baseline FILE")
 	case f.writeBaseline && (f.fix || f.diff):
 		err = errors.New("--write-baseline cannot be used with --fix or --diff; fix first, then write it")
-	case f.release != "":
-		options.Release, err = schema.ParseRelease(f.release)
+	default:
+		options, err = f.catalog.options()
 	}
-	options.Schemas, options.External = f.schemas, f.external
+	options.External = f.external
 	options.External.CacheFolder = external.DefaultCacheFolder()
 	return options, err
 }

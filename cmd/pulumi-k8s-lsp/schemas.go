@@ -1,18 +1,11 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"regexp"
-	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
-	"pulumi-k8s-lsp/internal/report"
-	compiled "pulumi-k8s-lsp/internal/schema"
-	"pulumi-k8s-lsp/internal/workspace"
 	"pulumi-k8s-lsp/schema"
 )
 
@@ -62,30 +55,6 @@ func listKinds(out io.Writer, kinds []schema.Kind, release schema.Release) error
 	return printInert(out, table("", rows))
 }
 
-// printInert breaks the "::" with which a line of a stranger's CRD would pass for a CI runner's command.
-func printInert(out io.Writer, text string) error {
-	_, err := io.WriteString(out, regexp.MustCompile(`(?m)^([\s\pZ]*):(:)`).ReplaceAllString(text, "$1: $2"))
-	return err
-}
-
-// table aligns cells, which may hold a stranger's text, in columns.
-func table(indent string, rows [][]string) string {
-	var padded, trimmed strings.Builder
-	columns := tabwriter.NewWriter(&padded, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		for _, cell := range row {
-			// Writes to a strings.Builder do not fail.
-			_, _ = io.WriteString(columns, report.Printable(cell)+"\t")
-		}
-		_, _ = io.WriteString(columns, "\n")
-	}
-	_ = columns.Flush()
-	for line := range strings.Lines(padded.String()) {
-		trimmed.WriteString(indent + strings.TrimRight(line, " \n") + "\n")
-	}
-	return trimmed.String()
-}
-
 func scopeOf(kind schema.Kind) string {
 	if kind.Namespaced {
 		return "namespaced"
@@ -112,28 +81,4 @@ func standingOf(kind schema.Kind, release schema.Release) string {
 		standing += "; use " + kind.Replacement
 	}
 	return standing
-}
-
-// catalogFlags choose schemas as lint's flags of the same names do.
-type catalogFlags struct {
-	release string
-	schemas []string
-}
-
-func (f *catalogFlags) register(command *cobra.Command) {
-	flags := command.Flags()
-	flags.StringVar(&f.release, "kubernetes-version", "", fmt.Sprintf("the `release` to describe, %s to %s (default: the newest)", schema.Oldest, schema.Newest))
-	flags.StringArrayVar(&f.schemas, "schemas", nil, "`path` of CRDs, an OpenAPI document, or a folder of them; repeatable")
-}
-
-// load returns the catalog that lint would use for a file in the working directory.
-func (f *catalogFlags) load() (_ *schema.Catalog, err error) {
-	options := workspace.Options{Schemas: f.schemas}
-	if f.release != "" {
-		if options.Release, err = compiled.ParseRelease(f.release); err != nil {
-			return nil, err
-		}
-	}
-	catalog, failures := workspace.CatalogHere(options)
-	return (*schema.Catalog)(catalog), errors.Join(failures...)
 }
