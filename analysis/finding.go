@@ -21,6 +21,7 @@ type Finding struct {
 
 // Span is a half-open range of bytes in a file's text, as UTF-8 with no byte-order mark.
 type Span struct {
+	// Path is the file's name in the file system that was checked.
 	Path       string
 	Start, End int
 }

@@ -3,6 +3,7 @@
 // OpenAPI documents add.
 //
 // It knows nothing of rules or findings, reads no files and uses no network.
+// Later versions may add fields to its structs, and reword whatever is meant for people.
 package schema
 
 import (
@@ -14,7 +15,7 @@ import (
 // Release is a Kubernetes minor version: 34 is 1.34.
 type Release int
 
-// The releases in the bundle.
+// The releases in the bundle. Both rise from one version of this package to another.
 const (
 	Oldest = Release(internal.Oldest)
 	Newest = Release(internal.Newest)

@@ -1,6 +1,7 @@
 package schema_test
 
 import (
+	"reflect"
 	"strings"
 	"testing"
 
@@ -73,5 +74,14 @@ func TestAListOfItselfEnds(t *testing.T) {
 	knot, _ := catalog.Kind("example.com/v1", "Knot")
 	if loop, _ := knot.Field("loop"); !strings.HasSuffix(loop.Type, "[]any") {
 		t.Errorf("the type is %q", loop.Type)
+	}
+}
+
+// A Catalog is defined from an internal type, whose exported fields would become a promise.
+func TestCatalogIsOpaque(t *testing.T) {
+	for field := range reflect.TypeFor[schema.Catalog]().Fields() {
+		if field.IsExported() {
+			t.Errorf("Catalog exports %s", field.Name)
+		}
 	}
 }
