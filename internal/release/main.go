@@ -1,7 +1,9 @@
 // Command release builds the archives of a release, with their checksums:
 //
 //	go run ./internal/release [-out dist] [-targets linux/amd64,...] VERSION
+//	go run ./internal/release -licences linux/amd64
 //
+// The second form prints the licences that must travel with that system's binary.
 // It needs only Go, and publishes nothing. The same source and Go version give the same bytes.
 package main
 
@@ -27,8 +29,15 @@ const (
 func main() {
 	out := flag.String("out", "dist", "the `folder` for the archives")
 	targets := flag.String("targets", allTargets, "the systems to build for")
+	licensed := flag.String("licences", "", "build nothing, and print the licences of the modules in this `target`'s binary")
 	flag.Parse()
-	if err := release(flag.Args(), *out, strings.Split(*targets, ",")); err != nil {
+	var err error
+	if *licensed != "" {
+		err = printLicences(*licensed)
+	} else {
+		err = release(flag.Args(), *out, strings.Split(*targets, ","))
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "release:", err)
 		os.Exit(1)
 	}
@@ -61,16 +70,7 @@ func release(args []string, out string, targets []string) error {
 }
 
 func buildArchive(version, target string) (name string, content []byte, err error) {
-	system, architecture, found := strings.Cut(target, "/")
-	if !found {
-		return "", nil, errors.New("a target is written like linux/amd64")
-	}
-	goTool := func(args ...string) (string, error) {
-		command := exec.Command("go", append(args, "./cmd/"+program)...)
-		command.Env, command.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+architecture), os.Stderr
-		output, err := command.Output()
-		return string(output), err
-	}
+	system, architecture, _ := strings.Cut(target, "/")
 	binary, extension, pack := program, ".tar.gz", packTar
 	if system == "windows" {
 		binary, extension, pack = program+".exe", ".zip", packZip
@@ -81,23 +81,31 @@ func buildArchive(version, target string) (name string, content []byte, err erro
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	built := filepath.Join(scratch, binary)
-	if _, err := goTool("build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -X main.version=v"+version, "-o", built); err != nil {
+	if _, err := goTool(target, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -X main.version=v"+version, "-o", built); err != nil {
 		return "", nil, err
 	}
 	members, err := readMembers(map[string]fs.FileMode{built: 0o755, "LICENSE": 0o644, "NOTICE": 0o644, "README.md": 0o644})
 	if err != nil {
 		return "", nil, err
 	}
-	modules, err := goTool("list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}")
-	if err != nil {
-		return "", nil, err
-	}
-	notices, err := gatherLicences(modules)
+	notices, err := gatherLicences(target)
 	if err != nil {
 		return "", nil, err
 	}
 	content, err = pack(append(members, member{"THIRD_PARTY_LICENSES", 0o644, notices}))
 	return strings.Join([]string{program, version, system, architecture}, "_") + extension, content, err
+}
+
+// goTool runs the go command on the program, for a target.
+func goTool(target string, args ...string) (string, error) {
+	system, architecture, found := strings.Cut(target, "/")
+	if !found {
+		return "", errors.New("a target is written like linux/amd64")
+	}
+	command := exec.Command("go", append(args, "./cmd/"+program)...)
+	command.Env, command.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+architecture), os.Stderr
+	output, err := command.Output()
+	return string(output), err
 }
 
 func readMembers(modes map[string]fs.FileMode) (members []member, _ error) {
@@ -110,30 +118,4 @@ func readMembers(modes map[string]fs.FileMode) (members []member, _ error) {
 	}
 	slices.SortFunc(members, func(a, b member) int { return strings.Compare(a.name, b.name) })
 	return members, nil
-}
-
-// gatherLicences joins the licences and notices of the modules in the binary, given as lines of a name, a tab and a folder.
-func gatherLicences(modules string) (text []byte, _ error) {
-	isNotice := regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice|patents)([.-](md|txt|mit|apache|bsd))?$`).MatchString
-	for _, line := range slices.Compact(slices.Sorted(strings.Lines(modules))) {
-		module, folder, isModule := strings.Cut(strings.TrimSpace(line), "\t")
-		if !isModule {
-			continue
-		}
-		entries, err := os.ReadDir(folder)
-		if err != nil {
-			return nil, err
-		}
-		if entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return entry.IsDir() || !isNotice(entry.Name()) }); len(entries) == 0 {
-			return nil, fmt.Errorf("found no licence in %s", module)
-		}
-		for _, entry := range entries {
-			content, err := os.ReadFile(filepath.Join(folder, entry.Name()))
-			if err != nil {
-				return nil, err
-			}
-			text = fmt.Appendf(text, "==== %s, %s ====\n\n%s\n", module, entry.Name(), content)
-		}
-	}
-	return text, nil
 }

@@ -55,6 +55,8 @@ async function pack(target: string, [GOOS, GOARCH]: [string, string]): Promise<v
     env: { ...process.env, GOOS, GOARCH, CGO_ENABLED: "0" },
     stdio: "inherit",
   });
+  const licences = execFileSync("go", ["run", "./internal/release", "-licences", `${GOOS}/${GOARCH}`], { cwd: repository, maxBuffer: Infinity });
+  writeFileSync(join("bin", "THIRD_PARTY_LICENSES"), licences);
   await createVSIX({ target, packagePath: `out/${name}-${target}.vsix`, dependencies: false, allowMissingRepository: true });
 }
 
