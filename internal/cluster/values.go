@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"pulumi-k8s-lsp/internal/schema"
-	"pulumi-k8s-lsp/internal/syntax"
 )
 
 // dig follows keys through decoded JSON. It and its kin give nothing where the shape is another.
@@ -67,43 +65,4 @@ func sameScalar(sent, got any, t *schema.Type) bool {
 	x, badX := time.Parse(time.RFC3339, a)
 	y, badY := time.Parse(time.RFC3339, b)
 	return badX == nil && badY == nil && x.Unix() == y.Unix()
-}
-
-// show renders a value for a message, on one line and shortened.
-func show(value any) string {
-	const maxShown = 160
-	switch value := value.(type) {
-	case string:
-		if value == "" || strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r > '~' || r == ',' }) || len(value) > maxShown {
-			return syntax.Quote(value)
-		}
-		return value
-	case map[string]any, []any:
-		// Decoded JSON always encodes.
-		encoded, _ := json.Marshal(value)
-		return shorten(string(encoded), maxShown)
-	}
-	return fmt.Sprint(value)
-}
-
-func shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
-}
-
-func oneLine(message string) string { return strings.Join(strings.Fields(message), " ") }
-
-// some lists the first few of many things.
-func some(things []string) string {
-	const maxListed = 8
-	if len(things) > maxListed {
-		return fmt.Sprintf("%s and %d more", strings.Join(things[:maxListed], ", "), len(things)-maxListed)
-	}
-	return strings.Join(things, ", ")
-}
-
-func containsAny(message string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(message, part) })
 }

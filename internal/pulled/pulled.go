@@ -18,8 +18,8 @@ const (
 	IndexName = "pulled-schemas.json"
 	// DefaultFolder is where schemas go unless the user says otherwise.
 	DefaultFolder = "cluster-schemas"
-	// FormatVersion goes up when an older program could misread the folder.
-	FormatVersion = 1
+	// formatVersion goes up when an older program could misread the folder.
+	formatVersion = 1
 )
 
 // Index is the content of IndexName. It holds no time, address or name of the cluster.
@@ -45,8 +45,8 @@ func ParseIndex(text string) (*Index, error) {
 	switch err := json.Unmarshal([]byte(text), &head); {
 	case err != nil:
 		return nil, fmt.Errorf("it is damaged; pull the schemas again: %w", err)
-	case head.FormatVersion > FormatVersion:
-		return nil, fmt.Errorf("it has format version %d, and this program reads only up to %d; upgrade pulumi-k8s-lsp, or pull the schemas again", head.FormatVersion, FormatVersion)
+	case head.FormatVersion > formatVersion:
+		return nil, fmt.Errorf("it has format version %d, and this program reads only up to %d; upgrade pulumi-k8s-lsp, or pull the schemas again", head.FormatVersion, formatVersion)
 	case head.FormatVersion < 1 || json.Unmarshal([]byte(text), &index) != nil || Release(index.KubernetesVersion) == 0:
 		return nil, errors.New("it is damaged; pull the schemas again")
 	}

@@ -101,7 +101,7 @@ func checkReplaceable(folder string) error {
 }
 
 func (c *Contents) files() map[string]any {
-	index := &Index{FormatVersion: FormatVersion, KubernetesVersion: c.KubernetesVersion, CRDs: []string{}}
+	index := &Index{FormatVersion: formatVersion, KubernetesVersion: c.KubernetesVersion, CRDs: []string{}}
 	files, defined := map[string]any{IndexName: index}, map[string]bool{}
 	for _, crd := range c.CRDs {
 		name, spec := fmt.Sprint(entry(crd, "metadata")["name"]), maps.Clone(entry(crd, "spec"))

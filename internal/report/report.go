@@ -24,10 +24,10 @@ type Options struct {
 	FailOnUnchecked bool
 }
 
-// Format writes a run.
-type Format func(out *bufio.Writer, run *engine.Run, options Options) error
+// format writes a run.
+type format func(out *bufio.Writer, run *engine.Run, options Options) error
 
-var formats = map[string]Format{
+var formats = map[string]format{
 	"text":   writeText,
 	"json":   writeJSON,
 	"sarif":  writeSARIF,
@@ -40,9 +40,9 @@ var formats = map[string]Format{
 func Formats() []string { return slices.Sorted(maps.Keys(formats)) }
 
 // Write writes a run in one of Formats.
-func Write(out io.Writer, format string, run *engine.Run, options Options) error {
+func Write(out io.Writer, name string, run *engine.Run, options Options) error {
 	buffered := bufio.NewWriter(out)
-	if err := formats[format](buffered, run, options); err != nil {
+	if err := formats[name](buffered, run, options); err != nil {
 		return err
 	}
 	return buffered.Flush()

@@ -14,9 +14,6 @@ var (
 	overrideKeys = []string{"files", "kubernetesVersion", "rules", "schemas"}
 )
 
-// severityNames is indexed by rules.Severity.
-var severityNames = []string{"off", "error", "warning", "info", "hint"}
-
 var descriptions = map[string]string{
 	"kubernetesVersion": "The Kubernetes release to check against, quoted or not. The default is the newest that is built in.",
 	"schemas":           "CRDs, OpenAPI documents, or folders of them. Paths are relative to this file and must stay inside the workspace.",

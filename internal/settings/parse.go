@@ -178,6 +178,15 @@ func (d *decoder) exists(full string) bool {
 	return err == nil
 }
 
+// severityNames is indexed by rules.Severity.
+var severityNames = []string{"off", "error", "warning", "info", "hint"}
+
+// ParseSeverity reads a severity as settings write it; "off" is 0.
+func ParseSeverity(name string) (_ rules.Severity, known bool) {
+	i := slices.Index(severityNames, name)
+	return rules.Severity(max(i, 0)), i >= 0
+}
+
 func (d *decoder) severities(given *syntax.Node) map[string]rules.Severity {
 	chosen := map[string]rules.Severity{}
 	for _, entry := range given.Entries() {
@@ -188,8 +197,8 @@ func (d *decoder) severities(given *syntax.Node) map[string]rules.Severity {
 			} else {
 				d.fault(entry.Heading(), "there is no rule %s; a finding shows its rule's id", syntax.Quote(entry.Key))
 			}
-		} else if severity := slices.IndexFunc(severityNames, entry.Equals); severity >= 0 {
-			chosen[entry.Key] = rules.Severity(severity)
+		} else if severity, known := ParseSeverity(entry.Text); known {
+			chosen[entry.Key] = severity
 		} else if entry.Known() {
 			d.fault(entry.Mention(), "%s cannot be %s; use one of %s", entry.Key, entry.Show(), strings.Join(severityNames, ", "))
 		}

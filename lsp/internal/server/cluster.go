@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -29,10 +28,7 @@ func readCluster(given map[string]json.RawMessage) (options cluster.Options, err
 	// Standard input is the editor's connection.
 	options.Unattended = true
 	err = errors.Join(readSetting(given, "kubeconfig", &options.Kubeconfig, "a path"), readSetting(given, "context", &options.Context, "a name"))
-	if rest, inHome := strings.CutPrefix(options.Kubeconfig, "~/"); inHome {
-		home, _ := os.UserHomeDir()
-		options.Kubeconfig = filepath.Join(home, rest)
-	}
+	options.Kubeconfig = expandHome(options.Kubeconfig)
 	// A relative path could find a stranger's kubeconfig, which can name a program to run.
 	if options.Kubeconfig != "" && !filepath.IsAbs(options.Kubeconfig) {
 		err = errors.Join(err, errors.New("the setting kubeconfig must be an absolute path"))

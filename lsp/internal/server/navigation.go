@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
 	"pulumi-k8s-lsp/internal/assist"
@@ -75,9 +74,4 @@ func (s *server) rename(ctx context.Context, params *protocol.RenameParams) (edi
 		return nil
 	})
 	return edit, err
-}
-
-// refusal is an error that the editor shows to the user.
-func refusal(err error) error {
-	return jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), inert(err.Error()))
 }

@@ -13,6 +13,7 @@ import (
 	"io"
 	"log"
 	"runtime/debug"
+	"strings"
 	"sync"
 
 	"go.lsp.dev/jsonrpc2"
@@ -256,6 +257,20 @@ func (s *server) call(method string, params, result any) bool {
 
 // Failed logs an error that the server survives.
 func (s *server) Failed(err error) { s.log.Print(err) }
+
+// Misconfigured shows the user a setting that cannot be followed.
+func (s *server) Misconfigured(err error) {
+	message := inert(fmt.Sprintf("%s: %v", name, err))
+	s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: message})
+}
+
+// inert keeps VS Code from making a link of a stranger's "[text](target)" in a notification.
+func inert(message string) string { return strings.ReplaceAll(message, "](", "] (") }
+
+// refusal is an error that the editor shows to the user.
+func refusal(err error) error {
+	return jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), inert(err.Error()))
+}
 
 // rawJSON encodes a value of this package, which cannot fail.
 func rawJSON(value any) protocol.LSPAny {

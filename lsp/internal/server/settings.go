@@ -18,6 +18,7 @@ import (
 	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/settings"
 	"pulumi-k8s-lsp/internal/workspace"
 )
 
@@ -102,15 +103,6 @@ func (s *server) options() workspace.Options {
 	return workspace.Options{Editor: editor, External: outside}
 }
 
-// Misconfigured shows the user a setting that cannot be followed.
-func (s *server) Misconfigured(err error) {
-	message := inert(fmt.Sprintf("%s: %v", name, err))
-	s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: message})
-}
-
-// inert keeps VS Code from making a link of a stranger's "[text](target)" in a notification.
-func inert(message string) string { return strings.ReplaceAll(message, "](", "] (") }
-
 // isUnset allows for Lua, in which an empty mapping and an empty list are one.
 func isUnset(raw json.RawMessage) bool {
 	return slices.Contains([]string{"", "null", `""`, "[]", "{}"}, string(raw))
@@ -144,12 +136,7 @@ func readSchemas(raw json.RawMessage, folders []folder) (paths []string, problem
 		return nil, errors.New("the setting schemas must be a list of paths")
 	}
 	for _, each := range given {
-		if rest, inHome := strings.CutPrefix(each, "~/"); inHome {
-			if home, err := os.UserHomeDir(); err == nil {
-				each = filepath.Join(home, rest)
-			}
-		}
-		if filepath.IsAbs(each) {
+		if each = expandHome(each); filepath.IsAbs(each) {
 			paths = append(paths, filepath.ToSlash(each))
 			continue
 		}
@@ -157,6 +144,15 @@ func readSchemas(raw json.RawMessage, folders []folder) (paths []string, problem
 		paths, problems = append(paths, found...), errors.Join(problems, err)
 	}
 	return paths, problems
+}
+
+func expandHome(given string) string {
+	if rest, inHome := strings.CutPrefix(given, "~/"); inHome {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return given
 }
 
 // inFolders finds a relative path in each folder that has it. A repository's
@@ -193,14 +189,10 @@ func readRules(raw json.RawMessage) (severities map[string]rules.Severity, probl
 	}
 	severities = map[string]rules.Severity{}
 	for _, id := range slices.Sorted(maps.Keys(given)) {
-		severity := rules.Hint
-		for severity > 0 && severity.String() != given[id] {
-			severity--
-		}
-		switch {
+		switch severity, known := settings.ParseSeverity(given[id]); {
 		case engine.Registry().Rule(id) == nil:
 			problems = errors.Join(problems, fmt.Errorf("the setting rules: there is no rule %q", id))
-		case severity.String() != given[id]:
+		case !known:
 			problems = errors.Join(problems, fmt.Errorf("the setting rules: %s cannot be %q; use off, error, warning, info or hint", id, given[id]))
 		default:
 			severities[id] = severity
