@@ -40,7 +40,7 @@ func check(t testing.TB, name, text string) *engine.Report {
 
 // fixtureFiles returns the texts, without their markers, of the fixtures' files whose names end in suffix.
 func fixtureFiles(t testing.TB, pattern, suffix string) (texts []string) {
-	archives, _ := filepath.Glob(filepath.Join("testdata", pattern))
+	archives, _ := filepath.Glob(filepath.Join("testdata", pattern+".txtar"))
 	marker := regexp.MustCompile(`(?m) *(#|//)@ .*$`)
 	for _, path := range archives {
 		archive, err := txtar.ParseFile(path)
@@ -314,7 +314,7 @@ func compile(t *testing.T, command *exec.Cmd, extension string, texts []string) 
 
 func TestFixedTypeScriptCompiles(t *testing.T) {
 	tsc := exec.CommandContext(t.Context(), testenv.Program(t, "tsc"), "--noEmit", "--strict", "--target", "es2022", "--lib", "es2022")
-	texts := fixedVariants(t, "a.ts", fixtureFiles(t, "typescript/fixes.txtar", ".ts"))
+	texts := fixedVariants(t, "a.ts", fixtureFiles(t, "typescript/fixes", ".ts"))
 	compile(t, tsc, ".ts", append(texts, `declare module "@pulumi/*";`))
 }
 

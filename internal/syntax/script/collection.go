@@ -44,10 +44,10 @@ func (m *Machine) object(e *Expr, items []*Expr) *Value {
 	return object
 }
 
-// key evaluates the key of a field, and reports whether it is known.
+// key evaluates the key of a field, and reports whether it is known. A half-typed field has none.
 func (m *Machine) key(e *Expr) (string, bool) {
 	// Nearly every key is spelt out, and a Value for each would be a fifth of all that a run allocates.
-	if e.Op == OpString {
+	if e != nil && e.Op == OpString {
 		m.steps--
 		return e.Text, true
 	}
