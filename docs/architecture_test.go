@@ -28,7 +28,7 @@ var layers = [][]string{
 	{"internal/rules"},
 	{"internal/index", "internal/schema", "internal/files"},
 	{"internal/syntax", "internal/download", "internal/testenv"},
-	{"internal/atomicfile"},
+	{"internal/atomicfile", "internal/collector"},
 }
 
 // confined gives the only package that may import each of these.

@@ -84,7 +84,6 @@ func (f *lintFlags) options(paths []string) (options workspace.Options, err erro
 }
 
 func (f *lintFlags) run(command *cobra.Command, paths []string) error {
-	tuneCollector()
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
