@@ -16,8 +16,8 @@ import (
 var (
 	mu sync.Mutex // guards percents
 	// percents holds GOGC for each coming cycle, and the last for all that follow. The first
-	// waits for about 46 MB rather than 4. The heap then grows less, so that large runs stay small.
-	percents = []int{1150, 80, 50}
+	// waits for about 48 MB rather than 4. The heap then grows less, so that large runs stay small.
+	percents = []int{1200, 150, 50}
 )
 
 func init() { next(0) }

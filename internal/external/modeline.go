@@ -49,9 +49,10 @@ func scanHeader(source *syntax.Source, start, end int) (found *Modeline, at int)
 		if at == start {
 			content = strings.TrimPrefix(content, "---")
 		}
-		content = strings.TrimLeft(content, " \t\r\n")
-		if content != "" && content[0] != '#' {
-			break
+		if !strings.HasPrefix(content, "#") {
+			if content = strings.TrimLeft(content, " \t\r\n"); content != "" && content[0] != '#' {
+				break
+			}
 		}
 		if rest := cutModeline(content); rest != "" && found == nil {
 			from := at + len(line) - len(rest)
@@ -64,6 +65,9 @@ func scanHeader(source *syntax.Source, start, end int) (found *Modeline, at int)
 
 // cutModeline returns a comment from its reference onward, or "".
 func cutModeline(comment string) string {
+	if !strings.Contains(comment, Marker) {
+		return ""
+	}
 	comment = strings.TrimLeft(comment, "# \t")
 	if options, ok := strings.CutPrefix(comment, "yaml-language-server"); ok {
 		comment = strings.TrimLeft(options, ": \t")

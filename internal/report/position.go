@@ -52,18 +52,30 @@ func (l *locator) lines(path string) *lines {
 		return file
 	}
 	text := l.run.Texts[path].Content
-	file := &lines{text: text, starts: []int{0}, characters: []int{0}}
-	for i := range len(text) {
-		// A lone carriage return ends a line too, as it does for YAML and for editors.
-		if text[i] == '\n' || text[i] == '\r' && !strings.HasPrefix(text[i+1:], "\n") {
-			file.starts = append(file.starts, i+1)
-		}
-	}
+	file := &lines{text: text, starts: lineStarts(text), characters: []int{0}}
 	for end := stride; end <= len(text); end += stride {
 		file.characters = append(file.characters, file.characters[end/stride-1]+countCharacters(text[end-stride:end]))
 	}
 	l.files[path] = file
 	return file
+}
+
+// lineStarts lets a lone carriage return end a line too, as it does for YAML and for editors.
+func lineStarts(text string) []int {
+	starts, at := make([]int, 1, 1+strings.Count(text, "\n")), 0
+	for line := range strings.Lines(text) {
+		for from := 0; ; {
+			found := strings.IndexByte(line[from:], '\r')
+			if from += found + 1; found < 0 || line[from:] == "\n" {
+				break
+			}
+			starts = append(starts, at+from)
+		}
+		if at += len(line); strings.HasSuffix(line, "\n") {
+			starts = append(starts, at)
+		}
+	}
+	return starts
 }
 
 func (f *lines) position(offset int) position {
