@@ -27,6 +27,8 @@ type Entry struct {
 	Name     string
 	IsFolder bool
 	IsLink   bool
+	// IsRegular is false for a link, a pipe or a device.
+	IsRegular bool
 }
 
 // Find returns the entry of a folder with a name, if the folder can be listed and has one.

@@ -31,7 +31,7 @@ func (f *fixed) List(folder string) ([]Entry, error) {
 		}
 		entries := make([]Entry, len(listed))
 		for i, entry := range listed {
-			entries[i] = Entry{Name: entry.Name(), IsFolder: entry.IsDir()}
+			entries[i] = Entry{Name: entry.Name(), IsFolder: entry.IsDir(), IsRegular: entry.Type().IsRegular()}
 		}
 		return entries
 	})

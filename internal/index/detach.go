@@ -2,10 +2,8 @@ package index
 
 import "strings"
 
-// detach copies the summary's strings into one buffer, so that it keeps no source text alive.
-func (s *Summary) detach() {
-	size := 0
-	s.eachString(func(text *string) { size += len(*text) })
+// detach copies the summary's strings into one buffer of about the size, so that it keeps no source text alive.
+func (s *Summary) detach(size int) {
 	var buffer strings.Builder
 	buffer.Grow(size)
 	s.eachString(func(text *string) {

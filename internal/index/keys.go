@@ -159,6 +159,9 @@ func (b *builder) key(entry *syntax.Node, traits Traits) *Key {
 
 // sortKeys readies the keys for binary search, keeping the first of each name.
 func (b *builder) sortKeys() {
+	if len(b.Keys) < 2 {
+		return
+	}
 	slices.SortStableFunc(b.Keys, func(x, y Key) int { return strings.Compare(x.Name, y.Name) })
 	b.Keys = slices.CompactFunc(b.Keys, func(x, y Key) bool { return x.Name == y.Name })
 }

@@ -29,7 +29,7 @@ func Summarize(root *syntax.Node, group, kind string) *Object {
 	}
 	b.references(root)
 	b.signature = maphash.Bytes(seed, b.text)
-	b.detach()
+	b.detach(len(b.text))
 	b.Summary = nil
 	return &both.object
 }

@@ -4,8 +4,10 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 
 	"pulumi-k8s-lsp/internal/index"
+	"pulumi-k8s-lsp/internal/schema"
 )
 
 // Registry is a list of sets, arranged for the walk. It is immutable.
@@ -20,6 +22,8 @@ type Registry struct {
 	onType map[string][]Check
 	onKind map[groupKind][]Check
 	onAny  []Check
+
+	rooms sync.Pool
 }
 
 type groupKind struct{ group, kind string }
@@ -28,6 +32,7 @@ type groupKind struct{ group, kind string }
 // asked, and in which the checks on one type or kind run.
 func NewRegistry(sets ...*Set) *Registry {
 	r := &Registry{sets: sets, onType: map[string][]Check{}, onKind: map[groupKind][]Check{}}
+	r.rooms.New = func() any { return &room{checks: map[*schema.Type][]Check{}} }
 	for _, set := range sets {
 		if set.Structure != nil {
 			r.structure = set.Structure
@@ -52,6 +57,11 @@ func NewRegistry(sets ...*Set) *Registry {
 }
 
 func bareName(typeName string) string { return typeName[strings.LastIndexByte(typeName, '.')+1:] }
+
+// checksOn returns the checks on a built-in type.
+func (r *Registry) checksOn(typeName string) []Check {
+	return slices.DeleteFunc(slices.Clone(r.onType[bareName(typeName)]), func(check Check) bool { return !check.Covers(typeName) })
+}
 
 // Covers reports whether a check on a type applies to the named type.
 func (c Check) Covers(typeName string) bool {

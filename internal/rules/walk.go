@@ -3,7 +3,6 @@ package rules
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/schema"
@@ -119,18 +118,22 @@ func (p *Pass) lookUp(name TypeName) *schema.Kind {
 	return lookup.Found
 }
 
-// rooms recycles the lists of objects' mappings.
-var rooms = sync.Pool{New: func() any { return new([]Typed) }}
+// room is what the checking of one object hands on to the next.
+type room struct {
+	mappings []Typed
+	// checks caches Registry.checksOn.
+	checks map[*schema.Type][]Check
+}
 
 func (p *Pass) checkAgainst(root *schema.Type, group string) {
 	object := p.Object
 	start := len(p.findings)
-	room := rooms.Get().(*[]Typed)
-	mappings := p.checkStructure(root, (*room)[:0])
+	room := p.registry.rooms.Get().(*room)
+	mappings := p.checkStructure(root, room.mappings[:0])
 	defer func() {
 		clear(mappings)
-		*room = mappings
-		rooms.Put(room)
+		room.mappings = mappings
+		p.registry.rooms.Put(room)
 	}()
 	structural := len(p.findings)
 
@@ -143,9 +146,14 @@ func (p *Pass) checkAgainst(root *schema.Type, group string) {
 		if object.Schema.Custom || at.Dropped || at.Type.Name == "" {
 			continue
 		}
-		for _, check := range p.registry.onType[bareName(at.Type.Name)] {
+		checks, cached := room.checks[at.Type]
+		if !cached {
+			checks = p.registry.checksOn(at.Type.Name)
+			room.checks[at.Type] = checks
+		}
+		for _, check := range checks {
 			switch {
-			case !check.Covers(at.Type.Name) || !at.Node.Present():
+			case !at.Node.Present():
 			case check.Late:
 				late = append(late, delayed{check.Run, at.Node})
 			default:

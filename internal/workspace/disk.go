@@ -103,8 +103,7 @@ func (d *Disk) List(folder string) ([]files.Entry, error) {
 	if resolved, err := d.confine(folder); err != nil {
 		found.err = err
 	} else {
-		entries, err := os.ReadDir(resolved)
-		found = newListing(resolved, entries, err)
+		found = readListing(resolved)
 	}
 	listings.Store(folder, found)
 	return found.entries, found.err
@@ -120,23 +119,6 @@ func (d *Disk) lacks(folder, name string) bool {
 	defer d.mu.RUnlock()
 	_, found := files.Named(known.(listing).entries, name)
 	return !found && len(d.overlays) == 0
-}
-
-type listing struct {
-	entries []files.Entry
-	err     error
-}
-
-func newListing(folder string, entries []fs.DirEntry, err error) listing {
-	found := listing{entries: make([]files.Entry, len(entries)), err: err}
-	for i, entry := range entries {
-		found.entries[i] = files.Entry{Name: entry.Name(), IsFolder: entry.IsDir(), IsLink: entry.Type()&fs.ModeSymlink != 0}
-		if found.entries[i].IsLink {
-			info, err := os.Stat(folder + "/" + entry.Name())
-			found.entries[i].IsFolder = err == nil && info.IsDir()
-		}
-	}
-	return found
 }
 
 // Memo returns what compute gave for key, until a file that was read changes. Two

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"io/fs"
 	"os"
 	"path"
 	"runtime"
@@ -37,36 +36,39 @@ type walker struct {
 }
 
 func (w *walker) visit(folder string, ignores *ignoreFile) {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
+	listed := readListing(folder)
+	if listed.err != nil {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		w.failures = append(w.failures, describe(folder, err))
+		w.failures = append(w.failures, describe(folder, listed.err))
 		return
 	}
-	w.disk.listings.Load().Store(folder, newListing(folder, entries, nil))
-	for _, entry := range entries {
-		if entry.Name() == "pyvenv.cfg" && folder != w.top {
+	w.disk.listings.Load().Store(folder, listed)
+	parent := strings.TrimSuffix(folder, "/")
+	for _, entry := range listed.entries {
+		if entry.Name == "pyvenv.cfg" && folder != w.top {
 			return
 		}
 		// What a cluster published is not the user's to mend, so its index stands for the whole folder.
-		if entry.Name() == pulled.IndexName && entry.Type().IsRegular() {
-			w.add(strings.TrimSuffix(folder, "/") + "/" + entry.Name())
+		if entry.Name == pulled.IndexName && entry.IsRegular {
+			w.add(parent + "/" + entry.Name)
 			return
 		}
-		if entry.Name() == ".gitignore" {
+		if entry.Name == ".gitignore" {
 			ignores = w.disk.readIgnores(folder, ignores)
 		}
 	}
-	for _, entry := range entries {
-		child := strings.TrimSuffix(folder, "/") + "/" + entry.Name()
-		switch {
-		case isCache(entry.Name()) || ignores.match(child, entry.IsDir()):
-		case entry.IsDir():
-			w.descend(child, ignores)
-		case entry.Type()&fs.ModeSymlink != 0:
+	for _, entry := range listed.entries {
+		if isCache(entry.Name) || entry.IsRegular && !engine.IsCandidate(entry.Name) {
+			continue
+		}
+		switch child := parent + "/" + entry.Name; {
+		case ignores.match(child, entry.IsFolder && !entry.IsLink):
+		case entry.IsLink:
 			w.follow(child)
-		case entry.Type().IsRegular() && engine.IsCandidate(entry.Name()):
+		case entry.IsFolder:
+			w.descend(child, ignores)
+		case entry.IsRegular:
 			w.add(child)
 		}
 	}

@@ -141,14 +141,14 @@ func TooLong(text string, limit int) string {
 const empty = "must not be empty"
 
 // Alphabet is the problem of a text that is empty, or has a character outside
-// class and extra. The message spells those out as allowed.
+// lowercase letters, digits, class and extra. The message spells those out as allowed.
 func Alphabet(text string, class func(byte) bool, extra, allowed string) string {
 	if text == "" {
 		return empty
 	}
 	for i := range len(text) {
 		switch c := text[i]; {
-		case class(c) || strings.IndexByte(extra, c) >= 0:
+		case lowercase(c) || class(c) || strings.IndexByte(extra, c) >= 0:
 		case 'A' <= c && c <= 'Z':
 			return "cannot hold capitals; use " + allowed
 		case c == ' ':
