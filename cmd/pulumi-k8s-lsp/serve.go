@@ -15,7 +15,7 @@ func serveCommand() *cobra.Command {
 		Short: "Run the language server on standard input and output",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			collector.Steady()
+			collector.PaceServer()
 			options := lsp.Options{Version: ownVersion(), Log: command.ErrOrStderr()}
 			err := lsp.Serve(command.Context(), command.InOrStdin(), command.OutOrStdout(), options)
 			if errors.Is(err, lsp.ErrNoShutdown) {

@@ -1,6 +1,6 @@
-// Package collector paces the garbage collector for a run that ends, in which
-// most of what survives one collection stays to the end, so that early ones are
-// wasted. Importing it has that effect, unless GOGC is set.
+// Package collector paces the garbage collector. Most of what survives one
+// collection stays to the end, so Go's frequent early ones are wasted, and its
+// doubling of a large heap is too. Importing the package sets the pace, unless GOGC is set.
 //
 // It imports next to nothing, so that it is initialised before the libraries
 // whose start-up would cause the first collection.
@@ -10,31 +10,44 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"sync"
+	"runtime/metrics"
+	"sync/atomic"
 )
 
-var (
-	mu sync.Mutex // guards percents
-	// percents holds GOGC for each coming cycle, and the last for all that follow. The first
-	// waits for about 48 MB rather than 4. The heap then grows less, so that large runs stay small.
-	percents = []int{1200, 150, 50}
+// Between collections the heap grows by half, or by the headroom if that is more.
+const (
+	commandHeadroom = 44 << 20
+	serverHeadroom  = 8 << 20
+	leastPercent    = 50
+	// baseHeap is what the runtime applies the percentage to while the heap is smaller.
+	baseHeap = 4 << 20
 )
 
-func init() { next(0) }
+var headroom atomic.Uint64
 
-// Steady returns to Go's usual pace, which suits a server.
-func Steady() {
-	mu.Lock()
-	percents = []int{100}
-	mu.Unlock()
-	next(0)
+func init() {
+	headroom.Store(commandHeadroom)
+	setPercent(0)
+	afterEachCycle()
 }
 
-func next(cycle int) {
-	mu.Lock()
-	defer mu.Unlock()
-	if cycle < len(percents) && os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(percents[cycle])
-		runtime.AddCleanup(new(*byte), next, cycle+1)
+// PaceServer keeps the heap smaller, for a process that stays.
+func PaceServer() {
+	headroom.Store(serverHeadroom)
+	setPercent(0)
+}
+
+func afterEachCycle() {
+	runtime.AddCleanup(new(*byte), func(struct{}) {
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(live)
+		setPercent(live[0].Value.Uint64())
+		afterEachCycle()
+	}, struct{}{})
+}
+
+func setPercent(live uint64) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(int(max(100*headroom.Load()/max(live, baseHeap), leastPercent)))
 	}
 }
