@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/ignore"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/settings"
@@ -46,7 +45,7 @@ func (d Document) ignoreActions(findings []*rules.Finding) (actions []Action) {
 			continue
 		}
 		offered[finding.Rule] = true
-		if edits := ignore.Add(d.Text, engine.CommentLanguage(d.File), finding); edits != nil {
+		if edits := ignore.Add(d.Text, d.WrittenIn(), finding); edits != nil {
 			actions = append(actions, Action{"Ignore " + finding.Rule.ID + " here", edits, []*rules.Finding{finding}})
 		}
 	}

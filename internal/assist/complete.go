@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -41,7 +40,7 @@ const (
 
 // Complete returns what could be typed at offset, best first.
 func (d Document) Complete(offset int) []Completion {
-	if engine.IsProgram(d.File) {
+	if d.IsProgram() {
 		return nil
 	}
 	if found, inside := d.completeReference(offset); inside {

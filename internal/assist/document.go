@@ -56,7 +56,7 @@ func (d Document) parse(offset int) *parsed {
 		}
 		return p
 	}
-	if engine.IsProgram(d.File) {
+	if d.IsProgram() {
 		return p
 	}
 	p.source.Dialect = yaml.DialectOf(d.Text)

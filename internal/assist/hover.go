@@ -29,7 +29,7 @@ func (d Document) HoverAt(offset int) *Hover {
 	kind := d.kindOf(at.object)
 	t, field := d.typeOf(at.object, at.node)
 	switch fieldPath := at.node.PathFrom(at.object.Root); {
-	case kind == nil || engine.IsProgram(d.File):
+	case kind == nil || d.IsProgram():
 		// The language's own server describes the types.
 	case fieldPath == "kind" || fieldPath == "apiVersion":
 		hover.Prose = describeKind(kind)

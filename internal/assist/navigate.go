@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -28,7 +27,7 @@ type occurrence struct {
 }
 
 func (d Document) symbolAt(offset int) *symbol {
-	if engine.IsProgram(d.File) {
+	if d.IsProgram() {
 		return nil
 	}
 	p := d.parse(offset)

@@ -47,7 +47,7 @@ func (d Document) Outline() (symbols []Symbol) {
 
 // parseOurs reads the whole file, unless it is in a language with a server of its own.
 func (d Document) parseOurs() *parsed {
-	if engine.IsProgram(d.File) {
+	if d.IsProgram() {
 		return &parsed{Document: d}
 	}
 	return d.parse(everywhere)
@@ -114,7 +114,7 @@ func (d Document) Folds() (folds []syntax.Location) {
 
 // Selections returns ever wider ranges around offset, each holding the one before.
 func (d Document) Selections(offset int) (ranges []syntax.Location) {
-	if engine.IsProgram(d.File) {
+	if d.IsProgram() {
 		return nil
 	}
 	at := d.parse(offset).at(offset)

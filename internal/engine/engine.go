@@ -7,8 +7,6 @@ package engine
 
 import (
 	"context"
-	"path"
-	"strings"
 
 	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/files"
@@ -29,19 +27,6 @@ type Engine struct {
 	External *external.Store
 	// Settings, which may be nil, says which files are excluded and how their findings are graded.
 	Settings func(path string) settings.Choices
-}
-
-// File is a text to check.
-type File struct {
-	// Path is absolute and slash-separated.
-	Path string
-	// Text is UTF-8 with no byte-order mark.
-	Text string
-	// Language is the editor's language id, or "".
-	Language string
-	// Named means that the user asked for this very file, so it gets syntax
-	// errors even if it does not look like a manifest.
-	Named bool
 }
 
 // Result is what Read found in a file. It holds no tree.
@@ -82,7 +67,7 @@ func (e *Engine) Read(ctx context.Context, file File, previous *Result) *Result 
 }
 
 func (e *Engine) readAs(ctx context.Context, file File, use rules.Use, previous *Result) *Result {
-	result := &Result{File: file, engine: e, use: use, comments: ignore.Read(file.Path, file.Text, CommentLanguage(file))}
+	result := &Result{File: file, engine: e, use: use, comments: ignore.Read(file.Path, file.Text, file.WrittenIn())}
 	world := rules.World{Catalog: e.Catalog, Files: e.Files, Use: use}
 	if len(file.Text) > syntax.MaxFileSize {
 		result.parts = []part{{first: tooLarge(file)}}
@@ -94,7 +79,7 @@ func (e *Engine) readAs(ctx context.Context, file File, use rules.Use, previous 
 		result.parts = []part{{Part: yaml.Part{End: len(file.Text)}, first: checkClaimed(ctx, world, source, unit)}}
 		return result
 	}
-	if IsProgram(file) || !file.Named && !mayHoldManifest(file.Text) {
+	if file.IsProgram() || !file.Named && !mayHoldManifest(file.Text) {
 		return result
 	}
 	source.Dialect = yaml.DialectOf(file.Text)
@@ -137,8 +122,12 @@ func (e *Engine) checkPart(ctx context.Context, world rules.World, source *synta
 	defer options.Arena.Release()
 	read := yaml.ParsePart(source, stretch, options)
 	unit := &rules.Unit{Objects: rules.Manifests(rules.Manifest, read.Roots...), Problems: read.Problems}
+	return checkDocuments(ctx, world, source, stretch, unit)
+}
+
+func checkDocuments(ctx context.Context, world rules.World, source *syntax.Source, stretch yaml.Part, unit *rules.Unit) rules.Outcome {
 	outcome := Registry().Run(ctx, world, source, unit)
-	if len(read.Problems) > 0 {
+	if len(unit.Problems) > 0 {
 		outcome.Masked = append(outcome.Masked, maskBrokenSecret(source, stretch)...)
 	}
 	return outcome
@@ -164,35 +153,4 @@ func (r *Result) Definitions() (all []*schema.Kind) {
 		all = append(all, r.parts[i].first.Definitions...)
 	}
 	return all
-}
-
-// IsCandidate reports whether a file's name suggests that it could be ours.
-func IsCandidate(name string) bool {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".yaml", ".yml", ".json", ".kyaml":
-		return true
-	}
-	return path.Base(name) == "Kustomization" || IsProgram(File{Path: name})
-}
-
-// IsProgram reports whether a file is in a programming language, and so never a manifest.
-func IsProgram(file File) bool {
-	switch file.Language {
-	case "typescript", "typescriptreact", "javascript", "javascriptreact", "python":
-		return true
-	}
-	switch strings.ToLower(path.Ext(file.Path)) {
-	case ".ts", ".tsx", ".mts", ".cts", ".js", ".mjs", ".cjs", ".py":
-		return true
-	}
-	return false
-}
-
-func mayHoldManifest(text string) bool {
-	return strings.Contains(text, "kind") || strings.Contains(text, "apiVersion") || strings.Contains(text, external.Marker) || isBareUTF16(text)
-}
-
-// isBareUTF16 reports whether a manifest is saved in UTF-16 with no byte-order mark, which no tool reads.
-func isBareUTF16(text string) bool {
-	return strings.Contains(text[:min(len(text), 2)], "\x00") && strings.Contains(text, "a\x00p\x00i\x00V\x00e\x00r\x00s\x00i\x00o\x00n")
 }

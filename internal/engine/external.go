@@ -41,10 +41,7 @@ func (e *Engine) checkWithModeline(ctx context.Context, world rules.World, sourc
 			followed = p.Index() != nil && e.External.Check(p, modeline, read.Roots[0], objects)
 		}
 	}
-	outcome := Registry().Run(ctx, world, source, unit)
-	if len(read.Problems) > 0 {
-		outcome.Masked = append(outcome.Masked, maskBrokenSecret(source, stretch)...)
-	}
+	outcome := checkDocuments(ctx, world, source, stretch, unit)
 	switch {
 	case modeline.Off():
 		// What it defines is still of use to other documents.

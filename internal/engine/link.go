@@ -81,7 +81,10 @@ func (r *Result) linkPart(ctx context.Context, world rules.World, p *part) *rule
 
 // dropNoise keeps quiet about the syntax of other tools' files, and warns of a template only once.
 func (r *Result) dropNoise(report *Report) {
-	ours := r.claimed || report.Objects > 0 || r.looksLikeManifest(report)
+	broken := slices.ContainsFunc(report.Findings, func(finding *rules.Finding) bool {
+		return finding.Rule == rules.SyntaxError || finding.Rule == rules.LimitExceeded || finding.Rule == rules.PastedCharacter
+	})
+	ours := r.claimed || report.Objects > 0 || broken && looksLikeManifest(r.Text)
 	warned := false
 	report.Findings = slices.DeleteFunc(report.Findings, func(finding *rules.Finding) bool {
 		if finding.Rule == rules.UnrenderedTemplate {
@@ -91,18 +94,4 @@ func (r *Result) dropNoise(report *Report) {
 		}
 		return finding.Group == rules.Syntax && !ours && !r.Named
 	})
-}
-
-// looksLikeManifest judges a file that yielded no object because it is too broken.
-func (r *Result) looksLikeManifest(report *Report) bool {
-	broken := slices.ContainsFunc(report.Findings, func(finding *rules.Finding) bool {
-		return finding.Rule == rules.SyntaxError || finding.Rule == rules.LimitExceeded || finding.Rule == rules.PastedCharacter
-	})
-	head := r.Text[:min(len(r.Text), 1<<20)]
-	return broken && (isBareUTF16(head) || hasRootKey(head, "apiVersion") && hasRootKey(head, "kind") && hasRootKey(head, "metadata"))
-}
-
-func hasRootKey(text, key string) bool {
-	return strings.HasPrefix(text, key+":") || strings.Contains(text, "\n"+key+":") ||
-		strings.HasPrefix(strings.TrimSpace(text), "{") && strings.Contains(text[:min(len(text), 512)], `"`+key+`"`)
 }

@@ -1,25 +1,13 @@
 package engine
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"pulumi-k8s-lsp/internal/ignore"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/settings"
+	"pulumi-k8s-lsp/internal/syntax"
 )
-
-// CommentLanguage returns the language in which a file writes its comments.
-func CommentLanguage(file File) ignore.Language {
-	switch {
-	case !IsProgram(file):
-		return ignore.YAML
-	case file.Language == "python" || strings.EqualFold(path.Ext(file.Path), ".py"):
-		return ignore.Python
-	}
-	return ignore.TypeScript
-}
 
 func (e *Engine) choices(path string) settings.Choices {
 	if e.Settings == nil {
@@ -47,7 +35,7 @@ func (r *Result) sift(report *Report) {
 	if r.comments != nil {
 		findings = append(findings, slices.DeleteFunc(r.comments.Misspelt(Registry()), silenced)...)
 		// A module of constants gets its findings from the programs that import it.
-		if checked := report.Objects > 0 || r.claimed && !IsProgram(r.File); checked && !broken && len(report.Unchecked) == 0 {
+		if checked := report.Objects > 0 || r.claimed && !r.IsProgram(); checked && !broken && len(report.Unchecked) == 0 {
 			findings = append(findings, r.comments.Unused(Registry(), used)...)
 		}
 	}
@@ -73,6 +61,6 @@ func (e *Engine) commentsOf(path string) *ignore.Comments {
 	return e.Files.Memo(commentsKey(path), func() any {
 		// A file that cannot be read has no comments.
 		text, _ := e.Files.Read(path)
-		return ignore.Read(path, text, CommentLanguage(File{Path: path}))
+		return ignore.Read(path, text, syntax.LanguageOf(path, ""))
 	}).(*ignore.Comments)
 }

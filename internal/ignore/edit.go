@@ -10,9 +10,9 @@ import (
 )
 
 // Add returns the edit that silences a finding in a text, or nil if no comment can or should.
-func Add(text string, language Language, finding *rules.Finding) []syntax.Edit {
+func Add(text string, language syntax.Language, finding *rules.Finding) []syntax.Edit {
 	rule, at := finding.Rule, finding.Location
-	if rule.Group == rules.Syntax && rule.Severity != rules.Warning || at.Start > len(text) || language == YAML && yaml.DialectOf(text).JSON {
+	if rule.Group == rules.Syntax && rule.Severity != rules.Warning || at.Start > len(text) || language == syntax.YAML && yaml.DialectOf(text).JSON {
 		return nil
 	}
 	l := survey(at.Path, text, language, nil, at.Start)
@@ -20,7 +20,7 @@ func Add(text string, language Language, finding *rules.Finding) []syntax.Edit {
 	for start > 0 {
 		if literal, inside := l.literalAround(start); inside {
 			start = l.lineStart(literal.start)
-		} else if above := strings.TrimRight(text[:start], "\r\n"); language == Python && strings.HasSuffix(above, `\`) {
+		} else if above := strings.TrimRight(text[:start], "\r\n"); language == syntax.Python && strings.HasSuffix(above, `\`) {
 			start = l.lineStart(len(above))
 		} else {
 			break
@@ -38,18 +38,21 @@ func Add(text string, language Language, finding *rules.Finding) []syntax.Edit {
 	line := text[start:l.lineEnd(start)]
 	content, written := strings.TrimLeft(line, " \t"), marker+" "+verbEntry+" "+rule.ID
 	switch {
-	case language == TypeScript:
+	case language == syntax.TypeScript:
 		written = "// " + written
 	// An action that trims space would pull the line into a YAML comment.
-	case language == YAML && strings.HasPrefix(content, "{{-"):
+	case language == syntax.YAML && strings.HasPrefix(content, "{{-"):
 		written = "{{- /* " + written + " */}}"
 	default:
 		written = "# " + written
 	}
-	if first := l.lineEnd(0); first > 0 && text[first-1] == '\r' {
-		written += "\r"
+	ending := "\n"
+	if first := l.lineEnd(0); first < len(text) && text[first] == '\r' {
+		ending = "\r"
+	} else if first > 0 && text[first-1] == '\r' {
+		ending = "\r\n"
 	}
-	return insert(start, line[:len(line)-len(content)]+written+"\n")
+	return insert(start, line[:len(line)-len(content)]+written+ending)
 }
 
 // remove takes one rule out of a comment, or the comment out of the file if that is its only one.

@@ -52,7 +52,7 @@ type scope struct {
 }
 
 // Read returns a file's ignore comments. A file with none costs one search for a string.
-func Read(path, text string, language Language) *Comments {
+func Read(path, text string, language syntax.Language) *Comments {
 	// A search is fastest from a rare byte, and most files hold no comment.
 	if len(text) > syntax.MaxFileSize || !strings.Contains(text, marker[strings.IndexByte(marker, '8'):]) {
 		return nil

@@ -26,32 +26,33 @@ func findingAt(offset int) *rules.Finding {
 // In scopes, a finding on each QUIET is silenced, and none on a LOUD.
 var scopes = []struct {
 	name     string
-	language ignore.Language
+	language syntax.Language
 	text     string
 }{
-	{"own line", ignore.YAML, "LOUD: 1\nQUIET: # §\n  LOUD: 1\n"},
-	{"entry below", ignore.YAML, "a:\n  # §\n\n  # why\n  QUIET:\n    b: QUIET\n# aside\n    c: QUIET\n  LOUD: 1\n"},
-	{"level list", ignore.YAML, "# §\na:\n- QUIET\n- QUIET\nLOUD: 1"},
-	{"item", ignore.YAML, "a:\n# §\n- b: QUIET\n  c: QUIET\n- LOUD"},
-	{"nested", ignore.YAML, "# §\na:\n  b: QUIET # §\n  c: QUIET\nLOUD: 1"},
-	{"not the next document", ignore.YAML, "a: 1\n# §\n---\nLOUD: 1"},
-	{"quoted", ignore.YAML, "LOUD: \"a # §\"\nb: 'a\n  # §\n  '\nLOUD2: 1\n\"k # §\": LOUD"},
-	{"no space", ignore.YAML, "LOUD: a# §"},
-	{"apostrophe", ignore.YAML, "QUIET: it's # §"},
-	{"block scalar", ignore.YAML, "a: |\n  LOUD # §\n  # §\nLOUD: 1"},
-	{"block header", ignore.YAML, "QUIET: | # §\n  LOUD\n"},
-	{"after a block scalar", ignore.YAML, "a: |\n  text\n# §\nb: |\n  QUIET\nLOUD: 1"},
-	{"flow", ignore.YAML, "a: {\n  QUIET: 1, # §\n  LOUD: 2}"},
-	{"after another comment", ignore.YAML, "QUIET: 1 # yamllint disable-line # §\n# b: 1 # §\nLOUD: 1"},
-	{"template comment", ignore.YAML, "a:\n  {{- /* § */}}\n  {{- if .x }}\n  QUIET: {{ .y }}\n  {{- end }}\n  LOUD: 1\n  c: QUIET {{/* §*/}}"},
-	{"template string", ignore.YAML, "LOUD: {{ .x | default \" # §\" }}\nQUIET: {{ \"it's\" }} # §"},
-	{"template branches", ignore.YAML, "{{ if .x }}\na: |\n  LOUD # §\n{{ else }}\na: |\n{{ .y | indent 2 }}\n  LOUD # §\n{{ end }}"},
-	{"stray braces", ignore.YAML, "a: '{{'\nQUIET: 1 # §\nb: '}}'"},
-	{"slashes", ignore.TypeScript, "f({\n  // §\n  a: {\n    b: QUIET,\n  },\n  c: LOUD,\n  d: QUIET, /* § */\n})"},
-	{"script strings", ignore.TypeScript, "LOUD = \"\\\" // §\"\nx = `${`a`}\n// §\nLOUD`\nQUIET = /[/\"]/ // §\nQUIET = a / 2 // §\nLOUD # §"},
-	{"dedented string", ignore.TypeScript, "  // §\n  a: `\nQUIET\n`,\n  LOUD: 1"},
-	{"hashes", ignore.Python, "f(\n    # §\n    a=g(\n        QUIET),\n    b=LOUD,\n    c=QUIET,  # noqa  # §\n)"},
-	{"python strings", ignore.Python, "a = '''it's\n# §\nLOUD'''\nLOUD = '# §'\nLOUD // §"},
+	{"own line", syntax.YAML, "LOUD: 1\nQUIET: # §\n  LOUD: 1\n"},
+	{"entry below", syntax.YAML, "a:\n  # §\n\n  # why\n  QUIET:\n    b: QUIET\n# aside\n    c: QUIET\n  LOUD: 1\n"},
+	{"level list", syntax.YAML, "# §\na:\n- QUIET\n- QUIET\nLOUD: 1"},
+	{"item", syntax.YAML, "a:\n# §\n- b: QUIET\n  c: QUIET\n- LOUD"},
+	{"nested", syntax.YAML, "# §\na:\n  b: QUIET # §\n  c: QUIET\nLOUD: 1"},
+	{"not the next document", syntax.YAML, "a: 1\n# §\n---\nLOUD: 1"},
+	{"quoted", syntax.YAML, "LOUD: \"a # §\"\nb: 'a\n  # §\n  '\nLOUD2: 1\n\"k # §\": LOUD"},
+	{"no space", syntax.YAML, "LOUD: a# §"},
+	{"apostrophe", syntax.YAML, "QUIET: it's # §"},
+	{"block scalar", syntax.YAML, "a: |\n  LOUD # §\n  # §\nLOUD: 1"},
+	{"block header", syntax.YAML, "QUIET: | # §\n  LOUD\n"},
+	{"after a block scalar", syntax.YAML, "a: |\n  text\n# §\nb: |\n  QUIET\nLOUD: 1"},
+	{"flow", syntax.YAML, "a: {\n  QUIET: 1, # §\n  LOUD: 2}"},
+	{"after another comment", syntax.YAML, "QUIET: 1 # yamllint disable-line # §\n# b: 1 # §\nLOUD: 1"},
+	{"template comment", syntax.YAML, "a:\n  {{- /* § */}}\n  {{- if .x }}\n  QUIET: {{ .y }}\n  {{- end }}\n  LOUD: 1\n  c: QUIET {{/* §*/}}"},
+	{"template string", syntax.YAML, "LOUD: {{ .x | default \" # §\" }}\nQUIET: {{ \"it's\" }} # §"},
+	{"template branches", syntax.YAML, "{{ if .x }}\na: |\n  LOUD # §\n{{ else }}\na: |\n{{ .y | indent 2 }}\n  LOUD # §\n{{ end }}"},
+	{"stray braces", syntax.YAML, "a: '{{'\nQUIET: 1 # §\nb: '}}'"},
+	{"slashes", syntax.TypeScript, "f({\n  // §\n  a: {\n    b: QUIET,\n  },\n  c: LOUD,\n  d: QUIET, /* § */\n})"},
+	{"script strings", syntax.TypeScript, "LOUD = \"\\\" // §\"\nx = `${`a`}\n// §\nLOUD`\nQUIET = /[/\"]/ // §\nQUIET = a / 2 // §\nLOUD # §"},
+	{"dedented string", syntax.TypeScript, "  // §\n  a: `\nQUIET\n`,\n  LOUD: 1"},
+	{"hashes", syntax.Python, "f(\n    # §\n    a=g(\n        QUIET),\n    b=LOUD,\n    c=QUIET,  # noqa  # §\n)"},
+	{"lone carriage returns", syntax.Python, "QUIET = 1  # §\rLOUD = 1\r# §\rQUIET = 2\rLOUD = 2"},
+	{"python strings", syntax.Python, "a = '''it's\n# §\nLOUD'''\nLOUD = '# §'\nLOUD // §"},
 }
 
 func TestScopes(t *testing.T) {
@@ -71,17 +72,18 @@ func TestScopes(t *testing.T) {
 
 func TestAdd(t *testing.T) {
 	for _, c := range []struct {
-		language     ignore.Language
+		language     syntax.Language
 		before, want string
 	}{
-		{ignore.YAML, "a:\r\n  - HERE: 1\r\n", "a:\r\n  # §\r\n  - HERE: 1\r\n"},
-		{ignore.YAML, "a:\n  b: |\n    x\n    HERE\n", "a:\n  # §\n  b: |\n    x\n    HERE\n"},
-		{ignore.YAML, "a: one\n  HERE\n", "# §\na: one\n  HERE\n"},
-		{ignore.YAML, "a:\n  {{- HERE }}\n", "a:\n  {{- /* § */}}\n  {{- HERE }}\n"},
-		{ignore.YAML, "# pulumi-k8s-lsp: ignore wrong-type -- why\nHERE: 1", "# pulumi-k8s-lsp: ignore wrong-type, missing-field -- why\nHERE: 1"},
-		{ignore.YAML, `{"a": "HERE"}`, `{"a": "HERE"}`},
-		{ignore.TypeScript, "f({\n\ta: `x\nHERE`})", "f({\n\t// §\n\ta: `x\nHERE`})"},
-		{ignore.Python, "a = \\\n  HERE", "# §\na = \\\n  HERE"},
+		{syntax.YAML, "a:\r\n  - HERE: 1\r\n", "a:\r\n  # §\r\n  - HERE: 1\r\n"},
+		{syntax.YAML, "a:\n  b: |\n    x\n    HERE\n", "a:\n  # §\n  b: |\n    x\n    HERE\n"},
+		{syntax.Python, "a = 1\rb = HERE\r", "a = 1\r# §\rb = HERE\r"},
+		{syntax.YAML, "a: one\n  HERE\n", "# §\na: one\n  HERE\n"},
+		{syntax.YAML, "a:\n  {{- HERE }}\n", "a:\n  {{- /* § */}}\n  {{- HERE }}\n"},
+		{syntax.YAML, "# pulumi-k8s-lsp: ignore wrong-type -- why\nHERE: 1", "# pulumi-k8s-lsp: ignore wrong-type, missing-field -- why\nHERE: 1"},
+		{syntax.YAML, `{"a": "HERE"}`, `{"a": "HERE"}`},
+		{syntax.TypeScript, "f({\n\ta: `x\nHERE`})", "f({\n\t// §\n\ta: `x\nHERE`})"},
+		{syntax.Python, "a = \\\n  HERE", "# §\na = \\\n  HERE"},
 	} {
 		got := engine.Apply(c.before, ignore.Add(c.before, c.language, findingAt(strings.Index(c.before, "HERE"))))
 		if got != spelt(c.want) {
@@ -123,7 +125,7 @@ func BenchmarkRead(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				ignore.Read("/a", text, ignore.YAML)
+				ignore.Read("/a", text, syntax.YAML)
 			}
 		})
 	}

@@ -7,22 +7,12 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// Language says how a file writes comments and strings.
-type Language uint8
-
-// The languages. YAML includes templates, and TypeScript includes JavaScript.
-const (
-	YAML Language = iota
-	TypeScript
-	Python
-)
-
 type span struct{ start, end int }
 
 // layout is where a text has comments, and where it can have none.
 type layout struct {
 	path, text string
-	language   Language
+	language   syntax.Language
 	// comments and literals are sorted. Literals are strings, and a template's actions.
 	comments, literals []span
 	// bare is the text with its comments blanked out, as are lines that hold only actions.
@@ -32,7 +22,8 @@ type layout struct {
 }
 
 // survey lays a text out. Of YAML it reads only the documents that are wanted, or that hold an offset.
-func survey(path, text string, language Language, wanted func(part string) bool, offsets ...int) *layout {
+func survey(path, text string, language syntax.Language, wanted func(part string) bool, offsets ...int) *layout {
+	text = syntax.WithLineFeeds(text)
 	l := &layout{path: path, text: text, language: language, bare: []byte(text)}
 	for from := 0; ; {
 		found := strings.IndexByte(text[from:], '\n')
@@ -41,7 +32,7 @@ func survey(path, text string, language Language, wanted func(part string) bool,
 		}
 		l.breaks, from = append(l.breaks, from+found), from+found+1
 	}
-	if language == YAML {
+	if language == syntax.YAML {
 		l.surveyYAML(func(part span) bool {
 			return wanted != nil && wanted(l.at(part)) || slices.ContainsFunc(offsets, func(at int) bool { return part.start <= at && at <= part.end })
 		})
@@ -109,7 +100,7 @@ func (l *layout) entryBelow(offset int) span {
 		end := l.lineEnd(start)
 		line := strings.TrimRight(string(l.bare[start:end]), " \t\r")
 		content := strings.TrimLeft(line, " \t")
-		indent, dashed := len(line)-len(content), l.language == YAML && strings.HasPrefix(content+" ", "- ")
+		indent, dashed := len(line)-len(content), l.language == syntax.YAML && strings.HasPrefix(content+" ", "- ")
 		_, continued := l.literalAround(start)
 		switch {
 		case depth < 0 && content == "":

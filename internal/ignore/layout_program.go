@@ -1,10 +1,14 @@
 package ignore
 
-import "strings"
+import (
+	"strings"
+
+	"pulumi-k8s-lsp/internal/syntax"
+)
 
 // surveyProgram finds the comments and strings of TypeScript or Python.
 func (l *layout) surveyProgram() {
-	text, script := l.text, l.language == TypeScript
+	text, script := l.text, l.language == syntax.TypeScript
 	// previous is the last character of code, which tells a regular expression from a division.
 	previous := byte('\n')
 	for at := 0; at < len(text); {
@@ -35,7 +39,7 @@ const maxTemplateDepth = 100
 // stringEnd returns the end of the string that opens at start, or of its line if it is not closed.
 func (l *layout) stringEnd(start, depth int) int {
 	text, quote := l.text, l.text[start:start+1]
-	if triple := strings.Repeat(quote, 3); l.language == Python && strings.HasPrefix(text[start:], triple) {
+	if triple := strings.Repeat(quote, 3); l.language == syntax.Python && strings.HasPrefix(text[start:], triple) {
 		quote = triple
 	}
 	braces, inClass := 0, false

@@ -7,6 +7,7 @@ import (
 	"pulumi-k8s-lsp/internal/ignore"
 	"pulumi-k8s-lsp/internal/markertest"
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/testenv"
 	"pulumi-k8s-lsp/internal/workspace"
 )
@@ -25,7 +26,7 @@ func TestAddedCommentsWorkOnRealFiles(t *testing.T) {
 		for _, finding := range before.Findings {
 			path := finding.Location.Path
 			text := before.Texts[path].Content
-			if edits := ignore.Add(text, engine.CommentLanguage(engine.File{Path: path}), finding); edits != nil && !added[path] {
+			if edits := ignore.Add(text, syntax.LanguageOf(path, ""), finding); edits != nil && !added[path] {
 				added[path] = true
 				w.Disk.SetOverlay(path, engine.Apply(text, edits))
 			} else {

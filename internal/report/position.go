@@ -60,19 +60,11 @@ func (l *locator) lines(path string) *lines {
 	return file
 }
 
-// lineStarts lets a lone carriage return end a line too, as it does for YAML and for editors.
 func lineStarts(text string) []int {
-	starts, at := make([]int, 1, 1+strings.Count(text, "\n")), 0
-	for line := range strings.Lines(text) {
-		for from := 0; ; {
-			found := strings.IndexByte(line[from:], '\r')
-			if from += found + 1; found < 0 || line[from:] == "\n" {
-				break
-			}
-			starts = append(starts, at+from)
-		}
-		if at += len(line); strings.HasSuffix(line, "\n") {
-			starts = append(starts, at)
+	starts := make([]int, 1, 1+strings.Count(text, "\n"))
+	for line := range strings.Lines(syntax.WithLineFeeds(text)) {
+		if strings.HasSuffix(line, "\n") {
+			starts = append(starts, starts[len(starts)-1]+len(line))
 		}
 	}
 	return starts

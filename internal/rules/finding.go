@@ -119,3 +119,8 @@ func (r *Reporter) ReportAt(rule *Rule, at syntax.Location, format string, args 
 
 // Findings returns what was reported, in that order.
 func (r *Reporter) Findings() []*Finding { return r.findings }
+
+// Withdraw takes back the findings so far that pass the test.
+func (r *Reporter) Withdraw(test func(*Finding) bool) {
+	r.findings = slices.DeleteFunc(r.findings, test)
+}

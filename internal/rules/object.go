@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -25,6 +24,34 @@ type Object struct {
 	Aliases []string
 	// Context belongs to the reader that found the object.
 	Context any
+
+	names *[2]*syntax.Node
+}
+
+// Heading returns where a finding about the whole object goes: on its kind.
+func (o *Object) Heading() syntax.Span {
+	if o.TypeSpan.Source != nil {
+		return o.TypeSpan
+	}
+	if kind := o.Root.Entry("kind"); kind != nil {
+		return kind.Mention()
+	}
+	return o.Root.Heading()
+}
+
+// identity returns the object's kind, namespace and name as they are written, valid or not.
+func (o *Object) identity() string {
+	// Searching for them at each finding would be quadratic in a mapping full of mistakes.
+	if o.names == nil {
+		o.names = &[2]*syntax.Node{o.Root.At("metadata", "namespace"), o.Root.At("metadata", "name")}
+	}
+	identity := o.Kind
+	for _, value := range o.names {
+		if identity += "/"; value != nil && !value.Is(syntax.Sensitive) {
+			identity += value.Text
+		}
+	}
+	return identity
 }
 
 // Origin says what kind of text an object comes from.
@@ -43,35 +70,3 @@ const (
 	// Tool is another tool's own file. Its reader sets its Schema, and only its structure is checked.
 	Tool
 )
-
-// Input is a file to be read.
-type Input struct {
-	// Source has no dialect yet; the reader that claims it sets one.
-	Source *syntax.Source
-	// Language is the editor's language id, or "".
-	Language string
-	Catalog  *schema.Catalog
-	Files    files.Reader
-	// Use is nil if no other file is known to use this one.
-	Use Use
-	// Registry is set by Claim.
-	Registry *Registry
-}
-
-// Reader returns nil unless the file is its own. It is asked about every
-// file, so it must decline cheaply.
-type Reader func(*Input) *Unit
-
-// Unit is what a reader found in a file.
-type Unit struct {
-	Objects []*Object
-	// Others counts what Check checks that is no Kubernetes object, such as a Helm release.
-	Others   int
-	Problems []syntax.Problem
-	// Sensitive are values to mask before anything is checked.
-	Sensitive []*syntax.Node
-	// Check, if set, runs once after the objects are checked, on a pass with no object.
-	Check func(*Pass)
-	// Context belongs to the reader, for completion and hover.
-	Context any
-}

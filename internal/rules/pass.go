@@ -124,25 +124,12 @@ func (p *Pass) Mask(node *syntax.Node) {
 	})
 }
 
-// Heading returns where a finding about the whole object goes: on its kind.
-func (o *Object) Heading() syntax.Span {
-	if o.TypeSpan.Source != nil {
-		return o.TypeSpan
-	}
-	if kind := o.Root.Entry("kind"); kind != nil {
-		return kind.Mention()
-	}
-	return o.Root.Heading()
-}
+// Count counts a document that a reader has checked without making an object of it.
+func (p *Pass) Count() { p.outcome.Objects++ }
 
-// identity returns the object's kind, namespace and name as they are written, valid or not.
-func (o *Object) identity() string {
-	identity := o.Kind
-	for _, key := range []string{"namespace", "name"} {
-		identity += "/"
-		if value := o.Root.At("metadata", key); value != nil && !value.Is(syntax.Sensitive) {
-			identity += value.Text
-		}
+// Declare adds to the index an object that the text makes without holding it.
+func (p *Pass) Declare(summary *index.Object) {
+	if summary != nil {
+		p.outcome.Summaries = append(p.outcome.Summaries, summary)
 	}
-	return identity
 }

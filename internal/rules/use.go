@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"slices"
-
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/index"
 )
@@ -48,18 +46,3 @@ func (r *Registry) FindUse(workspace files.Reader, path string, reach Reach) Use
 
 // Use returns what other files say of the one being checked, or nil.
 func (p *Pass) Use() Use { return p.world.Use }
-
-// Withdraw takes back the findings so far that pass the test.
-func (r *Reporter) Withdraw(test func(*Finding) bool) {
-	r.findings = slices.DeleteFunc(r.findings, test)
-}
-
-// Count counts a document that a reader has checked without making an object of it.
-func (p *Pass) Count() { p.outcome.Objects++ }
-
-// Declare adds to the index an object that the text makes without holding it.
-func (p *Pass) Declare(summary *index.Object) {
-	if summary != nil {
-		p.outcome.Summaries = append(p.outcome.Summaries, summary)
-	}
-}

@@ -19,7 +19,7 @@ func (p *Pass) Name(node *syntax.Node) string {
 	for node.Parent != nil && node.Parent.Kind != syntax.Mapping {
 		node = node.Parent
 	}
-	if written := strings.Trim(node.KeySpan.Text(), `"'`); isWord(written) {
+	if written := strings.Trim(node.KeySpan.Text(), `"'`); isWord(written) && !strings.ContainsAny(written, "\"'`") {
 		return written
 	}
 	if isWord(node.Key) {

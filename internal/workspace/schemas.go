@@ -63,7 +63,7 @@ func schemaFiles(given string) ([]string, []error) {
 			paths[i] = strings.TrimSuffix(given, "/") + rest
 		}
 	}
-	return slices.DeleteFunc(paths, func(path string) bool { return engine.IsProgram(engine.File{Path: path}) }), failures
+	return slices.DeleteFunc(paths, func(path string) bool { return engine.File{Path: path}.IsProgram() }), failures
 }
 
 // CatalogHere returns the catalog that checks files in the working directory.

@@ -90,7 +90,7 @@ func stampOf(info fs.FileInfo) savedFile { return savedFile{info.ModTime().UnixN
 func (s *Session) addDependents(changed map[string]bool, known *engine.Knowledge) {
 	programs, governed := false, map[string]bool{}
 	for file := range changed {
-		programs = programs || engine.IsProgram(engine.File{Path: file})
+		programs = programs || engine.File{Path: file}.IsProgram()
 		if governsFolder(path.Base(file)) {
 			governed[path.Dir(file)] = true
 		}
@@ -99,7 +99,7 @@ func (s *Session) addDependents(changed map[string]bool, known *engine.Knowledge
 		return
 	}
 	for file := range s.indexer.saved {
-		depends := programs && engine.IsProgram(engine.File{Path: file}) && len(known.Index.File(file)) > 0
+		depends := programs && engine.File{Path: file}.IsProgram() && len(known.Index.File(file)) > 0
 		for end := len(file); end > 0 && !depends; end = strings.LastIndexByte(file[:end], '/') {
 			depends = governed[file[:end]]
 		}

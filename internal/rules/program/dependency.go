@@ -5,6 +5,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
+
+	"pulumi-k8s-lsp/internal/syntax"
 )
 
 // version returns the versions of a package, such as kubernetes or gcp, that may serve a resource.
@@ -17,12 +19,12 @@ func (r *Resource) version(pkg string) versions {
 	switch {
 	case pinned != "":
 		return parseRange(pinned)
-	case p.Language == YAML:
+	case p.Language == syntax.YAML:
 		return parseRange(p.pinned[pkg])
 	}
 	type key struct {
 		folder, pkg string
-		language    Language
+		language    syntax.Language
 	}
 	return p.project.files.Memo(key{p.project.folder, pkg, p.Language}, func() any {
 		return p.project.dependency(p.Language, pkg)
@@ -30,7 +32,7 @@ func (r *Resource) version(pkg string) versions {
 }
 
 // dependency returns the range that the nearest manifest declares, narrowed by the nearest lock file.
-func (p *project) dependency(language Language, pkg string) versions {
+func (p *project) dependency(language syntax.Language, pkg string) versions {
 	declared, found := versions{0, endless}, false
 	for folder := range ancestors(p.files, p.folder) {
 		if !found {
@@ -49,8 +51,8 @@ func (p *project) dependency(language Language, pkg string) versions {
 	return declared
 }
 
-func (p *project) requirement(language Language, folder, pkg string) (string, bool) {
-	if language == TypeScript {
+func (p *project) requirement(language syntax.Language, folder, pkg string) (string, bool) {
+	if language == syntax.TypeScript {
 		var manifest struct{ Dependencies, DevDependencies, PeerDependencies map[string]string }
 		// A manifest that does not parse declares nothing.
 		_ = json.Unmarshal([]byte(p.read(path.Join(folder, "package.json"))), &manifest)
@@ -72,7 +74,7 @@ func (p *project) requirement(language Language, folder, pkg string) (string, bo
 }
 
 // locked returns the hull of the versions within a range that a folder's lock file holds.
-func (p *project) locked(language Language, folder, pkg string, declared versions) (hull versions, found bool) {
+func (p *project) locked(language syntax.Language, folder, pkg string, declared versions) (hull versions, found bool) {
 	const number = `(\d+\.\d+\.\d+)`
 	locks := [][2]string{
 		{"package-lock.json", `"(?:node_modules/)?@pulumi/` + pkg + `": \{\s*"version": "` + number},
@@ -80,7 +82,7 @@ func (p *project) locked(language Language, folder, pkg string, declared version
 		{"pnpm-lock.yaml", `@pulumi/` + pkg + `[@/]` + number},
 		{"bun.lock", `"@pulumi/` + pkg + `@` + number},
 	}
-	if language == Python {
+	if language == syntax.Python {
 		table := `(?m)^name = "pulumi[-_]` + pkg + `"\s+version = "` + number
 		locks = [][2]string{
 			{"uv.lock", table}, {"poetry.lock", table}, {"pdm.lock", table},

@@ -15,7 +15,7 @@ func checkProgramObject(pass *rules.Pass, root *syntax.Node) {
 	if body.Get("resources").Empty() || pass.Object.Origin == rules.Patch {
 		return
 	}
-	p := newProgram(YAML, pass.Catalog, pass.Files, pass.Source.Path)
+	p := newProgram(syntax.YAML, pass.Catalog, pass.Files, pass.Source.Path)
 	p.group, p.project.packages = rules.Operator, !body.Get("packages").Empty()
 	p.project.settings = sync.OnceValue(func() *settings { return stackSettings(pass, root) })
 	r := &yamlReader{Program: p}

@@ -19,7 +19,7 @@ var pathOptions = []string{"ignoreChanges", "replaceOnChanges", "hideDiffs"}
 func (r *Resource) propertyPath(item *syntax.Node) interpolation.Path {
 	text, _ := item.Str()
 	// Python translates an entry only if all of it is one top-level name.
-	if r.Program.Language == Python && !strings.ContainsAny(text, ".[") {
+	if r.Program.Language == syntax.Python && !strings.ContainsAny(text, ".[") {
 		if field := pythonField(r.inputType(), text); field != nil {
 			text = field.Name
 		} else if r.inputType() == nil {

@@ -58,19 +58,9 @@ func rule(id string, severity rules.Severity) *rules.Rule {
 	return &rules.Rule{ID: id, Group: rules.Program, Severity: severity}
 }
 
-// Language is what a program is written in.
-type Language uint8
-
-// The languages. JavaScript counts as TypeScript.
-const (
-	YAML Language = iota
-	TypeScript
-	Python
-)
-
 // Program is what was found in one file. It is the Context of the file's unit.
 type Program struct {
-	Language Language
+	Language syntax.Language
 	// Resources has one for each time that a constructor is reached.
 	Resources []*Resource
 	// Document is a YAML program as it is written, and Scopes its names: first the
@@ -101,7 +91,7 @@ type Program struct {
 	pinned map[string]string
 }
 
-func newProgram(language Language, catalog *schema.Catalog, reader files.Reader, file string) *Program {
+func newProgram(language syntax.Language, catalog *schema.Catalog, reader files.Reader, file string) *Program {
 	return &Program{
 		Language: language, catalog: catalog, project: newProject(reader, file),
 		flows: map[*script.Value]*flow{}, secrecy: map[secrecyKey]*cause{}, pinned: map[string]string{},

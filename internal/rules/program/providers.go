@@ -117,7 +117,7 @@ func (r *Resource) identify(beside *syntax.Node, cluster *Resource) []syntax.Edi
 		return nil
 	}
 	var id any
-	if r.Program.Language == YAML {
+	if r.Program.Language == syntax.YAML {
 		id = expression("${" + cluster.key + ".id}")
 	} else if name := script.NameOf(beside, func(v *script.Value) bool { return v == cluster.value }); name != "" && !beside.Is(syntax.Merged) {
 		id = script.Code(name + ".id")

@@ -51,11 +51,11 @@ func (r *Resource) resolve() {
 func (r *Resource) resolveHandWritten(token, successor string) {
 	r.Token = token
 	switch {
-	case r.Program.Language == YAML && successor == "":
+	case r.Program.Language == syntax.YAML && successor == "":
 		r.Program.note(r, func(pass *rules.Pass) {
 			pass.ReportSpan(unsupportedType, nil, r.TypeSpan, "Pulumi YAML has no %s; put the object under objs of a %s", lastPart(token), configGroupToken)
 		})
-	case r.Program.Language == YAML:
+	case r.Program.Language == syntax.YAML:
 		r.Program.note(r, func(pass *rules.Pass) {
 			pass.ReportSpan(unsupportedType, nil, r.TypeSpan, "Pulumi YAML cannot create %s; use %s", token, successor).
 				Suggest("Change to "+successor, r.retype(successor))
@@ -166,13 +166,13 @@ func sdkPath(token string) string {
 // retype returns the edits that give a resource another type.
 func (r *Resource) retype(token string) []syntax.Edit {
 	old := r.Token
-	if r.Program.Language != YAML {
+	if r.Program.Language != syntax.YAML {
 		old, token = "."+sdkPath(old), "."+sdkPath(token)
 	}
 	at := r.TypeSpan
 	start := strings.Index(strings.ToLower(at.Text()), strings.ToLower(old))
 	// Python's Args classes name the old version too.
-	if start < 0 || r.Program.Language == Python || len(strings.ToLower(at.Text())) != len(at.Text()) {
+	if start < 0 || r.Program.Language == syntax.Python || len(strings.ToLower(at.Text())) != len(at.Text()) {
 		return nil
 	}
 	return []syntax.Edit{at.Source.Span(at.Start+start, at.Start+start+len(old)).Replace(token)}

@@ -109,13 +109,13 @@ func (h *host) libraryCall(call *script.Call, pkg string, path []string) *script
 		return &script.Value{}
 	}
 	name := path[len(path)-1]
-	isClass := call.New || h.Language == Python && name != "" && name[0] >= 'A' && name[0] <= 'Z'
+	isClass := call.New || h.Language == syntax.Python && name != "" && name[0] >= 'A' && name[0] <= 'Z'
 	switch {
 	case pkg == "pulumi":
 		return h.coreCall(call, h.outputName(name), path)
-	case h.Language == Python && strings.HasSuffix(name, "ArgsDict"):
+	case h.Language == syntax.Python && strings.HasSuffix(name, "ArgsDict"):
 		return call.Keywords
-	case h.Language == Python && (strings.HasSuffix(name, "Args") || strings.HasSuffix(name, "Opts")):
+	case h.Language == syntax.Python && (strings.HasSuffix(name, "Args") || strings.HasSuffix(name, "Opts")):
 		if pkg == generatedLibrary[1:] {
 			return &script.Value{}
 		}

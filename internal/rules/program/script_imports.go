@@ -15,7 +15,7 @@ import (
 func (h *host) Import(from *script.File, module string) (*script.File, []string) {
 	var file string
 	var library []string
-	if h.Language == Python {
+	if h.Language == syntax.Python {
 		file, library = h.findPython(from.Source.Path, module), pythonLibrary(module)
 	} else {
 		file, library = h.findTypeScript(from.Source.Path, module), typeScriptLibrary(module)

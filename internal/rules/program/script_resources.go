@@ -34,7 +34,7 @@ func (h *host) construct(call *script.Call, token string) *script.Value {
 	c := &construction{Resource: r, name: call.Arg(0, "resource_name"), inputs: call.Arg(1, ""), options: call.Arg(2, "opts")}
 	if token == componentToken {
 		c.name, c.inputs, c.options = call.Arg(1, "name"), &script.Entry{Value: &script.Value{}}, call.Arg(3, "opts")
-	} else if h.Language == Python {
+	} else if h.Language == syntax.Python {
 		c.sortPythonArguments(call)
 	}
 	h.made = append(h.made, c)

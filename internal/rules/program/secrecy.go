@@ -79,7 +79,7 @@ func (p *Program) firstSecret(n *syntax.Node) (found *syntax.Node) {
 // secrecyOf returns why one of the resource's outputs is secret, or nil.
 func (r *Resource) secrecyOf(path []string) *cause {
 	// TypeScript and Python track a whole top-level output, and YAML each leaf.
-	if r.Program.Language != YAML {
+	if r.Program.Language != syntax.YAML {
 		path = path[:1]
 	}
 	p, key := r.Program, secrecyKey{r, strings.Join(path, "\x00")}
@@ -107,7 +107,7 @@ func (r *Resource) findSecrecy(path []string) *cause {
 		return &cause{r, "additionalSecretOutputs lists metadata", "take it off that list", listed}
 	case listed != nil, r.is("", "Secret") && (path[0] == "data" || path[0] == "stringData"):
 		return plainSecret
-	case isMetadata && r.Program.Language != YAML:
+	case isMetadata && r.Program.Language != syntax.YAML:
 		return r.metadataTaint()
 	case isMetadata && r.is("", "Secret"):
 		return nil

@@ -69,7 +69,7 @@ func (r *Resource) reportMasking(pass *rules.Pass, n *syntax.Node, c *cause, mas
 // reportSecret reports where a secret enters a value, or on the argument that carries it there.
 func (r *Resource) reportSecret(pass *rules.Pass, rule *rules.Rule, n *syntax.Node, format string, args ...any) *rules.Finding {
 	at, carrier := placeOf(n), r.Program.flowOf(n).carrier.FirstLine()
-	if carrier.Source == nil || r.Program.Language == YAML && !n.Span.Holds(carrier) {
+	if carrier.Source == nil || r.Program.Language == syntax.YAML && !n.Span.Holds(carrier) {
 		return pass.ReportSpan(rule, n, at, format, args...)
 	}
 	finding := pass.ReportSpan(rule, n, carrier, format, args...)
@@ -81,7 +81,7 @@ func (r *Resource) reportSecret(pass *rules.Pass, rule *rules.Rule, n *syntax.No
 
 // unsecret returns the edits that clear the secrecy of a value.
 func (p *Program) unsecret(n *syntax.Node) []syntax.Edit {
-	if p.Language == YAML {
+	if p.Language == syntax.YAML {
 		at := placeOf(n)
 		if written := expansionOf(n).entry; written.Kind == syntax.String && at == written.Span && !strings.ContainsAny(written.Text, `"\`) {
 			return []syntax.Edit{at.Replace(`{"fn::unsecret": "` + written.Text + `"}`)}
@@ -92,7 +92,7 @@ func (p *Program) unsecret(n *syntax.Node) []syntax.Edit {
 	switch {
 	case library == "" || p.flowOf(n).carrier.Source != nil:
 		return nil
-	case p.Language == Python:
+	case p.Language == syntax.Python:
 		library += ".Output"
 	}
 	return script.Surround(n, library+".unsecret(", ")")

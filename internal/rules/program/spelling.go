@@ -18,9 +18,9 @@ func (r *Resource) respell() {
 	switch {
 	case strings.HasPrefix(r.Token, customResourceToken):
 		s.root = r.customResourceType()
-	case r.Program.Language == YAML && r.kind() != "CustomResourceDefinition":
+	case r.Program.Language == syntax.YAML && r.kind() != "CustomResourceDefinition":
 		return
-	case s.root == nil && r.Program.Language == Python && !isKubernetes(r.Token):
+	case s.root == nil && r.Program.Language == syntax.Python && !isKubernetes(r.Token):
 		r.Inputs.Visit(func(n *syntax.Node) { n.Key = python.Camel(n.Key) })
 		return
 	}
@@ -77,7 +77,7 @@ func (s speller) respell(n *syntax.Node, t *schema.Type) {
 
 // respellKey returns the type of an entry's value, if that can be told.
 func (s speller) respellKey(entry *syntax.Node, t *schema.Type) *schema.Type {
-	isPython, isKeyword := s.Program.Language == Python, entry.Parent.Style == syntax.Call
+	isPython, isKeyword := s.Program.Language == syntax.Python, entry.Parent.Style == syntax.Call
 	field := sdkField(t, entry.Key)
 	if field != nil && isKeyword && python.Name(field.Name) != entry.Key {
 		s.noteKeyword(entry, field.Name)
@@ -167,7 +167,7 @@ func pythonField(t *schema.Type, key string) *schema.Field {
 
 // outputName returns the camelCase form of a name that a program reads.
 func (p *Program) outputName(name string) string {
-	if p.Language == Python {
+	if p.Language == syntax.Python {
 		return python.Camel(name)
 	}
 	return name
@@ -175,7 +175,7 @@ func (p *Program) outputName(name string) string {
 
 // spell returns a name for a message.
 func (p *Program) spell(name string) string {
-	if p.Language == Python {
+	if p.Language == syntax.Python {
 		return python.Name(name)
 	}
 	return name

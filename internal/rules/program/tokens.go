@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
 )
 
 // The tokens that are no Kubernetes kind.
@@ -73,7 +74,7 @@ func (p *Program) builtInKind(apiVersion, name string) *schema.Kind {
 	if group, _ := schema.SplitAPIVersion(apiVersion); !p.catalog.IsBuiltInGroup(group) {
 		return nil
 	}
-	if kind := p.catalog.Kind(apiVersion, name); kind != nil || p.Language != YAML {
+	if kind := p.catalog.Kind(apiVersion, name); kind != nil || p.Language != syntax.YAML {
 		return kind
 	}
 	for _, kind := range p.project.kinds(p.catalog) {

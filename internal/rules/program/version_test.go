@@ -5,6 +5,7 @@ import (
 	"testing/fstest"
 
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/syntax"
 )
 
 func between(low, high string) versions {
@@ -34,21 +35,21 @@ func TestDependency(t *testing.T) {
 	const manifest = `{"dependencies": {"@pulumi/kubernetes": "^3.0.0"}}`
 	three, locked := between("3", "4"), between("3.30.2", "3.30.3")
 	for _, test := range []struct {
-		language   Language
+		language   syntax.Language
 		name, text string
 		want       versions
 	}{
-		{TypeScript, "other.json", "", three},
-		{TypeScript, "package-lock.json", "{\"node_modules/@pulumi/kubernetes\": {\n  \"version\": \"3.30.2\"}}", locked},
-		{TypeScript, "yarn.lock", "\"@pulumi/kubernetes@^3.0.0\":\n  version \"3.30.2\"\n\"@pulumi/kubernetes@^4.0.0\":\n  version \"4.1.0\"\n", locked},
-		{TypeScript, "pnpm-lock.yaml", "  '@pulumi/kubernetes@3.30.2':\n  '@pulumi/kubernetesx@3.1.0':\n", locked},
-		{Python, "requirements.txt", "# pulumi-kubernetes==1.0\npulumi-kubernetes-cert-manager==0.2.0\npulumi_kubernetes >=3, <4 ; python_version > '3'\n", three},
-		{Python, "requirements.txt", "pulumi-kubernetes==3.30.2\r\n", locked},
-		{Python, "requirements.txt", "pulumi-kubernetes\n", newest},
-		{Python, "pyproject.toml", "pulumi-kubernetes = \"^3.0\"\n", three},
-		{Python, "pyproject.toml", "pulumi-kubernetes = { version = \"^3.0\" }\n", three},
-		{Python, "pyproject.toml", "dependencies = [\"pulumi>=1\", \"pulumi-kubernetes (>=3,<4)\"]\n", three},
-		{Python, "poetry.lock", "name = \"pulumi-kubernetes\"\nversion = \"3.30.2\"\n", locked},
+		{syntax.TypeScript, "other.json", "", three},
+		{syntax.TypeScript, "package-lock.json", "{\"node_modules/@pulumi/kubernetes\": {\n  \"version\": \"3.30.2\"}}", locked},
+		{syntax.TypeScript, "yarn.lock", "\"@pulumi/kubernetes@^3.0.0\":\n  version \"3.30.2\"\n\"@pulumi/kubernetes@^4.0.0\":\n  version \"4.1.0\"\n", locked},
+		{syntax.TypeScript, "pnpm-lock.yaml", "  '@pulumi/kubernetes@3.30.2':\n  '@pulumi/kubernetesx@3.1.0':\n", locked},
+		{syntax.Python, "requirements.txt", "# pulumi-kubernetes==1.0\npulumi-kubernetes-cert-manager==0.2.0\npulumi_kubernetes >=3, <4 ; python_version > '3'\n", three},
+		{syntax.Python, "requirements.txt", "pulumi-kubernetes==3.30.2\r\n", locked},
+		{syntax.Python, "requirements.txt", "pulumi-kubernetes\n", newest},
+		{syntax.Python, "pyproject.toml", "pulumi-kubernetes = \"^3.0\"\n", three},
+		{syntax.Python, "pyproject.toml", "pulumi-kubernetes = { version = \"^3.0\" }\n", three},
+		{syntax.Python, "pyproject.toml", "dependencies = [\"pulumi>=1\", \"pulumi-kubernetes (>=3,<4)\"]\n", three},
+		{syntax.Python, "poetry.lock", "name = \"pulumi-kubernetes\"\nversion = \"3.30.2\"\n", locked},
 	} {
 		reader := files.FromFS(fstest.MapFS{"app/package.json": {Data: []byte(manifest)}, test.name: {Data: []byte(test.text)}})
 		if got := newProject(reader, "/app/main").dependency(test.language, "kubernetes"); got != test.want {

@@ -48,7 +48,7 @@ func (p *Program) reword(pass *rules.Pass) {
 // fateOf says what becomes of a field in the wrong place, where no tool of the user's would tell.
 func (r *Resource) fateOf(stray *syntax.Node) string {
 	switch {
-	case r.Program.Language == YAML || r.Inline || r.Object == nil || r.Object.Schema == nil:
+	case r.Program.Language == syntax.YAML || r.Inline || r.Object == nil || r.Object.Schema == nil:
 		return ""
 	case stray.Container() != nil && stray.Container().Style == syntax.Call:
 		return "; here Python raises a TypeError"
@@ -62,9 +62,9 @@ func (r *Resource) fateOf(stray *syntax.Node) string {
 func (p *Program) conversion(message string) string {
 	switch {
 	case strings.HasSuffix(message, "must be a string, but is a number"), strings.HasSuffix(message, "must be a string, but is a boolean"):
-		return "; convert it with " + [...]string{YAML: "fn::toJSON", TypeScript: "String()", Python: "str()"}[p.Language]
+		return "; convert it with " + [...]string{syntax.YAML: "fn::toJSON", syntax.TypeScript: "String()", syntax.Python: "str()"}[p.Language]
 	case strings.HasSuffix(message, "must be a whole number, but is a string"):
-		return "; " + [...]string{YAML: "use one ${…} of type integer, with no other text", TypeScript: "convert it with Number()", Python: "convert it with int()"}[p.Language]
+		return "; " + [...]string{syntax.YAML: "use one ${…} of type integer, with no other text", syntax.TypeScript: "convert it with Number()", syntax.Python: "convert it with int()"}[p.Language]
 	}
 	return ""
 }

@@ -40,7 +40,7 @@ func readYAML(input *rules.Input) *rules.Unit {
 		}
 		return nil
 	}
-	p := newProgram(YAML, input.Catalog, input.Files, source.Path)
+	p := newProgram(syntax.YAML, input.Catalog, input.Files, source.Path)
 	document, projectFile := result.Roots[0], result.Roots[0]
 	if isMain {
 		projectFile = p.project.settings().document

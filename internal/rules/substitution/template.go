@@ -40,12 +40,8 @@ func readTemplate(input *rules.Input) *rules.Unit {
 
 // IsYAML reports whether a file could be YAML, rendered or not: any but a program or a Pulumi project.
 func IsYAML(input *rules.Input) bool {
-	name := path.Base(input.Source.Path)
-	switch strings.ToLower(path.Ext(name)) {
-	case ".ts", ".tsx", ".mts", ".cts", ".js", ".mjs", ".cjs", ".py":
-		return false
-	}
-	return !strings.HasPrefix(name, "Pulumi.") && !strings.Contains(input.Language, "script") && input.Language != "python"
+	file := input.Source.Path
+	return syntax.LanguageOf(file, input.Language) == syntax.YAML && !strings.HasPrefix(path.Base(file), "Pulumi.")
 }
 
 // isRendered reports whether a file's name or project says that it is a template, so that it needs no warning.

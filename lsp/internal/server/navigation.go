@@ -7,7 +7,6 @@ import (
 	"go.lsp.dev/protocol"
 
 	"pulumi-k8s-lsp/internal/assist"
-	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -40,7 +39,7 @@ func (s *server) locate(ctx context.Context, at protocol.TextDocumentPositionPar
 }
 
 // isProgram reports whether the document's language has a server of its own, which navigates it.
-func (v *view) isProgram() bool { return engine.IsProgram(v.document.File) }
+func (v *view) isProgram() bool { return v.document.IsProgram() }
 
 func (s *server) prepareRename(ctx context.Context, params *protocol.PrepareRenameParams) (prepared any, err error) {
 	v, err := s.begin(ctx, params.TextDocument.URI)

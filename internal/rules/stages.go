@@ -1,0 +1,150 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/index"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// check takes an object through every stage. Only a listed object is counted and indexed.
+func (p *Pass) check(object *Object, listed bool) {
+	outer := p.Object
+	p.Object = object
+	defer func() { p.Object = outer }()
+
+	if object.Origin == Tool {
+		p.checkStructure(object.Schema.Type(), nil)
+		p.Count()
+		return
+	}
+	object.Schema = p.SchemaOf(TypeName{object.APIVersion, object.Kind})
+	p.maskSecret()
+	for _, prepare := range p.registry.prepare {
+		prepare(p)
+	}
+	if object.Skip {
+		return
+	}
+	checkable := p.registry.structure.Kind(p)
+	if object.Skip {
+		return
+	}
+	if p.world.Checked != nil {
+		p.world.Checked(object)
+	}
+	group, _ := schema.SplitAPIVersion(object.APIVersion)
+	if listed && object.Origin != Patch && object.Kind == "CustomResourceDefinition" && object.APIVersion == "apiextensions.k8s.io/v1" {
+		p.outcome.Definitions = append(p.outcome.Definitions, schema.ReadCRD(object.Root, p.Source.Path)...)
+	}
+	var root *schema.Type
+	if checkable && object.Schema != nil {
+		root = object.Schema.Type()
+	}
+	if root != nil {
+		p.checkAgainst(root, group)
+	}
+	if !listed {
+		return
+	}
+	p.outcome.Objects++
+	if checkable && root == nil {
+		p.outcome.Unchecked = append(p.outcome.Unchecked, TypeName{strings.Clone(object.APIVersion), strings.Clone(object.Kind)})
+	}
+	if object.Origin != Patch && object.Kind != "" {
+		if summary := index.Summarize(object.Root, group, object.Kind); summary != nil {
+			summary.Conditional = object.Origin != Manifest
+			p.Declare(summary)
+			for _, alias := range object.Aliases {
+				p.Declare(summary.Renamed(alias))
+			}
+		}
+	}
+}
+
+// SchemaOf prefers supplied schemas to the workspace's CRDs, and those to the bundle.
+func (p *Pass) SchemaOf(name TypeName) *schema.Kind {
+	if name.APIVersion == "" || name.Kind == "" {
+		return nil
+	}
+	if !p.Catalog.Supplied(name.APIVersion, name.Kind) {
+		if defined := p.lookUp(name); defined != nil {
+			return defined
+		}
+	}
+	return p.Catalog.Kind(name.APIVersion, name.Kind)
+}
+
+// OtherVersion returns a version of the object's kind that a CRD in the workspace serves, or nil.
+func (p *Pass) OtherVersion() *schema.Kind {
+	return p.lookUp(TypeName{p.Object.APIVersion, p.Object.Kind}.AnyVersion())
+}
+
+func (p *Pass) lookUp(name TypeName) *schema.Kind {
+	if group, _ := schema.SplitAPIVersion(name.APIVersion); p.Catalog.IsBuiltInGroup(group) {
+		return nil
+	}
+	lookup := Lookup{TypeName: name}
+	if p.world.Definition != nil {
+		lookup.Found = p.world.Definition(name.APIVersion, name.Kind, p.Source.Path)
+	}
+	p.outcome.Lookups = append(p.outcome.Lookups, lookup)
+	return lookup.Found
+}
+
+// room is what the checking of one object hands on to the next.
+type room struct {
+	mappings []Typed
+	// checks caches Registry.checksOn.
+	checks map[*schema.Type][]Check
+}
+
+func (p *Pass) checkAgainst(root *schema.Type, group string) {
+	object := p.Object
+	start := len(p.findings)
+	room := p.registry.rooms.Get().(*room)
+	mappings := p.checkStructure(root, room.mappings[:0])
+	defer func() {
+		clear(mappings)
+		room.mappings = mappings
+		p.registry.rooms.Put(room)
+	}()
+	structural := len(p.findings)
+
+	type delayed struct {
+		run  func(*Pass, *syntax.Node)
+		node *syntax.Node
+	}
+	late := make([]delayed, 0, 8)
+	for _, at := range mappings {
+		if object.Schema.Custom || at.Dropped || at.Type.Name == "" {
+			continue
+		}
+		checks, cached := room.checks[at.Type]
+		if !cached {
+			checks = p.registry.checksOn(at.Type.Name)
+			room.checks[at.Type] = checks
+		}
+		for _, check := range checks {
+			switch {
+			case !at.Node.Present():
+			case check.Late:
+				late = append(late, delayed{check.Run, at.Node})
+			default:
+				check.Run(p, at.Node)
+			}
+		}
+	}
+	for _, check := range slices.Backward(late) {
+		check.run(p, check.node)
+	}
+	for _, check := range p.registry.onAny {
+		check.Run(p, object.Root)
+	}
+	for _, check := range p.registry.onKind[groupKind{group, object.Kind}] {
+		check.Run(p, object.Root)
+	}
+	p.applyTolerance(p.findings[start:structural], p.findings[structural:])
+}
