@@ -27,6 +27,9 @@ const (
 	PastedInValue
 )
 
+// RenderFirst opens every message about a template that nothing is known to render.
+const RenderFirst = "this looks like a template, which Kubernetes cannot read; render it first"
+
 // Problem is a mistake that a reader met and read past.
 type Problem struct {
 	Fault   Fault

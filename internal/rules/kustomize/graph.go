@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"pulumi-k8s-lsp/internal/files"
-	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
@@ -22,7 +21,8 @@ type graph struct {
 	uses      map[string]*use
 	// variables holds the names of all vars, since one may be declared anywhere in a build.
 	variables map[string]bool
-	complete  bool
+	// complete is false if the search gave up, which leaves the graph empty.
+	complete bool
 }
 
 // layer is one kustomization.
@@ -36,81 +36,6 @@ type layer struct {
 	includers  []*layer
 	components []*layer
 	changes    func() []change
-}
-
-// use is what kustomizations make of one file. With neither owners nor targets, it is no manifest.
-type use struct {
-	// owners list the file as a resource.
-	owners []*layer
-	// deployers are the Flux Kustomizations that build it.
-	deployers []*layer
-	// targets has one for each time that the file is listed as a patch, nil where none is given.
-	targets []*syntax.Node
-}
-
-// unlisted is the use of a patch that no kustomization lists at present.
-var unlisted = &use{targets: []*syntax.Node{nil}}
-
-type (
-	nearKey  string
-	graphKey string
-)
-
-func findUse(workspace files.Reader, file string, reach rules.Reach) rules.Use {
-	if found := listedUse(workspace, file, reach); found != nil {
-		return found
-	}
-	return nil
-}
-
-func listedUse(workspace files.Reader, file string, reach rules.Reach) *use {
-	folder := files.Folder(file)
-	nearest := nearestLayer(workspace, folder)
-	if reach == rules.Near && (nearest == "" || slices.Contains(fileNames, path.Base(file))) {
-		return nil
-	}
-	g := graphAround(workspace, folder)
-	if found := g.uses[file]; found != nil {
-		return found
-	}
-	if own := g.layers[nearest]; own != nil {
-		return own.guessUse(strings.TrimPrefix(file[len(nearest):], "/"))
-	}
-	return nil
-}
-
-// nearestLayer returns the nearest folder at or above one that has a kustomization, or "".
-func nearestLayer(workspace files.Reader, folder string) string {
-	return workspace.Memo(nearKey(folder), func() any {
-		switch parent := files.Folder(folder); {
-		case fileIn(workspace, folder) != "":
-			return folder
-		case parent != folder && strings.Contains(parent, "/"):
-			return nearestLayer(workspace, parent)
-		}
-		return ""
-	}).(string)
-}
-
-// guessUse is for a file below the layer that nothing lists. Such files often wait in a comment to be switched on.
-func (l *layer) guessUse(name string) *use {
-	if lower := strings.ToLower(name); strings.Contains(strings.ReplaceAll(lower, "dispatch", ""), "patch") {
-		return unlisted
-	}
-	section := ""
-	for line := range strings.Lines(l.root.Span.Source.Text) {
-		content := strings.Trim(line, "# \r\n")
-		if key, isKey := strings.CutSuffix(content, ":"); isKey && kustomizationKind.Type().Field(key) != nil {
-			section = key
-		}
-		if strings.HasPrefix(content, "-") && (strings.HasSuffix(content, " "+name) || strings.HasSuffix(content, " ./"+name)) {
-			if strings.HasPrefix(section, "patches") {
-				return unlisted
-			}
-			return l.commented
-		}
-	}
-	return nil
 }
 
 func layerAt(workspace files.Reader, folder string) *layer {
@@ -136,6 +61,8 @@ func graphAround(workspace files.Reader, folder string) *graph {
 	return graphBelow(workspace, above[min(2, len(above)-1)])
 }
 
+type graphKey string
+
 func graphBelow(workspace files.Reader, top string) *graph {
 	return workspace.Memo(graphKey(top), func() any {
 		return sync.OnceValue(func() *graph { return newGraph(workspace, top) })
@@ -146,14 +73,14 @@ func newGraph(workspace files.Reader, top string) *graph {
 	g := &graph{workspace: workspace, layers: map[string]*layer{}, uses: map[string]*use{}, variables: map[string]bool{}}
 	var layers []*layer
 	queue := []string{top}
-	var homes []string
+	var kustomized []string
 	for i := 0; i < len(queue); i++ {
 		if len(queue) > maxFolders {
 			return g
 		}
 		entries, _ := workspace.List(queue[i])
 		if nameAmong(entries) != "" {
-			homes = append(homes, queue[i])
+			kustomized = append(kustomized, queue[i])
 		}
 		for _, entry := range entries {
 			if entry.IsFolder && !entry.IsLink && !isCache(entry.Name) {
@@ -161,7 +88,7 @@ func newGraph(workspace files.Reader, top string) *graph {
 			}
 		}
 	}
-	for _, folder := range homes {
+	for _, folder := range kustomized {
 		file := fileIn(workspace, folder)
 		text, _ := workspace.Read(file)
 		if root, _ := parseKustomization(&syntax.Source{Path: file, Text: text}); root != nil {
@@ -230,6 +157,7 @@ func (g *graph) link(l *layer) {
 	}
 	for _, generator := range slices.Concat(root.Get("configMapGenerator").Elements(), root.Get("secretGenerator").Elements()) {
 		for _, file := range generator.Get("files").Elements() {
+			// Such a file is data, even if it looks like a manifest.
 			g.useOf(l, file.Text[strings.IndexByte(file.Text, '=')+1:])
 		}
 	}

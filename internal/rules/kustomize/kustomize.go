@@ -7,7 +7,6 @@ package kustomize
 import (
 	"embed"
 	"slices"
-	"strings"
 
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -90,32 +89,6 @@ func readAsKustomize(root *syntax.Node) {
 	for _, annotation := range root.At("metadata", "annotations").Entries() {
 		if annotation.Scalar() && annotation.Kind != syntax.String {
 			keep(annotation)
-		}
-	}
-}
-
-// checkInlinePatches checks the patches that Flux's and Argo CD's objects hand to kustomize.
-func checkInlinePatches(p *rules.Pass) {
-	var holders []*syntax.Node
-	switch object := p.Object; {
-	case object.Kind == "Kustomization" && strings.HasPrefix(object.APIVersion, fluxGroup+"/"):
-		holders = append(holders, object.Root.Get("spec"))
-	case object.Kind == "FluxInstance" && strings.HasPrefix(object.APIVersion, "fluxcd.controlplane.io/"):
-		holders = append(holders, object.Root.At("spec", "kustomize"))
-	case object.Kind == "HelmRelease" && strings.HasPrefix(object.APIVersion, "helm.toolkit.fluxcd.io/"):
-		// The chart that installs Flux itself makes a FluxInstance of these values.
-		holders = append(holders, object.Root.At("spec", "values", "instance", "kustomize"))
-		for _, renderer := range object.Root.At("spec", "postRenderers").Elements() {
-			holders = append(holders, renderer.Get("kustomize"))
-		}
-	case object.Kind == "Application" && strings.HasPrefix(object.APIVersion, "argoproj.io/"):
-		for _, source := range append(slices.Clone(object.Root.At("spec", "sources").Elements()), object.Root.At("spec", "source")) {
-			holders = append(holders, source.Get("kustomize"))
-		}
-	}
-	for _, holder := range holders {
-		for _, item := range holder.Get("patches").Elements() {
-			checkInline(p, item.Get("patch"), item.Get("target"))
 		}
 	}
 }

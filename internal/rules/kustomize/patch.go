@@ -132,3 +132,29 @@ func onlyGroup(p *rules.Pass, kind string) string {
 
 // isPattern reports whether a selector's text is a regular expression or a variable, rather than one name.
 func isPattern(text string) bool { return strings.ContainsAny(text, `*+?|()[]{}^$\`) }
+
+// checkInlinePatches checks the patches that Flux's and Argo CD's objects hand to kustomize.
+func checkInlinePatches(p *rules.Pass) {
+	var holders []*syntax.Node
+	switch object := p.Object; {
+	case object.Kind == "Kustomization" && strings.HasPrefix(object.APIVersion, fluxGroup+"/"):
+		holders = append(holders, object.Root.Get("spec"))
+	case object.Kind == "FluxInstance" && strings.HasPrefix(object.APIVersion, "fluxcd.controlplane.io/"):
+		holders = append(holders, object.Root.At("spec", "kustomize"))
+	case object.Kind == "HelmRelease" && strings.HasPrefix(object.APIVersion, "helm.toolkit.fluxcd.io/"):
+		// The chart that installs Flux itself makes a FluxInstance of these values.
+		holders = append(holders, object.Root.At("spec", "values", "instance", "kustomize"))
+		for _, renderer := range object.Root.At("spec", "postRenderers").Elements() {
+			holders = append(holders, renderer.Get("kustomize"))
+		}
+	case object.Kind == "Application" && strings.HasPrefix(object.APIVersion, "argoproj.io/"):
+		for _, source := range append(slices.Clone(object.Root.At("spec", "sources").Elements()), object.Root.At("spec", "source")) {
+			holders = append(holders, source.Get("kustomize"))
+		}
+	}
+	for _, holder := range holders {
+		for _, item := range holder.Get("patches").Elements() {
+			checkInline(p, item.Get("patch"), item.Get("target"))
+		}
+	}
+}

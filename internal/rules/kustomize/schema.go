@@ -8,27 +8,10 @@ import (
 	"pulumi-k8s-lsp/internal/schema"
 )
 
-const group = "kustomize.config.k8s.io"
+const kustomizeGroup = "kustomize.config.k8s.io"
 
 // kustomizationKind describes the fields that kustomize 5 reads.
-var kustomizationKind = &schema.Kind{Group: group, Version: "v1beta1", Kind: "Kustomization", Custom: true, Served: true, Type: sync.OnceValue(kustomizationType)}
-
-// replacedBy names the successor of each deprecated field.
-func replacedBy(field string) string {
-	switch field {
-	case "bases":
-		return "resources"
-	case "commonLabels":
-		return "labels"
-	case "imageTags":
-		return "images"
-	case "patchesJson6902", "patchesStrategicMerge":
-		return "patches"
-	case "vars":
-		return "replacements"
-	}
-	return ""
-}
+var kustomizationKind = &schema.Kind{Group: kustomizeGroup, Version: "v1beta1", Kind: "Kustomization", Custom: true, Served: true, Type: sync.OnceValue(kustomizationType)}
 
 func kustomizationType() *schema.Type {
 	text, flag, number := &schema.Type{Shape: schema.String}, &schema.Type{Shape: schema.Boolean}, &schema.Type{Shape: schema.Integer}
@@ -54,7 +37,7 @@ func kustomizationType() *schema.Type {
 	order := object(fields(enum("legacy", "fifo"), "order"), fields(object(fields(texts, "orderFirst orderLast")), "legacySortOptions"))
 
 	return object([]*schema.Field{
-		documented("apiVersion", enum(group+"/v1beta1", group+"/v1alpha1"), "v1beta1 for a Kustomization, v1alpha1 for a Component. It may be left out."),
+		documented("apiVersion", enum(kustomizeGroup+"/v1beta1", kustomizeGroup+"/v1alpha1"), "v1beta1 for a Kustomization, v1alpha1 for a Component. It may be left out."),
 		documented("kind", enum("Kustomization", "Component"), "A Component changes the resources of whichever kustomization includes it."),
 		documented("metadata", object(fields(text, "name namespace"), fields(pairs, "labels annotations")), "Describes this file. It does not reach the output."),
 		documented("resources", texts, "Manifests, folders with a kustomization, or URLs of either, to build from."),
@@ -96,6 +79,23 @@ func documented(name string, t *schema.Type, doc string) *schema.Field {
 		doc += " Deprecated: use " + successor + "."
 	}
 	return &schema.Field{Name: name, Type: t, Deprecated: replacedBy(name) != "", Doc: func() string { return doc }}
+}
+
+// replacedBy names the successor of each deprecated field.
+func replacedBy(field string) string {
+	switch field {
+	case "bases":
+		return "resources"
+	case "commonLabels":
+		return "labels"
+	case "imageTags":
+		return "images"
+	case "patchesJson6902", "patchesStrategicMerge":
+		return "patches"
+	case "vars":
+		return "replacements"
+	}
+	return ""
 }
 
 // fields returns one field of a type for each word of names.

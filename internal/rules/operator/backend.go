@@ -32,7 +32,7 @@ func (w *workspace) checkBackend() {
 
 var backendSchemes = []string{"s3", "gs", "azblob", "file", "postgres", "https"}
 
-// resolveBackend never repeats the URL, which may hold a password.
+// resolveBackend also reports a bad URL, but never repeats it, since it may hold a password.
 func (w *workspace) resolveBackend() backend {
 	v := w.env.last(backendVariable)
 	if v == nil || v.isBlank() {
@@ -128,35 +128,4 @@ func (w *workspace) checkSecretsProvider(state backend) {
 			finding.Suggest("Start with awskms:///", provider.Set("awskms:///"+text))
 		}
 	}
-}
-
-func (w *workspace) checkStackName(state backend) {
-	name := w.stack.Get("stack")
-	text, known := name.Str()
-	if !known {
-		return
-	}
-	const fails = "so selecting the stack fails"
-	parts := strings.Split(text, "/")
-	own := parts[min(1, len(parts)-1):]
-	switch invalid := slices.IndexFunc(own, isInvalidStackPart); {
-	case len(parts) > 3 || len(parts) > 1 && parts[0] == "":
-		report(w.pass, stackNameInvalid, name, "stack %s is not name, org/name or org/project/name, %s", name.Show(), fails)
-	case invalid >= 0:
-		report(w.pass, stackNameInvalid, name, "%s is not 1 to 100 letters, digits, dashes, underscores and dots, %s", syntax.Quote(own[invalid]), fails)
-	case len(parts) > 1 && state.diy && parts[0] != "organization":
-		suggest(report(w.pass, stackNameInvalid, name, "outside Pulumi Cloud the organization is always \"organization\", not %s, %s", syntax.Quote(parts[0]), fails).
-			See(nameOf(state.entry), "the backend is set here"), name, "organization/"+strings.Join(own, "/"))
-	}
-	program := w.program().Get("name")
-	if project, _ := program.Str(); project != "" && len(parts) == 3 && parts[1] != project {
-		suggest(report(w.pass, stackProjectMismatch, name, "the project is named after Program %s, so Pulumi refuses a stack of project %s", program.Show(), syntax.Quote(parts[1])).
-			See(program, "the Program is named here"), name, parts[0]+"/"+project+"/"+parts[2])
-	}
-}
-
-func isInvalidStackPart(part string) bool {
-	return part == "" || len(part) > 100 || strings.ContainsFunc(part, func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("_.-", r)
-	})
 }

@@ -114,3 +114,6 @@ func didYouMean(suggestion, advice string) string {
 	}
 	return advice
 }
+
+// maxCompared bounds the names that are searched for a suggestion.
+const maxCompared = 128

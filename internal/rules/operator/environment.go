@@ -54,7 +54,8 @@ const (
 	knownHostsVariable = "SSH_KNOWN_HOSTS"
 )
 
-func (w *workspace) workspaceVariables() environment {
+// pulumiVariables returns the variables of container pulumi.
+func (w *workspace) pulumiVariables() environment {
 	var env environment
 	if backend := w.stack.Get("backend"); !isUnset(backend) {
 		env.add(&variable{name: backendVariable, layer: stackFields, entry: backend, value: backend, unclear: !backend.Known()})

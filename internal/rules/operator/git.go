@@ -1,6 +1,7 @@
 package operator
 
 import (
+	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/rules"
@@ -71,7 +72,7 @@ func (w *workspace) checkRepository(repo *syntax.Node, url gitURL) {
 		report(w.pass, gitSSHNoAuth, repo, "an SSH URL needs a key even for a public repository; add gitAuth.sshAuth, or use HTTPS")
 	}
 	methods := setAmong(auth, authMethods...)
-	if len(methods) != 1 || countUnset(auth, authMethods) != len(authMethods)-1 || url.ssh == (methods[0].Key == "sshAuth") {
+	if len(methods) != 1 || !isOnlyMethod(auth, methods[0].Key) || url.ssh == (methods[0].Key == "sshAuth") {
 		return
 	}
 	if url.ssh {
@@ -90,16 +91,6 @@ func (w *workspace) checkRepository(repo *syntax.Node, url gitURL) {
 // authMethods are in the order in which the controller prefers them.
 var authMethods = []string{"sshAuth", "accessToken", "githubApp", "basicAuth"}
 
-func countUnset(parent *syntax.Node, fields []string) int {
-	count := 0
-	for _, field := range fields {
-		if isUnset(parent.Get(field)) {
-			count++
-		}
-	}
-	return count
-}
-
 func (w *workspace) checkGitAuthMethods() {
 	auth := w.stack.Get("gitAuth")
 	if auth.Present() && allUnset(auth, authMethods...) && isUnset(w.stack.Get("gitAuthSecret")) {
@@ -117,6 +108,11 @@ func (w *workspace) checkGitAuthMethods() {
 	}
 	w.pass.ReportKey(gitAuthConflict, auth, "gitAuth has both %s and %s, and %s; keep one", w.pass.Name(first), w.pass.Name(last), outcome).
 		As(severity).See(first, "one method").See(last, "another method")
+}
+
+// isOnlyMethod reports whether every other method is certainly unset.
+func isOnlyMethod(auth *syntax.Node, method string) bool {
+	return !slices.ContainsFunc(authMethods, func(other string) bool { return other != method && !isUnset(auth.Get(other)) })
 }
 
 // gitURL returns the URL that container fetch clones, or nil.

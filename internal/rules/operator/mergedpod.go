@@ -38,7 +38,7 @@ func (w *workspace) checkMergedPod() {
 // that the user merged into it, so that a clash with it can be reported. It returns those places.
 func lendSpans(template *syntax.Node) []syntax.Location {
 	var places []syntax.Location
-	for _, list := range [...]string{"initContainers", "containers"} {
+	for _, list := range containerLists {
 		for _, container := range template.At("spec", list).Elements() {
 			context := container.Get("securityContext")
 			if setting := context.Entry("allowPrivilegeEscalation"); setting != nil && setting.Span.Source == nil && context.KeySpan.Source != nil {

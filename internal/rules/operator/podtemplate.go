@@ -15,7 +15,7 @@ func (w *workspace) checkPodTemplate() {
 			Fix("Add an empty spec", graft(template, syntax.Pairs{{Key: "spec", Value: syntax.Pairs{{Key: "containers", Value: []any{}}}}}))
 	}
 	volumes, complete := w.volumeNames()
-	for _, list := range [...]string{"initContainers", "containers"} {
+	for _, list := range containerLists {
 		for _, container := range w.pod.Get(list).Elements() {
 			w.checkContainer(container, list)
 			for _, mount := range container.Get("volumeMounts").Elements() {
@@ -64,9 +64,6 @@ func (w *workspace) checkContainer(container *syntax.Node, list string) {
 		suggest(w.blame(podContainerUnknown, container, "%s is a new container without an image, %s; %s", name.Show(), refused, didYouMean(nearest, advice)), name, nearest)
 	}
 }
-
-// maxCompared bounds the names that are searched for a suggestion.
-const maxCompared = 128
 
 func (w *workspace) reportDangling(mount *syntax.Node, volumes map[string]bool) {
 	name, nearest := mount.Get("name"), ""

@@ -41,7 +41,7 @@ func checkProgram(p *rules.Pass, root *syntax.Node) {
 	for _, resource := range body.Get("resources").Entries() {
 		checkResource(p, resource)
 	}
-	for _, section := range [...]string{"configuration", "resources", "variables", "outputs"} {
+	for _, section := range append(declaringSections[:], "outputs") {
 		for _, entry := range body.Get(section).Entries() {
 			g.follow(entry, entry)
 		}

@@ -2,8 +2,8 @@ package operator
 
 import "pulumi-k8s-lsp/internal/schema"
 
-// release is the newest operator release that behaves differently from the one
-// before it, among those that the CRD in use may belong to.
+// release is a version of the operator: v21 is 2.1. Only those that changed
+// behaviour are told apart, and a CRD stands for the newest that it may belong to.
 type release uint8
 
 const (

@@ -16,7 +16,7 @@ import (
 func readValues(input *rules.Input) *rules.Unit {
 	source := input.Source
 	isYAML := input.Language == "yaml" || slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(source.Path)))
-	if !isYAML || !mayMatter(source) {
+	if !isYAML || !mayConfigureHosts(source) {
 		return nil
 	}
 	read := yaml.Parse(source, yaml.Options{})
@@ -28,8 +28,8 @@ func readValues(input *rules.Input) *rules.Unit {
 	return &rules.Unit{Check: func(p *rules.Pass) { CheckValuesFile(p, read.Roots[0]) }}
 }
 
-// mayMatter leaves out CI pipelines, in which a variable of this name rightly holds the keys.
-func mayMatter(source *syntax.Source) bool {
+// mayConfigureHosts leaves out CI pipelines, in which a variable of this name rightly holds the keys.
+func mayConfigureHosts(source *syntax.Source) bool {
 	return strings.Contains(source.Text, knownHostsVariable) &&
 		(strings.Contains(source.Text, "extraEnv") || strings.Contains(path.Base(source.Path), "values"))
 }
@@ -37,7 +37,7 @@ func mayMatter(source *syntax.Source) bool {
 // CheckValuesFile checks the root of any chart's values file for the operator's
 // known-hosts mistakes. It is for whichever reader claims the file.
 func CheckValuesFile(p *rules.Pass, root *syntax.Node) {
-	if !mayMatter(p.Source) {
+	if !mayConfigureHosts(p.Source) {
 		return
 	}
 	x := p.Index()

@@ -32,6 +32,9 @@ const (
 	shareVolume        = "share"
 )
 
+// containerLists are the fields of a pod that hold containers.
+var containerLists = [...]string{"initContainers", "containers"}
+
 func checkStack(p *rules.Pass, root *syntax.Node) {
 	w := newWorkspace(p, root)
 	if w.index = p.Index(); w.index == nil {
@@ -44,6 +47,7 @@ func checkStack(p *rules.Pass, root *syntax.Node) {
 	w.checkConfig()
 	w.checkBackend()
 	w.checkSchedule()
+	w.checkOldFields()
 	w.checkProgramConfig()
 	w.checkCommon()
 }
@@ -82,7 +86,7 @@ func newWorkspace(p *rules.Pass, root *syntax.Node) *workspace {
 	w.pod = w.spec.At("podTemplate", "spec")
 	w.pulumi = named(w.pod.Get("containers"), pulumiContainer)
 	w.fetch = named(w.pod.Get("initContainers"), fetchContainer)
-	w.env = w.workspaceVariables()
+	w.env = w.pulumiVariables()
 	return w
 }
 

@@ -1,6 +1,8 @@
 package references
 
 import (
+	"strings"
+
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -24,7 +26,7 @@ func checkNamedPort(p *rules.Pass, container, port *syntax.Node) {
 	wanted, named := port.Str()
 	ports := container.Get("ports")
 	// A name with no letter is the API server's to refuse.
-	if !named || !hasLetter(wanted) || !ports.Complete() {
+	if !named || !strings.ContainsFunc(wanted, func(r rune) bool { return 'a' <= r && r <= 'z' }) || !ports.Complete() {
 		return
 	}
 	for _, item := range ports.Elements() {
@@ -52,13 +54,4 @@ func checkNamedPort(p *rules.Pass, container, port *syntax.Node) {
 	if suggestion != "" {
 		finding.Suggest("Change to "+suggestion, port.Set(suggestion))
 	}
-}
-
-func hasLetter(name string) bool {
-	for _, c := range []byte(name) {
-		if 'a' <= c && c <= 'z' {
-			return true
-		}
-	}
-	return false
 }

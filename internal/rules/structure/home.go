@@ -136,25 +136,6 @@ func (s *homeSearch) needs(h home, t *schema.Type, field *schema.Field) bool {
 		t.Name == "core/v1.PodSpec" && field.Name == "restartPolicy" && strings.HasSuffix(s.pass.Object.Kind, "Job")
 }
 
-// conforms reports whether a collection's own keys are those of the type.
-func conforms(node *syntax.Node, t *schema.Type) bool {
-	switch {
-	case t == nil:
-	case node.Kind == syntax.List:
-		return !slices.ContainsFunc(node.Items, func(item *syntax.Node) bool { return !suits(item, t.Elem) || !conforms(item, t.Elem) })
-	case node.Kind == syntax.Mapping && t.Shape == schema.Object && !t.Open && t.Elem == nil:
-		return !slices.ContainsFunc(node.Items, func(entry *syntax.Node) bool { return t.Field(entry.Key) == nil })
-	case node.Kind == syntax.Mapping && t.Shape == schema.Map:
-		return !slices.ContainsFunc(node.Items, func(entry *syntax.Node) bool { return !suits(entry, t.Elem) })
-	}
-	return true
-}
-
-// suits is fits, allowing for a scalar that merely needs its quotes changed.
-func suits(stray *syntax.Node, t *schema.Type) bool {
-	return fits(stray, t) || stray.Scalar() && t.Shape != schema.Object && t.Shape != schema.Map && t.Shape != schema.List
-}
-
 // descend offers each mapping beneath from, present or not, to consider.
 func (s *homeSearch) descend(from home, t *schema.Type, stray *syntax.Node, level int, consider func(home, *schema.Type)) {
 	for _, field := range t.Fields {

@@ -9,6 +9,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
+// checkKind judges the apiVersion and kind. Like the checks that it calls, it reports whether the object can be checked further.
 func checkKind(p *rules.Pass) bool {
 	object := p.Object
 	switch {
@@ -57,8 +58,8 @@ func checkServed(p *rules.Pass, kind *schema.Kind) bool {
 		return true
 	}
 	name := kind.APIVersion() + " " + kind.Kind
-	advice := ""
-	if replacement := replacementOf(p.Catalog, kind); replacement != "" {
+	advice, replacement := "", replacementOf(p.Catalog, kind)
+	if replacement != "" {
 		advice = "; use " + replacement
 	}
 	switch {
@@ -69,13 +70,13 @@ func checkServed(p *rules.Pass, kind *schema.Kind) bool {
 		if advice == "" {
 			advice = ", with no replacement"
 		}
-		reportAPIVersion(p, RemovedAPI, replacementOf(p.Catalog, kind), "%s was removed in Kubernetes %s%s", name, kind.Removed, advice)
+		reportAPIVersion(p, RemovedAPI, replacement, "%s was removed in Kubernetes %s%s", name, kind.Removed, advice)
 		return false
 	case kind.Introduced > p.Release && !kind.Served:
 		reportAPIVersion(p, UnknownKind, "", "%s arrives in Kubernetes %s, but the target is %s%s", name, kind.Introduced, p.Release, advice)
 		return false
 	case !kind.Served:
-		reportAPIVersion(p, DisabledAPI, "", "Kubernetes %s serves %s only where the cluster switches it on%s", p.Release, name, advice)
+		reportAPIVersion(p, disabledAPI, "", "Kubernetes %s serves %s only where the cluster switches it on%s", p.Release, name, advice)
 	case kind.Warning == name+" is deprecated":
 		reportAPIVersion(p, DeprecatedAPI, "", "%s", kind.Warning)
 	case kind.Warning != "":
@@ -109,7 +110,8 @@ func ServedVersion(catalog *schema.Catalog, name, group string) string {
 			continue
 		}
 		rank := 0
-		for _, merit := range []bool{kind.Group == group, !kind.Custom, !strings.Contains(kind.Version, "a")} {
+		isStable := !strings.Contains(kind.Version, "a") // neither alpha nor beta
+		for _, merit := range []bool{kind.Group == group, !kind.Custom, isStable} {
 			if rank *= 2; merit {
 				rank++
 			}
@@ -141,18 +143,4 @@ func setIfWritten(node *syntax.Node, value string) []syntax.Edit {
 		return nil
 	}
 	return node.Set(value)
-}
-
-// offerRespelling offers a fix, which is safe if only case, dashes or underscores differ.
-func offerRespelling(finding *rules.Finding, wrong, right string, edits []syntax.Edit) {
-	if sameLetters(wrong, right) {
-		finding.Fix("Change to "+right, edits)
-	} else {
-		finding.Suggest("Change to "+right, edits)
-	}
-}
-
-func sameLetters(a, b string) bool {
-	bare := strings.NewReplacer("_", "", "-", "")
-	return strings.EqualFold(bare.Replace(a), bare.Replace(b))
 }

@@ -96,8 +96,11 @@ func checkQuantity(p *rules.Pass, node *syntax.Node) {
 }
 
 func isQuantity(text string) bool {
-	// The parser would spend minutes on an exponent of many digits.
-	if exponent := strings.LastIndexAny(text, "eE"); len(text) > 1000 && strings.Trim(text[:len(text)-2], "0123456789.+-eE") == "" || exponent >= 0 && len(text)-exponent > 5 && strings.Trim(text, "0123456789.+-eE") == "" {
+	// The parser would spend minutes on a huge number, so one is taken on trust, with any unit.
+	const numerals = "0123456789.+-eE"
+	exponent := strings.LastIndexAny(text, "eE")
+	if len(text) > 1000 && strings.Trim(text[:len(text)-len("Mi")], numerals) == "" ||
+		exponent >= 0 && len(text)-exponent > 5 && strings.Trim(text, numerals) == "" {
 		return true
 	}
 	_, err := resource.ParseQuantity(text)

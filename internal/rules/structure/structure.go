@@ -12,8 +12,8 @@ import (
 // Set holds the structure rules, and the pages of the rules that readers report.
 var Set = rules.Set{
 	Rules: []*rules.Rule{
-		MisplacedField, UnknownField, WrongType, UnknownKind, RemovedAPI, DeprecatedAPI, DisabledAPI,
-		disabledField, invalidQuantity, invalidBase64, convertedKey,
+		MisplacedField, UnknownField, WrongType, UnknownKind, RemovedAPI, DeprecatedAPI,
+		disabledAPI, disabledField, invalidQuantity, invalidBase64, convertedKey,
 		rules.MissingField, rules.InvalidEnum, rules.InvalidValue, rules.OutOfRange,
 		rules.SyntaxError, rules.DuplicateKey, rules.LostSeparator, rules.LimitExceeded, rules.MergeClash, rules.UnrenderedTemplate,
 		rules.PastedCharacter,
@@ -22,7 +22,7 @@ var Set = rules.Set{
 	Structure: &rules.StructureChecks{Kind: checkKind, Value: checkValue, Mappings: checkMappings},
 }
 
-// The rules that other groups report too.
+// The rules that other packages report or look for.
 var (
 	MisplacedField = rule("misplaced-field", rules.Error)
 	UnknownField   = rule("unknown-field", rules.Error)
@@ -30,10 +30,10 @@ var (
 	UnknownKind    = rule("unknown-kind", rules.Error)
 	RemovedAPI     = rule("removed-api", rules.Error)
 	DeprecatedAPI  = rule("deprecated-api", rules.Warning)
-	DisabledAPI    = rule("disabled-api", rules.Warning)
 )
 
 var (
+	disabledAPI     = rule("disabled-api", rules.Warning)
 	disabledField   = rule("disabled-field", rules.Warning)
 	invalidQuantity = rule("invalid-quantity", rules.Error)
 	invalidBase64   = rule("invalid-base64", rules.Error)

@@ -86,6 +86,7 @@ func rightAPIVersion(p *rules.Pass, group string) string {
 	return ""
 }
 
+// isSlipFor reports whether a group is the right one misspelt, cut short, or with ".k8s.io" added.
 func isSlipFor(group, right string) bool {
 	label, _, _ := strings.Cut(right, ".")
 	if right == "" {

@@ -116,35 +116,3 @@ func holdsVariable(text string) bool {
 }
 
 func isBoundary(c byte) bool { return strings.IndexByte(" -_./:=@,\"'\n", c) >= 0 }
-
-// warnOfActions reports "{{ }}" where it cannot be meant as text: in the object's
-// own name or namespace, or unquoted in a built-in field that holds no free text.
-func warnOfActions(p *rules.Pass) {
-	object := p.Object
-	if object.Schema == nil {
-		return
-	}
-	metadata := object.Root.Entry("metadata")
-	var search func(*syntax.Node) *syntax.Node
-	search = func(n *syntax.Node) *syntax.Node {
-		identifies := n.Parent == metadata && (n.Key == "name" || n.Key == "namespace")
-		if n.Kind == syntax.String && (identifies || n.Style == syntax.Plain && !object.Schema.Custom) && encloses(n.Text, "{{", "}}") {
-			return n
-		}
-		for _, item := range n.Items {
-			if slices.Contains(freeText, item.Key) {
-				continue
-			}
-			if found := search(item); found != nil {
-				return found
-			}
-		}
-		return nil
-	}
-	if found := search(object.Root); found != nil && !isRendered(p.Files, p.Source.Path) {
-		p.Report(rules.UnrenderedTemplate, found, "this looks like a template, which Kubernetes cannot read; render it first")
-	}
-}
-
-// freeText are the fields whose text may be a template for some program in the cluster.
-var freeText = []string{"annotations", "data", "stringData", "args", "command", "value", "schema", "message", "parameters", "options", "volumeAttributes", "status"}

@@ -9,7 +9,6 @@ import (
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/template"
-	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
 // readTemplate claims a manifest that is no YAML until a template language other than Helm's has rendered it.
@@ -32,7 +31,7 @@ func readTemplate(input *rules.Input) *rules.Unit {
 	check := unit.Check
 	unit.Check = func(p *rules.Pass) {
 		if check(p); slices.ContainsFunc(unit.Objects, func(object *rules.Object) bool { return !object.Skip }) {
-			p.ReportAt(rules.UnrenderedTemplate, first.Location(), "this looks like a template, which Kubernetes cannot read; render it first, or quote the value")
+			p.ReportAt(rules.UnrenderedTemplate, first.Location(), "%s, or quote the value", syntax.RenderFirst)
 		}
 	}
 	return unit
@@ -54,126 +53,34 @@ func isRendered(workspace files.Reader, file string) bool {
 	return workspace != nil && files.Above(workspace, file, ".kluctl.yaml", ".kluctl.yml", ".kluctl-library.yaml", "cookiecutter.json") != ""
 }
 
-// firstAction returns the opening of the first action that stands outside every string and comment, or nowhere.
-func firstAction(source *syntax.Source) (first syntax.Span) {
-	candidates := actionCandidates(source.Text)
-	if len(candidates) == 0 {
-		return first
+// warnOfActions reports "{{ }}" where it cannot be meant as text: in the object's
+// own name or namespace, or unquoted in a built-in field that holds no free text.
+func warnOfActions(p *rules.Pass) {
+	object := p.Object
+	if object.Schema == nil {
+		return
 	}
-	for _, part := range yaml.Split(source.Text) {
-		count, _ := slices.BinarySearch(candidates, part.End)
-		if count == 0 {
-			continue
+	metadata := object.Root.Entry("metadata")
+	var search func(*syntax.Node) *syntax.Node
+	search = func(n *syntax.Node) *syntax.Node {
+		identifies := n.Parent == metadata && (n.Key == "name" || n.Key == "namespace")
+		if n.Kind == syntax.String && (identifies || n.Style == syntax.Plain && !object.Schema.Custom) && encloses(n.Text, "{{", "}}") {
+			return n
 		}
-		arena := yaml.NewArena()
-		for _, root := range yaml.ParsePart(source, part, yaml.Options{Arena: arena}).Roots {
-			root.Visit(func(n *syntax.Node) {
-				// A variable among other text is a value like any other.
-				if isText := n.Style != syntax.Plain || n.KeySpan.Source != nil && strings.HasPrefix(n.Text, "$") && !strings.Contains(n.Span.Text(), "\n${"); n.Kind == syntax.String && isText {
-					from, _ := slices.BinarySearch(candidates[:count], n.Span.Start)
-					to, _ := slices.BinarySearch(candidates[:count], n.Span.End)
-					for i := from; i < to; i++ {
-						candidates[i] = n.Span.Start
-					}
-				}
-			})
-		}
-		arena.Release()
-		for _, at := range candidates[:count] {
-			if opening := source.Text[at : at+2]; isOpening(opening) && (opening != "${" || !followsKey(source.Text, at)) {
-				return source.Span(at, at+2)
+		for _, item := range n.Items {
+			if slices.Contains(freeText, item.Key) {
+				continue
+			}
+			if found := search(item); found != nil {
+				return found
 			}
 		}
-		candidates = candidates[count:]
+		return nil
 	}
-	return first
-}
-
-// followsKey reports whether the last text before an offset is a key, of which it may be the value.
-func followsKey(text string, at int) bool {
-	return strings.HasSuffix(strings.TrimRight(text[:at], " \r\n"), ":")
-}
-
-func isOpening(text string) bool {
-	return text == "{{" || text == "{%" || text == "{#" || text == "<%" || text == "%{" || text == "${"
-}
-
-// actionCandidates returns the openings that start a line, a value or an item, in order.
-func actionCandidates(text string) (found []int) {
-	// Every opening has one of two rare bytes, so only their lines are looked at.
-	brace, percent := -1, -1
-	for start := 0; ; {
-		if brace < start {
-			brace = indexFrom(text, start, '{')
-		}
-		if percent < start {
-			percent = indexFrom(text, start, '%')
-		}
-		rare := min(brace, percent)
-		if rare == len(text) {
-			return found
-		}
-		start += strings.LastIndexByte(text[start:rare], '\n') + 1
-		end := min(indexFrom(text, rare, '\n')+1, len(text))
-		if at := leadingAction(text[start:end]); at >= 0 {
-			found = append(found, start+at)
-		}
-		start = end
+	if found := search(object.Root); found != nil && !isRendered(p.Files, p.Source.Path) {
+		p.Report(rules.UnrenderedTemplate, found, "%s", syntax.RenderFirst)
 	}
 }
 
-// indexFrom returns the offset of the next c, or the text's length.
-func indexFrom(text string, from int, c byte) int {
-	if found := strings.IndexByte(text[from:], c); found >= 0 {
-		return from + found
-	}
-	return len(text)
-}
-
-// leadingAction returns the offset of an opening that starts a line, its value or an item, or -1.
-func leadingAction(line string) int {
-	content := strings.TrimLeft(line, " \t")
-	at := strings.IndexAny(content, "{<%$")
-	if at < 0 || at+2 > len(content) || !isOpening(content[at:at+2]) || content[0] == '#' {
-		return -1
-	}
-	before := strings.TrimRight(content[:at], " ")
-	leads := at == 0 || before != "" && strings.IndexByte(":-[,", before[len(before)-1]) >= 0 && (len(before) < at || strings.HasSuffix(before, "["))
-	if content[at] == '$' {
-		// A variable matters only as a line of its own, where it may stand for entries.
-		leads = at == 0 && strings.HasSuffix(strings.TrimSpace(content), "}") && !strings.Contains(content, ": ")
-	}
-	if !leads {
-		return -1
-	}
-	return len(line) - len(content) + at
-}
-
-func isYtt(text string) bool {
-	if !strings.Contains(text, "#@") {
-		return false
-	}
-	return slices.ContainsFunc([]string{": #@ ", "- #@ ", "#@ load(", "#@ if", "#@ for", "#@ def ", "#@overlay/", "#@data/", "#@yaml/"},
-		func(mark string) bool { return strings.Contains(text, mark) })
-}
-
-// readYtt takes every document for a patch, since any overlay may complete any other.
-func readYtt(input *rules.Input) *rules.Unit {
-	read := template.Parse(input.Source, template.Ytt, rules.ManifestOptions)
-	read.Problems = slices.DeleteFunc(read.Problems, func(problem syntax.Problem) bool { return problem.Fault != syntax.LimitExceeded })
-	for _, root := range read.Roots {
-		root.Visit(func(n *syntax.Node) {
-			n.Items = slices.DeleteFunc(n.Items, func(entry *syntax.Node) bool { return entry.Key == "_" || strings.Contains(entry.Key, "(@") })
-			if n.Kind == syntax.Null || strings.Contains(n.Text, "(@") {
-				n.Forget()
-			} else if n.Kind == syntax.Mapping || n.Kind == syntax.List {
-				n.Mark(syntax.Open)
-			}
-		})
-	}
-	unit := NewUnit(input, read)
-	for _, object := range unit.Objects {
-		object.Origin = rules.Patch
-	}
-	return unit
-}
+// freeText are the fields whose text may be a template for some program in the cluster.
+var freeText = []string{"annotations", "data", "stringData", "args", "command", "value", "schema", "message", "parameters", "options", "volumeAttributes", "status"}

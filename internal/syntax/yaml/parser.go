@@ -217,7 +217,7 @@ func (p *parser) skipTemplateLine() bool {
 }
 
 func (p *parser) noteTemplate(at int) {
-	p.note(syntax.Template, p.span(at, at+2), "this looks like a template, which Kubernetes cannot read; render it first, or quote the value")
+	p.note(syntax.Template, p.span(at, at+2), syntax.RenderFirst+", or quote the value")
 }
 
 // skipDeeper gives up on the current line and those after it that are indented beyond indent.
