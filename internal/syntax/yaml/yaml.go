@@ -117,7 +117,9 @@ func (p *parser) documents() {
 		default:
 			if ended && p.options.Kubectl && len(p.roots) > 0 {
 				problem := p.note(syntax.LostSeparator, p.restOfLine(p.pos), `kubectl silently drops a document that follows "..." without "---"`)
-				problem.FixTitle, problem.Fix = `Insert "---"`, p.separatorAt(p.lineStart)
+				if p.fresh {
+					problem.FixTitle, problem.Fix = `Insert "---"`, p.separatorAt(p.lineStart)
+				}
 			}
 			p.document(place)
 			place, ended = inItem, false
