@@ -16,7 +16,7 @@ import (
 
 // Between collections the heap grows by half, or by the headroom if that is more.
 const (
-	commandHeadroom = 44 << 20
+	commandHeadroom = 40 << 20
 	serverHeadroom  = 8 << 20
 	leastPercent    = 50
 	// baseHeap is what the runtime applies the percentage to while the heap is smaller.

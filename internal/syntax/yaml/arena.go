@@ -2,6 +2,7 @@ package yaml
 
 import (
 	"bytes"
+	"slices"
 	"sync"
 
 	"pulumi-k8s-lsp/internal/syntax"
@@ -16,10 +17,13 @@ type Arena struct {
 	scratch bytes.Buffer
 }
 
-// chunkSize is in elements. maxChunks bounds what an idle arena keeps.
+// chunkSize is in elements. An arena keeps up to maxChunks, but only fewChunks
+// once it has needed no more for smallUses trees in a row.
 const (
 	chunkSize = 32
 	maxChunks = 1024
+	fewChunks = 128
+	smallUses = 256
 )
 
 var arenas = sync.Pool{New: func() any { return new(Arena) }}
@@ -38,6 +42,7 @@ func (a *Arena) Release() {
 type pile[T any] struct {
 	chunks [][]T
 	used   int
+	small  int // how many trees in a row were small
 }
 
 func (p *pile[T]) take() []T {
@@ -54,6 +59,11 @@ func (p *pile[T]) take() []T {
 func (p *pile[T]) reset() {
 	for _, chunk := range p.chunks[:p.used] {
 		clear(chunk)
+	}
+	if p.small++; p.used > fewChunks {
+		p.small = 0
+	} else if p.small == smallUses && len(p.chunks) > fewChunks {
+		p.chunks = slices.Delete(p.chunks, fewChunks, len(p.chunks))
 	}
 	p.used = 0
 }
