@@ -106,7 +106,7 @@ func (x *Index) SelectedIf(selector Labels, namespace, from string, test func(*O
 	}
 	x.mu.RUnlock()
 	return x.nearest(from, func(o *Object) bool {
-		return o.Pod != nil && o.In(namespace) && o.Pod.Labels.Satisfy(selector) && test(o)
+		return o.Pod != nil && o.In(namespace) && o.Pod.Labels.satisfy(selector) && test(o)
 	}, rarest)
 }
 
@@ -125,7 +125,7 @@ func (x *Index) Selecting(workload *Object, limit int) []*Object {
 	for _, label := range workload.Pod.Labels.Items {
 		if len(found) < limit {
 			found = append(found, x.around(termOf(bySelector, label.Key, label.Value, 0), workload.Path, limit-len(found),
-				func(o *Object) bool { return o.In(workload.Namespace) && workload.Pod.Labels.Satisfy(o.Selector) })...)
+				func(o *Object) bool { return o.In(workload.Namespace) && workload.Pod.Labels.satisfy(o.Selector) })...)
 		}
 	}
 	return found

@@ -225,8 +225,8 @@ func (l Labels) Get(key string) *Label {
 	return nil
 }
 
-// Satisfy reports whether the labels hold every known pair of a selector that has any.
-func (l Labels) Satisfy(selector Labels) bool {
+// satisfy reports whether the labels hold every known pair of a selector that has any.
+func (l Labels) satisfy(selector Labels) bool {
 	for _, wanted := range selector.Items {
 		if label := l.Get(wanted.Key); label == nil || label.Value != wanted.Value {
 			return false

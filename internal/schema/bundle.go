@@ -3,7 +3,6 @@ package schema
 import (
 	_ "embed"
 	"iter"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -23,29 +22,12 @@ var (
 // FieldReleases returns the first and last bundled release in which the named
 // built-in type has the field.
 func FieldReleases(typeName, field string) (first, last Release, ok bool) {
-	return releasesWhere(typeName, field, func(typeRow) bool { return true })
-}
-
-// EnumReleases returns the first and last bundled release in which the field
-// lists the value among its allowed ones.
-func EnumReleases(typeName, field, value string) (first, last Release, ok bool) {
-	return releasesWhere(typeName, field, func(row typeRow) bool {
-		for name, values := range row.eachAttribute() {
-			if name == "enum" {
-				return slices.Contains(strings.Split(values, "|"), value)
-			}
-		}
-		return false
-	})
-}
-
-func releasesWhere(typeName, field string, holds func(typeRow) bool) (first, last Release, ok bool) {
 	if field == "" {
 		return 0, 0, false
 	}
 	for line := range rows(typeTable, typeName) {
 		row := parseTypeRow(line)
-		if row.field != field || !holds(row) {
+		if row.field != field {
 			continue
 		}
 		if !ok {

@@ -134,9 +134,6 @@ func TestFieldsFollowTheRelease(t *testing.T) {
 	if first, last, ok := FieldReleases("core/v1.PodResourceClaim", "source"); first != Oldest || last != 30 || !ok {
 		t.Errorf("a claim's source is in %s to %s (%t)", first, last, ok)
 	}
-	if first, _, ok := EnumReleases("core/v1.Toleration", "operator", "Gt"); first != 35 || !ok {
-		t.Errorf("the toleration operator Gt arrives in %s (%t)", first, ok)
-	}
 	if _, _, ok := FieldReleases("core/v1.PodSpec", "replicas"); ok {
 		t.Error("some release has replicas in a pod")
 	}

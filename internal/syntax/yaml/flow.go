@@ -12,7 +12,7 @@ func (p *parser) flowInBlock(parent int) *syntax.Node {
 		return node
 	}
 	// Running into the next block entry means that the bracket was never closed.
-	if p.atEnd() || p.lineStart != lineStart && p.indentOfLine() <= parent {
+	if p.atEnd() || p.lineStart != lineStart && spacesEnd(p.text, p.lineStart)-p.lineStart <= parent {
 		p.problems = p.problems[:known]
 		p.fail(p.span(start, start+1), "this %q is never closed", p.text[start:start+1])
 	} else {
@@ -29,14 +29,6 @@ func (p *parser) flowInBlock(parent int) *syntax.Node {
 		p.skipDeeper(parent)
 	}
 	return node
-}
-
-func (p *parser) indentOfLine() int {
-	i := p.lineStart
-	for p.at(i) == ' ' {
-		i++
-	}
-	return i - p.lineStart
 }
 
 // flow reads a bracketed collection. If it is not closed, pos is at the obstacle.

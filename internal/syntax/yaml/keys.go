@@ -140,9 +140,14 @@ func (p *parser) noteLostSeparator(earlier, first *syntax.Node) {
 		return
 	}
 	problem := p.note(syntax.LostSeparator, first.KeySpan, `a second %s starts a new document, but "---" is missing, so the one above is lost`, first.Key)
-	problem.FixTitle, problem.Fix = `Insert "---"`, p.separatorAt(lineStart(p.text, first.KeySpan.Start))
+	problem.FixTitle, problem.Fix = `Insert "---"`, p.separatorBefore(first.KeySpan.Start)
 }
 
-func (p *parser) separatorAt(lineStart int) []syntax.Edit {
-	return []syntax.Edit{p.span(lineStart, lineStart).Replace("---" + newline(p.source.Text))}
+// separatorBefore returns nil unless the text at an offset follows a line feed, as kubectl needs a "---" to.
+func (p *parser) separatorBefore(at int) []syntax.Edit {
+	if !leadsLine(p.text, at) {
+		return nil
+	}
+	start := len(strings.TrimRight(p.text[:at], " \t"))
+	return []syntax.Edit{p.span(start, start).Replace("---" + newline(p.source.Text))}
 }

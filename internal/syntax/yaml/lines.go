@@ -28,14 +28,6 @@ func lineStart(text string, at int) int {
 	return from + strings.LastIndexByte(text[from:at], '\n') + 1
 }
 
-// lineEnd returns the offset of the line break at or after at.
-func lineEnd(text string, at int) int {
-	if i := strings.IndexAny(text[at:], "\r\n"); i >= 0 {
-		return at + i
-	}
-	return len(text)
-}
-
 // nextLineStart returns the offset after the line break at or after at.
 func nextLineStart(text string, at int) int {
 	if i := strings.IndexByte(text[at:], '\n'); i >= 0 {

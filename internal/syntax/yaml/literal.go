@@ -2,7 +2,6 @@ package yaml
 
 import (
 	"bytes"
-	"strings"
 
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -39,7 +38,7 @@ func (p *parser) blockScalar(parent int) *syntax.Node {
 	for p.pos < len(p.text) {
 		lineStart := p.afterBreak(p.pos)
 		content := min(spacesEnd(p.text, lineStart), lineStart+indent)
-		end := p.longLineEnd(content)
+		end := p.lineEnd(content)
 		if content < end && content < lineStart+indent {
 			break
 		}
@@ -80,18 +79,6 @@ func (p *parser) firstIndent(lineStart int) (indent int) {
 		}
 	}
 	return indent
-}
-
-// longLineEnd is lineEnd for lines that are worth a vector search.
-func (p *parser) longLineEnd(from int) int {
-	line := p.text[from:min(from+256, len(p.text))]
-	if end := strings.IndexByte(line, '\n'); end >= 0 {
-		line = line[:end]
-	}
-	if end := strings.IndexByte(line, '\r'); end >= 0 {
-		return from + end
-	}
-	return p.lineEnd(from + len(line))
 }
 
 func writeBreaks(text *bytes.Buffer, count int) {

@@ -105,12 +105,7 @@ func (p *parser) documentEndAt(i int) bool {
 
 func (p *parser) span(start, end int) syntax.Span { return p.source.Span(start, end) }
 
-func (p *parser) lineEnd(from int) int {
-	for from < len(p.text) && classes[p.text[from]]&lineBreak == 0 {
-		from++
-	}
-	return from
-}
+func (p *parser) lineEnd(from int) int { return lineEnd(p.text, from) }
 
 // afterBreak returns the start of the line after the break at i.
 func (p *parser) afterBreak(i int) int {
@@ -138,7 +133,7 @@ func (p *parser) skipSpaces() {
 	}
 }
 
-func (p *parser) skipLine() { p.pos = p.longLineEnd(p.pos) }
+func (p *parser) skipLine() { p.pos = p.lineEnd(p.pos) }
 
 // skip moves to the next token, past blanks, comments and lines that are not YAML.
 func (p *parser) skip() {

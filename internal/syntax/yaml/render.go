@@ -30,7 +30,7 @@ func quote(text string) string {
 
 // readsAsItself reports whether text needs no quotes, in a block or in brackets.
 func readsAsItself(text string) bool {
-	if kind, _ := ResolveKubectl(text); kind != syntax.String || text == "-" || text == "<<" || strings.HasSuffix(text, ":") {
+	if kind, _ := resolveKubectl(text); kind != syntax.String || text == "-" || text == "<<" || strings.HasSuffix(text, ":") {
 		return false
 	}
 	return classes[text[0]]&indicator == 0 && text[0] != ':' && !strings.ContainsFunc(text, func(r rune) bool {

@@ -10,8 +10,8 @@ import (
 // Resolver gives a plain scalar its kind, and the text of syntax.Node.Text.
 type Resolver func(plain string) (syntax.Kind, string)
 
-// ResolveKubectl follows YAML 1.1 as kubectl does: yes and off are booleans.
-func ResolveKubectl(plain string) (syntax.Kind, string) {
+// resolveKubectl follows YAML 1.1 as kubectl does: yes and off are booleans.
+func resolveKubectl(plain string) (syntax.Kind, string) {
 	if len(plain) <= 3 {
 		switch plain {
 		case "y", "Y", "yes", "Yes", "YES", "on", "On", "ON":

@@ -1,8 +1,11 @@
 package yaml
 
-import "math/bits"
+import (
+	"math/bits"
+	"strings"
+)
 
-// These scans test eight bytes at once.
+// These scans test many bytes at once.
 
 const ones, highs = 0x0101010101010101, 0x8080808080808080
 
@@ -43,4 +46,20 @@ func unusual(word uint64) uint64 {
 	low := word &^ highs
 	atLeastSpace, isDelete, notLineFeed := low+ones*(0x80-' '), low+ones, (low^ones*'\n')+ones*0x7f
 	return word | isDelete | notLineFeed&^atLeastSpace
+}
+
+// lineEnd returns the offset of the line break at or after at.
+func lineEnd(text string, at int) int {
+	// Searching a window at a time keeps a text with no line feeds linear.
+	const window = 256
+	for ; at < len(text); at += window {
+		line := text[at:min(at+window, len(text))]
+		line, _, ended := strings.Cut(line, "\n")
+		if end := strings.IndexByte(line, '\r'); end >= 0 {
+			return at + end
+		} else if ended {
+			return at + len(line)
+		}
+	}
+	return len(text)
 }

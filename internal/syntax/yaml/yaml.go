@@ -13,7 +13,7 @@ import (
 
 // Options adapt the reader to the program that will consume the text.
 type Options struct {
-	// Resolve types plain scalars. The default is ResolveKubectl.
+	// Resolve types plain scalars. The default follows kubectl.
 	Resolve Resolver
 	// Kubectl also reports valid YAML that kubectl refuses or drops.
 	Kubectl bool
@@ -71,7 +71,7 @@ func Split(text string) []Part {
 // ParsePart reads one part of a source.
 func ParsePart(source *syntax.Source, part Part, options Options) Result {
 	if options.Resolve == nil {
-		options.Resolve = ResolveKubectl
+		options.Resolve = resolveKubectl
 	}
 	p := parser{source: source, text: source.Text[:part.End], pos: part.Start, lineStart: part.Start, fresh: true, options: options}
 	if strings.HasPrefix(p.text[p.pos:], "\ufeff") {
@@ -117,9 +117,7 @@ func (p *parser) documents() {
 		default:
 			if ended && p.options.Kubectl && len(p.roots) > 0 {
 				problem := p.note(syntax.LostSeparator, p.restOfLine(p.pos), `kubectl silently drops a document that follows "..." without "---"`)
-				if p.fresh {
-					problem.FixTitle, problem.Fix = `Insert "---"`, p.separatorAt(p.lineStart)
-				}
+				problem.FixTitle, problem.Fix = `Insert "---"`, p.separatorBefore(p.pos)
 			}
 			p.document(place)
 			place, ended = inItem, false
