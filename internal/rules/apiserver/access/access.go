@@ -8,11 +8,12 @@ import (
 	"embed"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 )
 
 var (
-	invalidPolicyRule = &rules.Rule{ID: "invalid-policy-rule", Group: rules.APIServer, Severity: rules.Error}
-	invalidBinding    = &rules.Rule{ID: "invalid-role-binding", Group: rules.APIServer, Severity: rules.Error}
+	invalidPolicyRule = expect.ErrorRule("invalid-policy-rule")
+	invalidBinding    = expect.ErrorRule("invalid-role-binding")
 )
 
 //go:embed pages

@@ -34,7 +34,7 @@ func checkSigningRequest(p *rules.Pass, object *syntax.Node) {
 	request := spec.Get("request")
 	if text, ok := request.Str(); ok {
 		if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && !isSigningRequest(decoded) {
-			p.ReportKey(expect.InvalidValue, request, "request must be the base64 of a signed PEM block of type CERTIFICATE REQUEST")
+			p.ReportKey(rules.InvalidValue, request, "request must be the base64 of a signed PEM block of type CERTIFICATE REQUEST")
 		}
 	}
 }
@@ -67,7 +67,7 @@ func checkTrustBundle(p *rules.Pass, object *syntax.Node) {
 	}
 	if text, ok := spec.Get("trustBundle").Str(); ok {
 		if wrong := anchorsProblem([]byte(text)); wrong != "" {
-			p.ReportKey(expect.InvalidValue, spec.Get("trustBundle"), "%s %s", p.Spell(spec, "trustBundle"), wrong)
+			p.ReportKey(rules.InvalidValue, spec.Get("trustBundle"), "%s %s", p.Spell(spec, "trustBundle"), wrong)
 		}
 	}
 }

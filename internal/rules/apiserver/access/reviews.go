@@ -22,7 +22,7 @@ func checkAccessReview(p *rules.Pass, review *syntax.Node) {
 		expect.Required(p, spec.Get("resourceAttributes"), "namespace")
 		asked, own := spec.At("resourceAttributes", "namespace"), review.At("metadata", "namespace")
 		if asked.Filled() && own.Filled() && asked.Text != own.Text {
-			p.Report(expect.InvalidValue, asked, "namespace %s must be the review's own, %s", asked.Show(), own.Show())
+			p.Report(rules.InvalidValue, asked, "namespace %s must be the review's own, %s", asked.Show(), own.Show())
 		}
 	} else {
 		expect.ExactlyOne(p, spec, "resourceAttributes", "nonResourceAttributes")

@@ -8,9 +8,10 @@ import (
 	"embed"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 )
 
-var invalidWebhookTarget = &rules.Rule{ID: "invalid-webhook-target", Group: rules.APIServer, Severity: rules.Error}
+var invalidWebhookTarget = expect.ErrorRule("invalid-webhook-target")
 
 //go:embed pages
 var pages embed.FS

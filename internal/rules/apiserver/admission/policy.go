@@ -30,7 +30,7 @@ func checkValidatingPolicy(p *rules.Pass, policy *syntax.Node) {
 		unprivileged.compile(p, validation.Get("messageExpression"), cel.StringType)
 		expect.NotBlank(p, validation, "reason")
 		expect.OneOf(p, validation.Get("reason"), "Invalid", "Forbidden", "RequestEntityTooLarge")
-		expect.Valid(p, expect.InvalidValue, validation.Get("message"), func(message string) string {
+		expect.Valid(p, rules.InvalidValue, validation.Get("message"), func(message string) string {
 			if message = strings.TrimSpace(message); message == "" || strings.ContainsAny(message, "\r\n") {
 				return "must be one line of text"
 			}
@@ -82,7 +82,7 @@ func checkPolicy(p *rules.Pass, policy *syntax.Node) (*syntax.Node, scope) {
 	parameters := spec.Get("paramKind")
 	expect.Required(p, parameters, "apiVersion", "kind")
 	expect.Name(p, parameters.Get("kind"), func(kind string) string { return expect.DNS1035LabelProblem(strings.ToLower(kind)) })
-	expect.Valid(p, expect.InvalidValue, parameters.Get("apiVersion"), func(text string) string {
+	expect.Valid(p, rules.InvalidValue, parameters.Get("apiVersion"), func(text string) string {
 		group, name := schema.SplitAPIVersion(text)
 		if group != "" && expect.DNSSubdomainProblem(group) != "" || expect.DNS1035LabelProblem(name) != "" {
 			return "must be a version with its group, such as v1 or example.com/v1"
@@ -108,7 +108,7 @@ func checkNoDelete(p *rules.Pass, match *syntax.Node) {
 	for _, rule := range match.Get("resourceRules").Elements() {
 		for _, operation := range rule.Get("operations").Elements() {
 			if operation.Equals("DELETE") {
-				p.Report(expect.InvalidEnum, operation, "a deletion cannot be mutated; use CREATE, UPDATE or CONNECT")
+				p.Report(rules.InvalidEnum, operation, "a deletion cannot be mutated; use CREATE, UPDATE or CONNECT")
 			}
 		}
 	}

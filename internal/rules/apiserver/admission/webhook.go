@@ -35,7 +35,7 @@ func checkWebhook(p *rules.Pass, hook *syntax.Node) {
 	expect.Unique(p, "", versions)
 	understood := func(item *syntax.Node) bool { return item.Equals("v1") || item.Equals("v1beta1") }
 	if versions.Filled() && versions.Settled() && !slices.ContainsFunc(versions.Elements(), understood) {
-		p.ReportKey(expect.InvalidValue, versions, "%s must include v1 or v1beta1, which the server speaks", p.Name(versions))
+		p.ReportKey(rules.InvalidValue, versions, "%s must include v1 or v1beta1, which the server speaks", p.Name(versions))
 	}
 	checkConditions(p, hook.Get("matchConditions"), plugincel.OptionalVariableDeclarations{HasAuthorizer: true})
 }

@@ -9,9 +9,10 @@ import (
 	"embed"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 )
 
-var reservedForSystem = &rules.Rule{ID: "reserved-for-system", Group: rules.APIServer, Severity: rules.Error}
+var reservedForSystem = expect.ErrorRule("reserved-for-system")
 
 //go:embed pages
 var pages embed.FS

@@ -39,9 +39,9 @@ func checkEventBody(p *rules.Pass, event *syntax.Node, fields eventFields) {
 	switch {
 	case !own.Filled() || !time.Known():
 	case subjects.Empty() && own.Text != "default" && (time.Absent() || own.Text != "kube-system"):
-		p.Report(expect.InvalidValue, own, "an event about an object with no namespace belongs in the default namespace")
+		p.Report(rules.InvalidValue, own, "an event about an object with no namespace belongs in the default namespace")
 	case subjects.Filled() && time.Absent() && subjects.Text != own.Text:
-		p.Report(expect.InvalidValue, subjects, "namespace %s must be the event's own, %s", subjects.Show(), own.Show())
+		p.Report(rules.InvalidValue, subjects, "namespace %s must be the event's own, %s", subjects.Show(), own.Show())
 	}
 	if !time.Present() {
 		return

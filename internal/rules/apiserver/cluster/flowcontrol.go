@@ -107,7 +107,7 @@ func checkURLRule(p *rules.Pass, rule *syntax.Node) {
 	expect.Required(p, rule, "nonResourceURLs")
 	expect.Alone(p, rule.Get("nonResourceURLs"), "*")
 	expect.Strings(p, rule.Get("nonResourceURLs"), func(p *rules.Pass, item *syntax.Node) {
-		expect.Valid(p, expect.InvalidValue, item, func(text string) string {
+		expect.Valid(p, rules.InvalidValue, item, func(text string) string {
 			if text != "*" && (text[0] != '/' || strings.Contains(text, "//") || strings.ContainsAny(strings.TrimSuffix(text, "/*"), " *")) {
 				return `must be a path such as /healthz or /logs/*, with no space or "//"`
 			}
@@ -157,8 +157,8 @@ func checkQueuing(p *rules.Pass, queuing *syntax.Node) {
 	switch {
 	case !hasQueues || !hasHand:
 	case hand > queues:
-		p.Report(expect.OutOfRange, culprit, "a hand of %d cannot be dealt from %d queues; lower %s", hand, queues, p.Spell(queuing, "handSize"))
+		p.Report(rules.OutOfRange, culprit, "a hand of %d cannot be dealt from %d queues; lower %s", hand, queues, p.Spell(queuing, "handSize"))
 	case math.Ceil(math.Log2(float64(queues))*float64(hand)) > hashBits:
-		p.Report(expect.OutOfRange, culprit, "dealing a hand of %d from %d queues takes more than the %d bits of a request's hash; lower either", hand, queues, hashBits)
+		p.Report(rules.OutOfRange, culprit, "dealing a hand of %d from %d queues takes more than the %d bits of a request's hash; lower either", hand, queues, hashBits)
 	}
 }

@@ -8,14 +8,15 @@ import (
 	"embed"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 )
 
 var (
-	invalidDataKey     = &rules.Rule{ID: "invalid-data-key", Group: rules.APIServer, Severity: rules.Error}
-	secretTypeMismatch = &rules.Rule{ID: "secret-type-mismatch", Group: rules.APIServer, Severity: rules.Error}
-	invalidKeyPair     = &rules.Rule{ID: "invalid-key-pair", Group: rules.APIServer, Severity: rules.Warning}
-	limitRangeConflict = &rules.Rule{ID: "limit-range-conflict", Group: rules.APIServer, Severity: rules.Error}
-	quotaScopeConflict = &rules.Rule{ID: "quota-scope-conflict", Group: rules.APIServer, Severity: rules.Error}
+	invalidDataKey     = expect.ErrorRule("invalid-data-key")
+	secretTypeMismatch = expect.ErrorRule("secret-type-mismatch")
+	invalidKeyPair     = expect.WarningRule("invalid-key-pair")
+	limitRangeConflict = expect.ErrorRule("limit-range-conflict")
+	quotaScopeConflict = expect.ErrorRule("quota-scope-conflict")
 )
 
 //go:embed pages

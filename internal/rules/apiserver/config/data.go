@@ -55,7 +55,7 @@ func checkData(p *rules.Pass, object, plain, encoded *syntax.Node) (overlaps []o
 		size += (len(text) - strings.Count(text, "=") - strings.Count(text, "\n") - strings.Count(text, "\r")) * 3 / 4
 	}
 	if size > maxDataSize {
-		p.ReportKey(expect.OutOfRange, cmp.Or(object.Entry("data"), object.Entry("stringData"), object.Entry("binaryData")),
+		p.ReportKey(rules.OutOfRange, cmp.Or(object.Entry("data"), object.Entry("stringData"), object.Entry("binaryData")),
 			"this %s holds %d bytes; the limit is 1 MiB (%d bytes)", p.Object.Kind, size, maxDataSize)
 	}
 	return overlaps

@@ -107,7 +107,7 @@ func checkNoOvercommit(p *rules.Pass, limitType *syntax.Node, amounts *[len(boun
 func checkRatio(p *rules.Pass, entry *syntax.Node, amounts *[len(bounds)]*syntax.Node) {
 	ratio, ok := pod.AmountOf(entry)
 	if ok && ratio.CmpInt64(1) < 0 {
-		p.Report(expect.OutOfRange, entry, "the ratio of limit to request must be at least 1, but is %s", entry.Show())
+		p.Report(rules.OutOfRange, entry, "the ratio of limit to request must be at least 1, but is %s", entry.Show())
 		return
 	}
 	if !ok || amounts == nil {

@@ -8,16 +8,17 @@ import (
 	"embed"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 )
 
 var (
-	patternMismatch = refused("pattern-mismatch")
-	ruleFailed      = refused("validation-rule")
+	patternMismatch = expect.ErrorRule("pattern-mismatch")
+	ruleFailed      = expect.ErrorRule("validation-rule")
 
-	invalidDefinition = refused("invalid-crd")
-	invalidSchema     = refused("invalid-crd-schema")
-	invalidDefault    = refused("invalid-crd-default")
-	invalidRule       = refused("invalid-crd-rule")
+	invalidDefinition = expect.ErrorRule("invalid-crd")
+	invalidSchema     = expect.ErrorRule("invalid-crd-schema")
+	invalidDefault    = expect.ErrorRule("invalid-crd-default")
+	invalidRule       = expect.ErrorRule("invalid-crd-rule")
 )
 
 //go:embed pages
@@ -31,8 +32,4 @@ var Set = rules.Set{
 		{Kind: rules.AnyKind, Run: checkResource},
 		{Kind: "apiextensions.k8s.io/CustomResourceDefinition", Run: checkDefinition},
 	},
-}
-
-func refused(id string) *rules.Rule {
-	return &rules.Rule{ID: id, Group: rules.APIServer, Severity: rules.Error}
 }

@@ -44,7 +44,7 @@ func checkOpaque(p *rules.Pass, opaque *syntax.Node) {
 	expect.DriverName(p, opaque.Get("driver"))
 	parameters := opaque.Get("parameters")
 	if parameters.Present() && parameters.Kind != syntax.Mapping {
-		p.Report(expect.InvalidValue, parameters, "parameters must be a mapping, but is %s", parameters.Kind)
+		p.Report(rules.InvalidValue, parameters, "parameters must be a mapping, but is %s", parameters.Kind)
 		return
 	}
 	// The text of keys and scalars is the least that their JSON can take.
@@ -53,7 +53,7 @@ func checkOpaque(p *rules.Pass, opaque *syntax.Node) {
 		entry.Visit(func(n *syntax.Node) { size += len(n.Key) + len(n.Text) })
 	}
 	if size > maxOpaqueSize && parameters.Settled() {
-		p.ReportKey(expect.OutOfRange, parameters, "parameters hold over %d bytes; the limit is %d", size, maxOpaqueSize)
+		p.ReportKey(rules.OutOfRange, parameters, "parameters hold over %d bytes; the limit is %d", size, maxOpaqueSize)
 	}
 }
 
@@ -154,7 +154,7 @@ func checkTaint(p *rules.Pass, taint *syntax.Node) {
 func checkEffect(p *rules.Pass, effect *syntax.Node) {
 	const noEffect schema.Release = 35
 	if effect.Equals("None") && p.Release < noEffect {
-		p.Report(expect.InvalidEnum, effect, "effect None needs Kubernetes %s", noEffect)
+		p.Report(rules.InvalidEnum, effect, "effect None needs Kubernetes %s", noEffect)
 	}
 	expect.OneOf(p, effect, "NoSchedule", "NoExecute", "None")
 }

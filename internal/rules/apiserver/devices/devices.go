@@ -8,9 +8,10 @@ import (
 	"embed"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 )
 
-var undefinedRequest = &rules.Rule{ID: "undefined-device-request", Group: rules.APIServer, Severity: rules.Error}
+var undefinedRequest = expect.ErrorRule("undefined-device-request")
 
 //go:embed pages
 var pages embed.FS

@@ -54,7 +54,7 @@ func checkCounterSets(p *rules.Pass, sets *syntax.Node, nameField string, limit 
 		if counters.Empty() {
 			p.Missing(set, "counters", "%s needs at least one entry in counters", p.Describe(set))
 		} else if count := expect.Count(counters); count > maxItems {
-			p.ReportKey(expect.OutOfRange, counters, "there are %d counters; the limit is %d", count, maxItems)
+			p.ReportKey(rules.OutOfRange, counters, "there are %d counters; the limit is %d", count, maxItems)
 		}
 		for _, counter := range counters.Entries() {
 			expect.ValidKey(p, expect.InvalidName, counter, expect.DNSLabelProblem)
@@ -91,7 +91,7 @@ func checkRequestPolicy(p *rules.Pass, policy, capacity *syntax.Node) {
 		return !known || amount.Equal(wanted)
 	}
 	if ok && values.Filled() && values.Complete() && !slices.ContainsFunc(values.Elements(), listed) {
-		p.Report(expect.InvalidValue, fallback, "default %s must be one of %s", fallback.Show(), p.Name(values))
+		p.Report(rules.InvalidValue, fallback, "default %s must be one of %s", fallback.Show(), p.Name(values))
 	}
 }
 
@@ -100,7 +100,7 @@ func checkAscending(p *rules.Pass, nodes ...*syntax.Node) {
 	for i := 1; i < len(nodes); i++ {
 		lower, hasLower := expect.Quantity(nodes[i-1])
 		if higher, ok := expect.Quantity(nodes[i]); ok && hasLower && lower.Cmp(higher) > 0 {
-			p.Report(expect.OutOfRange, nodes[i-1], "%s %s cannot be above %s %s", p.Name(nodes[i-1]), nodes[i-1].Show(), p.Name(nodes[i]), nodes[i].Show())
+			p.Report(rules.OutOfRange, nodes[i-1], "%s %s cannot be above %s %s", p.Name(nodes[i-1]), nodes[i-1].Show(), p.Name(nodes[i]), nodes[i].Show())
 			return
 		}
 	}

@@ -47,7 +47,7 @@ func checkNodeChoice(p *rules.Pass, parent *syntax.Node, fields ...string) {
 	expect.DNSSubdomain(p, parent.Get("nodeName"))
 	for _, field := range fields {
 		if flag := parent.Get(field); flag.False() {
-			p.Report(expect.InvalidValue, flag, "%s must be true or left out", p.Name(flag))
+			p.Report(rules.InvalidValue, flag, "%s must be true or left out", p.Name(flag))
 		}
 	}
 	expect.ExactlyOne(p, parent, fields...)
@@ -67,7 +67,7 @@ func checkDevice(p *rules.Pass, device *syntax.Node) {
 	expect.DNSLabel(p, device.Get("name"))
 	attributes, capacity := device.Get("attributes"), device.Get("capacity")
 	if count := expect.Count(attributes) + expect.Count(capacity); count > maxItems {
-		p.ReportKey(expect.OutOfRange, device, "%s has %d attributes and capacities; the limit is %d", p.Describe(device), count, maxItems)
+		p.ReportKey(rules.OutOfRange, device, "%s has %d attributes and capacities; the limit is %d", p.Describe(device), count, maxItems)
 	}
 	for _, entry := range slices.Concat(attributes.Entries(), capacity.Entries()) {
 		expect.ValidKey(p, expect.InvalidName, entry, attributeNameProblem)
@@ -90,7 +90,7 @@ func checkAttribute(p *rules.Pass, attribute *syntax.Node) {
 	}
 	expect.AtMostBytes(p, attribute.Get("string"), maxAttributeValue)
 	expect.NotBlank(p, attribute, "version")
-	expect.Valid(p, expect.InvalidValue, attribute.Get("version"), func(text string) string {
+	expect.Valid(p, rules.InvalidValue, attribute.Get("version"), func(text string) string {
 		if !semanticVersion().MatchString(text) {
 			return "must be a semantic version, such as 1.2.3"
 		}

@@ -41,9 +41,9 @@ func Between(p *rules.Pass, node *syntax.Node, low, high int64) {
 	switch {
 	case !ok || low <= value && value <= high:
 	case high == math.MaxInt64:
-		p.Report(OutOfRange, node, "%s must be at least %d, but is %s", p.Name(node), low, node.Show())
+		p.Report(rules.OutOfRange, node, "%s must be at least %d, but is %s", p.Name(node), low, node.Show())
 	default:
-		p.Report(OutOfRange, node, "%s must be from %d to %d, but is %s", p.Name(node), low, high, node.Show())
+		p.Report(rules.OutOfRange, node, "%s must be from %d to %d, but is %s", p.Name(node), low, high, node.Show())
 	}
 }
 

@@ -15,7 +15,7 @@ const maxSignerName = 2*MaxSubdomain + MaxLabel + 2
 // AtMostBytes demands that a string is no longer than limit.
 func AtMostBytes(p *rules.Pass, node *syntax.Node, limit int) {
 	if text, _ := node.Str(); len(text) > limit {
-		p.Report(OutOfRange, node, "%s %s", p.Name(node), TooLong(text, limit))
+		p.Report(rules.OutOfRange, node, "%s %s", p.Name(node), TooLong(text, limit))
 	}
 }
 
@@ -72,10 +72,10 @@ func Amount(p *rules.Pass, entry *syntax.Node) {
 	switch {
 	case !ok:
 	case amount.Sign() < 0:
-		p.Report(OutOfRange, entry, "%s cannot be negative, but is %s", p.Name(entry), entry.Show())
+		p.Report(rules.OutOfRange, entry, "%s cannot be negative, but is %s", p.Name(entry), entry.Show())
 	case amount.MilliValue()%1000 == 0:
 	case slices.Contains(CountedResources, entry.Key),
 		strings.Contains(entry.Key, "/") && !strings.Contains(entry.Key, "kubernetes.io/") && !strings.HasPrefix(entry.Key, "requests."):
-		p.Report(InvalidValue, entry, "%s comes in whole units, but is %s", p.Name(entry), entry.Show())
+		p.Report(rules.InvalidValue, entry, "%s comes in whole units, but is %s", p.Name(entry), entry.Show())
 	}
 }

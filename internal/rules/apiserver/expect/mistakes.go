@@ -9,21 +9,17 @@ import (
 // The kinds of mistake that any type can hold. A mistake that users would know
 // by a name of its own, such as selector-mismatch, is a rule of its own package.
 var (
-	InvalidName     = refused("invalid-name")
-	OutOfRange      = rules.OutOfRange
-	InvalidValue    = rules.InvalidValue
-	InvalidEnum     = rules.InvalidEnum
-	ExclusiveFields = refused("exclusive-fields")
-	ForbiddenField  = refused("forbidden-field")
-	DuplicateEntry  = refused("duplicate-entry")
-	InvalidLabel    = refused("invalid-label")
-	InvalidAddress  = refused("invalid-address")
+	InvalidName       = ErrorRule("invalid-name")
+	ExclusiveFields   = ErrorRule("exclusive-fields")
+	ForbiddenField    = ErrorRule("forbidden-field")
+	DuplicateEntry    = ErrorRule("duplicate-entry")
+	InvalidLabel      = ErrorRule("invalid-label")
+	InvalidAddress    = ErrorRule("invalid-address")
+	RedundantWildcard = ErrorRule("redundant-wildcard")
 
-	RedundantWildcard = refused("redundant-wildcard")
-
-	AmbiguousAddress = &rules.Rule{ID: "ambiguous-address", Group: rules.APIServer, Severity: rules.Warning}
-	IgnoredField     = &rules.Rule{ID: "ignored-field", Group: rules.APIServer, Severity: rules.Warning}
-	Deprecated       = &rules.Rule{ID: "deprecated-setting", Group: rules.APIServer, Severity: rules.Warning}
+	AmbiguousAddress = WarningRule("ambiguous-address")
+	IgnoredField     = WarningRule("ignored-field")
+	Deprecated       = WarningRule("deprecated-setting")
 )
 
 //go:embed pages
@@ -38,6 +34,12 @@ var Set = rules.Set{
 	Pages: pages,
 }
 
-func refused(id string) *rules.Rule {
+// ErrorRule declares a mistake that the API server refuses.
+func ErrorRule(id string) *rules.Rule {
 	return &rules.Rule{ID: id, Group: rules.APIServer, Severity: rules.Error}
+}
+
+// WarningRule declares a mistake that the API server accepts, at least on some clusters.
+func WarningRule(id string) *rules.Rule {
+	return &rules.Rule{ID: id, Group: rules.APIServer, Severity: rules.Warning}
 }

@@ -12,7 +12,7 @@ import (
 func NotBlank(p *rules.Pass, parent *syntax.Node, fields ...string) {
 	for _, field := range fields {
 		if value := parent.Get(field); value.Equals("") {
-			p.Report(InvalidValue, value, "%s cannot be empty; give it a value or leave it out", p.Name(value)).
+			p.Report(rules.InvalidValue, value, "%s cannot be empty; give it a value or leave it out", p.Name(value)).
 				Suggest("Remove "+p.Name(value), parent.Dialect().Remove(value))
 		}
 	}
@@ -22,7 +22,7 @@ func NotBlank(p *rules.Pass, parent *syntax.Node, fields ...string) {
 func Strings(p *rules.Pass, list *syntax.Node, demand func(*rules.Pass, *syntax.Node)) {
 	for _, item := range list.Elements() {
 		if item.Empty() {
-			p.Report(InvalidValue, item, "%s cannot have an empty item", p.Name(list)).
+			p.Report(rules.InvalidValue, item, "%s cannot have an empty item", p.Name(list)).
 				Suggest("Remove the item", list.Dialect().Remove(item))
 			continue
 		}
@@ -39,7 +39,7 @@ func AtMostItems(p *rules.Pass, list *syntax.Node, limit int) {
 		}
 	}
 	if count > limit {
-		p.ReportKey(OutOfRange, list, "%s has %d items; the limit is %d", p.Name(list), count, limit)
+		p.ReportKey(rules.OutOfRange, list, "%s has %d items; the limit is %d", p.Name(list), count, limit)
 	}
 }
 

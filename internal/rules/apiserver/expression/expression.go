@@ -22,7 +22,7 @@ import (
 )
 
 // Invalid is an expression that the server cannot compile.
-var Invalid = &rules.Rule{ID: "invalid-expression", Group: rules.APIServer, Severity: rules.Error}
+var Invalid = expect.ErrorRule("invalid-expression")
 
 //go:embed pages
 var pages embed.FS

@@ -14,11 +14,11 @@ import (
 
 // The mistakes in metadata. InvalidAnnotation and InvalidSelector also serve the rules of single kinds.
 var (
-	InvalidAnnotation     = &rules.Rule{ID: "invalid-annotation", Group: rules.APIServer, Severity: rules.Error}
-	InvalidSelector       = &rules.Rule{ID: "invalid-selector", Group: rules.APIServer, Severity: rules.Error}
-	invalidFinalizer      = &rules.Rule{ID: "invalid-finalizer", Group: rules.APIServer, Severity: rules.Error}
-	invalidOwnerReference = &rules.Rule{ID: "invalid-owner-reference", Group: rules.APIServer, Severity: rules.Error}
-	nameUnfitForHost      = &rules.Rule{ID: "name-unfit-for-host", Group: rules.APIServer, Severity: rules.Warning}
+	InvalidAnnotation     = expect.ErrorRule("invalid-annotation")
+	InvalidSelector       = expect.ErrorRule("invalid-selector")
+	invalidFinalizer      = expect.ErrorRule("invalid-finalizer")
+	invalidOwnerReference = expect.ErrorRule("invalid-owner-reference")
+	nameUnfitForHost      = expect.WarningRule("name-unfit-for-host")
 )
 
 //go:embed pages

@@ -24,11 +24,11 @@ func checkClusterIPs(p *rules.Pass, spec *syntax.Node) {
 			return
 		}
 		if !addresses[0].Equals(first.Text) {
-			p.Report(expect.InvalidValue, addresses[0], "the first item of %s must equal %s, %s", p.Name(all), p.Name(first), first.Show())
+			p.Report(rules.InvalidValue, addresses[0], "the first item of %s must equal %s, %s", p.Name(all), p.Name(first), first.Show())
 			return
 		}
 		if first.Equals("None") && len(addresses) > 1 {
-			p.Report(expect.InvalidValue, addresses[1], "%s cannot hold anything beside None", p.Name(all))
+			p.Report(rules.InvalidValue, addresses[1], "%s cannot hold anything beside None", p.Name(all))
 			return
 		}
 		if !first.Equals("None") {

@@ -8,16 +8,17 @@ import (
 	"embed"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 )
 
 var (
-	serviceTypeConflict  = &rules.Rule{ID: "service-type-conflict", Group: rules.APIServer, Severity: rules.Error}
-	unnamedPort          = &rules.Rule{ID: "unnamed-port", Group: rules.APIServer, Severity: rules.Error}
-	ipFamilyMismatch     = &rules.Rule{ID: "ip-family-mismatch", Group: rules.APIServer, Severity: rules.Error}
-	invalidIngressHost   = &rules.Rule{ID: "invalid-ingress-host", Group: rules.APIServer, Severity: rules.Error}
-	invalidIngressPath   = &rules.Rule{ID: "invalid-ingress-path", Group: rules.APIServer, Severity: rules.Error}
-	ingressClassMismatch = &rules.Rule{ID: "ingress-class-mismatch", Group: rules.APIServer, Severity: rules.Error}
-	unusualNodePort      = &rules.Rule{ID: "unusual-node-port", Group: rules.APIServer, Severity: rules.Warning}
+	serviceTypeConflict  = expect.ErrorRule("service-type-conflict")
+	unnamedPort          = expect.ErrorRule("unnamed-port")
+	ipFamilyMismatch     = expect.ErrorRule("ip-family-mismatch")
+	invalidIngressHost   = expect.ErrorRule("invalid-ingress-host")
+	invalidIngressPath   = expect.ErrorRule("invalid-ingress-path")
+	ingressClassMismatch = expect.ErrorRule("ingress-class-mismatch")
+	unusualNodePort      = expect.WarningRule("unusual-node-port")
 )
 
 //go:embed pages

@@ -26,7 +26,7 @@ func checkPolicyPort(p *rules.Pass, entry *syntax.Node) {
 	}
 	first, _ := port.Int()
 	if last, ok := end.Int(); ok && last < first {
-		p.Report(expect.OutOfRange, end, "%s %s is below port %s, where the range starts", p.Name(end), end.Show(), port.Show())
+		p.Report(rules.OutOfRange, end, "%s %s is below port %s, where the range starts", p.Name(end), end.Show(), port.Show())
 	}
 }
 

@@ -168,7 +168,7 @@ func checkNodePort(p *rules.Pass, port *syntax.Node) {
 
 func checkTrafficDistribution(p *rules.Pass, node *syntax.Node) {
 	if p.Release < sameNodeTraffic && (node.Equals("PreferSameZone") || node.Equals("PreferSameNode")) {
-		p.Report(expect.InvalidEnum, node, "%s %s needs Kubernetes %s; %s has only PreferClose", p.Name(node), node.Show(), sameNodeTraffic, p.Release)
+		p.Report(rules.InvalidEnum, node, "%s %s needs Kubernetes %s; %s has only PreferClose", p.Name(node), node.Show(), sameNodeTraffic, p.Release)
 	}
 	expect.OneOf(p, node, "PreferClose", "PreferSameZone", "PreferSameNode")
 }
@@ -176,7 +176,7 @@ func checkTrafficDistribution(p *rules.Pass, node *syntax.Node) {
 func checkTopologyAnnotations(p *rules.Pass, annotations *syntax.Node) {
 	hints, mode := annotations.Get(topologyHintsAnnotation), annotations.Get(topologyModeAnnotation)
 	if hints.Scalar() && mode.Scalar() && hints.Text != mode.Text {
-		p.Report(expect.InvalidValue, hints, "this annotation must equal %s, which replaces it", topologyModeAnnotation).
+		p.Report(rules.InvalidValue, hints, "this annotation must equal %s, which replaces it", topologyModeAnnotation).
 			See(mode, "the newer annotation")
 	}
 	expect.Superseded(p, hints, topologyModeAnnotation)

@@ -36,7 +36,7 @@ func checkImage(p *rules.Pass, image *syntax.Node) {
 	text, _ := image.Str()
 	// Some controllers fill in an image that is only a space.
 	if trimmed := strings.TrimSpace(text); trimmed != text && (trimmed != "" || isPod(p)) {
-		finding := p.Report(expect.InvalidValue, image, "image %s has white space around it, which Kubernetes refuses in a pod", image.Show())
+		finding := p.Report(rules.InvalidValue, image, "image %s has white space around it, which Kubernetes refuses in a pod", image.Show())
 		if trimmed != "" {
 			finding.Fix("Remove the white space", image.Set(trimmed))
 		}

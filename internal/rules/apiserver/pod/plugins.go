@@ -37,7 +37,7 @@ func checkAzureDisk(p *rules.Pass, disk *syntax.Node) {
 		prefix = "/subscriptions/"
 	}
 	if uri, _ := disk.Get("diskURI").Str(); known && uri != "" && !strings.HasPrefix(uri, prefix) {
-		p.Report(expect.InvalidValue, disk.Get("diskURI"), "diskURI must start with %q for a disk of kind %s", prefix, kind)
+		p.Report(rules.InvalidValue, disk.Get("diskURI"), "diskURI must start with %q for a disk of kind %s", prefix, kind)
 	}
 }
 
@@ -101,8 +101,8 @@ func iscsiNameProblem(name string) string {
 
 func checkQuobyte(p *rules.Pass, source *syntax.Node) {
 	expect.Required(p, source, "registry", "volume")
-	expect.Valid(p, expect.InvalidValue, source.Get("tenant"), func(tenant string) string { return expect.TooLong(tenant, maxTenant) })
-	expect.Valid(p, expect.InvalidValue, source.Get("registry"), func(registry string) string {
+	expect.Valid(p, rules.InvalidValue, source.Get("tenant"), func(tenant string) string { return expect.TooLong(tenant, maxTenant) })
+	expect.Valid(p, rules.InvalidValue, source.Get("registry"), func(registry string) string {
 		for address := range strings.SplitSeq(registry, ",") {
 			if _, _, err := net.SplitHostPort(address); err != nil {
 				return "must be host:port, or several of those with commas between"

@@ -9,43 +9,40 @@ import (
 	"embed"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 )
 
 // The mistakes that the server refuses. UndeclaredName and InvalidRestartPolicy also serve the rules of workloads.
 var (
-	UndeclaredName       = rule("undeclared-name", rules.Error)
-	InvalidRestartPolicy = rule("invalid-restart-policy", rules.Error)
-	mountWithoutVolume   = rule("mount-without-volume", rules.Error)
-	invalidMount         = rule("invalid-mount", rules.Error)
-	invalidPath          = rule("invalid-path", rules.Error)
-	invalidFileMode      = rule("invalid-file-mode", rules.Error)
-	invalidFieldRef      = rule("invalid-field-ref", rules.Error)
-	invalidResource      = rule("invalid-resource", rules.Error)
-	requestAboveLimit    = rule("request-above-limit", rules.Error)
-	hostPortConflict     = rule("host-port-conflict", rules.Error)
-	securityConflict     = rule("security-conflict", rules.Error)
-	osMismatch           = rule("os-mismatch", rules.Error)
-	invalidToleration    = rule("invalid-toleration", rules.Error)
+	UndeclaredName       = expect.ErrorRule("undeclared-name")
+	InvalidRestartPolicy = expect.ErrorRule("invalid-restart-policy")
+	mountWithoutVolume   = expect.ErrorRule("mount-without-volume")
+	invalidMount         = expect.ErrorRule("invalid-mount")
+	invalidPath          = expect.ErrorRule("invalid-path")
+	invalidFileMode      = expect.ErrorRule("invalid-file-mode")
+	invalidFieldRef      = expect.ErrorRule("invalid-field-ref")
+	invalidResource      = expect.ErrorRule("invalid-resource")
+	requestAboveLimit    = expect.ErrorRule("request-above-limit")
+	hostPortConflict     = expect.ErrorRule("host-port-conflict")
+	securityConflict     = expect.ErrorRule("security-conflict")
+	osMismatch           = expect.ErrorRule("os-mismatch")
+	invalidToleration    = expect.ErrorRule("invalid-toleration")
 )
 
 // The mistakes that the server accepts.
 var (
-	millibyteMemory      = rule("millibyte-memory", rules.Warning)
-	fractionalBytes      = rule("fractional-bytes", rules.Warning)
-	cpuInBytes           = rule("cpu-in-bytes", rules.Warning)
-	decimalFileMode      = rule("decimal-file-mode", rules.Warning)
-	duplicateEnv         = rule("duplicate-env", rules.Warning)
-	duplicatePort        = rule("duplicate-port", rules.Warning)
-	overlappingPaths     = rule("overlapping-paths", rules.Warning)
-	deprecatedNodeLabel  = rule("deprecated-node-label", rules.Warning)
-	deprecatedAnnotation = rule("deprecated-pod-annotation", rules.Warning)
-	deprecatedVolume     = rule("deprecated-volume", rules.Warning)
-	ineffectiveSetting   = rule("ineffective-setting", rules.Warning)
+	millibyteMemory      = expect.WarningRule("millibyte-memory")
+	fractionalBytes      = expect.WarningRule("fractional-bytes")
+	cpuInBytes           = expect.WarningRule("cpu-in-bytes")
+	decimalFileMode      = expect.WarningRule("decimal-file-mode")
+	duplicateEnv         = expect.WarningRule("duplicate-env")
+	duplicatePort        = expect.WarningRule("duplicate-port")
+	overlappingPaths     = expect.WarningRule("overlapping-paths")
+	deprecatedNodeLabel  = expect.WarningRule("deprecated-node-label")
+	deprecatedAnnotation = expect.WarningRule("deprecated-pod-annotation")
+	deprecatedVolume     = expect.WarningRule("deprecated-volume")
+	ineffectiveSetting   = expect.WarningRule("ineffective-setting")
 )
-
-func rule(id string, severity rules.Severity) *rules.Rule {
-	return &rules.Rule{ID: id, Group: rules.APIServer, Severity: severity}
-}
 
 //go:embed pages
 var pages embed.FS

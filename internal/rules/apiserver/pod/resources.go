@@ -84,7 +84,7 @@ func checkResourceList(p *rules.Pass, list *syntax.Node, problem expect.Problem)
 		switch {
 		case !ok:
 		case amount.Sign() < 0:
-			p.Report(expect.OutOfRange, entry, "%s cannot be negative, but is %s", p.Name(entry), entry.Show())
+			p.Report(rules.OutOfRange, entry, "%s cannot be negative, but is %s", p.Name(entry), entry.Show())
 		case entry.Key == "cpu":
 			warnOfByteUnit(p, entry, amount)
 		case isBytes(entry.Key):

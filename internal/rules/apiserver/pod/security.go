@@ -26,7 +26,7 @@ func checkPodSecurity(p *rules.Pass, context *syntax.Node) {
 	relabel := context.Get("seLinuxChangePolicy")
 	expect.OneOf(p, relabel, "Recursive", "MountOption")
 	if relabel.Equals("MountOption") && p.Release < seLinuxMountOption {
-		p.Report(expect.InvalidEnum, relabel, "MountOption needs Kubernetes %s, or the SELinuxMount feature gate; use Recursive", seLinuxMountOption)
+		p.Report(rules.InvalidEnum, relabel, "MountOption needs Kubernetes %s, or the SELinuxMount feature gate; use Recursive", seLinuxMountOption)
 	}
 	expect.Unique(p, "name", context.Get("sysctls"))
 	for sysctl := range expect.Items(context, "sysctls") {
@@ -123,7 +123,7 @@ func checkAppArmor(p *rules.Pass, profile *syntax.Node) {
 	checkProfile(p, profile)
 	if profile.Get("type").Equals("Localhost") {
 		expect.Required(p, profile, "localhostProfile")
-		expect.Valid(p, expect.InvalidValue, profile.Get("localhostProfile"), func(name string) string {
+		expect.Valid(p, rules.InvalidValue, profile.Get("localhostProfile"), func(name string) string {
 			if strings.TrimSpace(name) != name {
 				return "cannot have white space around it"
 			}

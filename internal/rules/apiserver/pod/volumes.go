@@ -77,7 +77,7 @@ func fateOf(source string) string {
 func checkEmptyDir(p *rules.Pass, source *syntax.Node) {
 	limit := source.Get("sizeLimit")
 	if size, ok := expect.Quantity(limit); ok && size.Sign() < 0 {
-		p.Report(expect.OutOfRange, limit, "%s cannot be negative, but is %s", p.Name(limit), limit.Show())
+		p.Report(rules.OutOfRange, limit, "%s cannot be negative, but is %s", p.Name(limit), limit.Show())
 	} else if ok && strings.HasSuffix(limit.Text, "m") {
 		warnOfFraction(p, limit, size)
 	}

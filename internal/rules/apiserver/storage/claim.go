@@ -42,7 +42,7 @@ func checkClaimSpec(p *rules.Pass, spec *syntax.Node) {
 
 func checkSize(p *rules.Pass, size *syntax.Node) {
 	if amount, ok := expect.Quantity(size); ok && amount.Sign() <= 0 {
-		p.Report(expect.OutOfRange, size, "%s must be more than 0, but is %s", p.Name(size), size.Show())
+		p.Report(rules.OutOfRange, size, "%s must be more than 0, but is %s", p.Name(size), size.Show())
 	}
 	pod.WarnOfFractionalBytes(p, size)
 }

@@ -69,7 +69,7 @@ func checkProvisioner(p *rules.Pass, class *syntax.Node, field string) {
 	expect.Name(p, class.Get(field), func(name string) string { return expect.QualifiedNameProblem(strings.ToLower(name)) })
 	parameters, size := class.Get("parameters"), 0
 	if count := expect.Count(parameters); count > maxParameters {
-		p.ReportKey(expect.OutOfRange, parameters, "there are %d parameters; the limit is %d", count, maxParameters)
+		p.ReportKey(rules.OutOfRange, parameters, "there are %d parameters; the limit is %d", count, maxParameters)
 	}
 	for _, entry := range parameters.Entries() {
 		if entry.Key == "" {
@@ -79,7 +79,7 @@ func checkProvisioner(p *rules.Pass, class *syntax.Node, field string) {
 		size += len(entry.Key) + len(text)
 	}
 	if size > maxParametersSize {
-		p.ReportKey(expect.OutOfRange, parameters, "parameters hold %d bytes; the limit is %d", size, maxParametersSize)
+		p.ReportKey(rules.OutOfRange, parameters, "parameters hold %d bytes; the limit is %d", size, maxParametersSize)
 	}
 }
 

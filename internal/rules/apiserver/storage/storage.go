@@ -8,11 +8,12 @@ import (
 	"embed"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 )
 
 var (
-	accessModeConflict = &rules.Rule{ID: "access-mode-conflict", Group: rules.APIServer, Severity: rules.Error}
-	invalidDataSource  = &rules.Rule{ID: "invalid-data-source", Group: rules.APIServer, Severity: rules.Error}
+	accessModeConflict = expect.ErrorRule("access-mode-conflict")
+	invalidDataSource  = expect.ErrorRule("invalid-data-source")
 )
 
 //go:embed pages

@@ -71,7 +71,7 @@ func checkVolume(p *rules.Pass, volume *syntax.Node) {
 func checkOldSettings(p *rules.Pass, spec, annotations *syntax.Node) {
 	if policy := spec.Get("persistentVolumeReclaimPolicy"); policy.Equals("Recycle") {
 		if folder, _ := spec.At("hostPath", "path").Str(); path.Clean(folder) == "/" {
-			p.Report(expect.InvalidValue, policy, "Recycle would erase the node's root folder; use Retain")
+			p.Report(rules.InvalidValue, policy, "Recycle would erase the node's root folder; use Retain")
 		} else {
 			p.Report(expect.Deprecated, policy, "the Recycle policy is deprecated; use dynamic provisioning")
 		}
@@ -101,7 +101,7 @@ func checkVolumeSpec(p *rules.Pass, spec *syntax.Node) {
 	for _, source := range spec.Entries() {
 		expect.Required(p, source, sourceFields[source.Key]...)
 	}
-	expect.Valid(p, expect.InvalidValue, spec.At("local", "path"), func(folder string) string {
+	expect.Valid(p, rules.InvalidValue, spec.At("local", "path"), func(folder string) string {
 		if slices.Contains(strings.Split(folder, "/"), "..") {
 			return `cannot hold ".."`
 		}
@@ -152,6 +152,6 @@ func checkISCSISource(p *rules.Pass, source *syntax.Node) {
 	name, _ := p.Object.Root.At("metadata", "name").Str()
 	portal := source.Get("targetPortal")
 	if text, _ := portal.Str(); p.Object.Kind == "PersistentVolume" && source.Get("initiatorName").Present() && len(name)+1+len(text) > maxInterfaceName {
-		p.Report(expect.InvalidValue, portal, "with an initiator name, the volume's name and %s together must be under %d characters", p.Name(portal), maxInterfaceName)
+		p.Report(rules.InvalidValue, portal, "with an initiator name, the volume's name and %s together must be under %d characters", p.Name(portal), maxInterfaceName)
 	}
 }

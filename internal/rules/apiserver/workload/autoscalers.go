@@ -29,16 +29,16 @@ func checkAutoscaler(p *rules.Pass, root *syntax.Node) {
 	switch low, known := fewest.Int(); {
 	case !known:
 	case low == 0 && p.Release < scaleToZero && !onlyMeasuresPods(spec.Get("metrics")):
-		p.Report(expect.OutOfRange, fewest, "before Kubernetes %s, %s can be 0 only where the cluster enables the feature gate HPAScaleToZero", scaleToZero, p.Name(fewest)).As(rules.Warning)
+		p.Report(rules.OutOfRange, fewest, "before Kubernetes %s, %s can be 0 only where the cluster enables the feature gate HPAScaleToZero", scaleToZero, p.Name(fewest)).As(rules.Warning)
 	case low == 0 && p.Release < scaleToZero:
-		p.Report(expect.OutOfRange, fewest, "%s must be at least 1; Kubernetes scales to 0 only from %s", p.Name(fewest), scaleToZero)
+		p.Report(rules.OutOfRange, fewest, "%s must be at least 1; Kubernetes scales to 0 only from %s", p.Name(fewest), scaleToZero)
 	case low == 0 && onlyMeasuresPods(spec.Get("metrics")) && p.Object.Schema.Version != "v1":
-		p.Report(expect.OutOfRange, fewest, "scaling to 0 needs a metric of type Object or External, which exists without pods")
+		p.Report(rules.OutOfRange, fewest, "scaling to 0 needs a metric of type Object or External, which exists without pods")
 	case low < 0:
 		expect.AtLeast(p, fewest, 1)
 	default:
 		if high, known := most.Int(); known && high < low {
-			p.Report(expect.OutOfRange, most, "%s %d is less than %s %d", p.Name(most), high, p.Name(fewest), low).See(fewest, "the minimum")
+			p.Report(rules.OutOfRange, most, "%s %d is less than %s %d", p.Name(most), high, p.Name(fewest), low).See(fewest, "the minimum")
 		}
 	}
 }
@@ -72,7 +72,7 @@ func checkObjectReference(p *rules.Pass, reference *syntax.Node) {
 			finding.Fix("Add apiVersion: apps/v1", reference.Dialect().Insert(reference, syntax.Pairs{{Key: "apiVersion", Value: "apps/v1"}}))
 		}
 	case needsGroup && group == "", strings.Count(apiVersion, "/") > 1:
-		finding := p.Report(expect.InvalidValue, node, "apiVersion must be a group and a version, such as apps/v1, from Kubernetes %s", checkedTargetVersion)
+		finding := p.Report(rules.InvalidValue, node, "apiVersion must be a group and a version, such as apps/v1, from Kubernetes %s", checkedTargetVersion)
 		if isApps {
 			finding.Fix("Change to apps/v1", node.Set("apps/v1"))
 		}
@@ -133,7 +133,7 @@ func checkMetricTarget(p *rules.Pass, target *syntax.Node) {
 	expect.AtLeast(p, target.Get("averageUtilization"), 1)
 	for _, node := range [...]*syntax.Node{target.Get("value"), target.Get("averageValue")} {
 		if amount, ok := expect.Quantity(node); ok && amount.Sign() <= 0 {
-			p.Report(expect.OutOfRange, node, "%s must be more than 0, but is %s", p.Name(node), node.Show())
+			p.Report(rules.OutOfRange, node, "%s must be more than 0, but is %s", p.Name(node), node.Show())
 		}
 	}
 }
@@ -148,7 +148,7 @@ func checkScalingRules(p *rules.Pass, scaling *syntax.Node) {
 	}
 	tolerance := scaling.Get("tolerance")
 	if amount, ok := expect.Quantity(tolerance); ok && amount.Sign() < 0 {
-		p.Report(expect.OutOfRange, tolerance, "tolerance cannot be negative, but is %s", tolerance.Show())
+		p.Report(rules.OutOfRange, tolerance, "tolerance cannot be negative, but is %s", tolerance.Show())
 	}
 }
 

@@ -105,6 +105,6 @@ func checkRevision(p *rules.Pass, root *syntax.Node) {
 	case data.Absent():
 		expect.Required(p, root, "data")
 	case data.Present() && data.Kind != syntax.Mapping && p.Release >= objectRevisions:
-		p.Report(expect.InvalidValue, data, "data must be a mapping, but is %s", data.Kind)
+		p.Report(rules.InvalidValue, data, "data must be a mapping, but is %s", data.Kind)
 	}
 }

@@ -8,21 +8,18 @@ import (
 	"embed"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 )
 
 var (
-	selectorMismatch  = refused("selector-mismatch")
-	generatedSelector = refused("generated-selector")
-	invalidRollout    = refused("invalid-rollout")
-	invalidPercentage = refused("invalid-percentage")
-	invalidJobPolicy  = refused("invalid-job-policy")
-	invalidSchedule   = refused("invalid-schedule")
-	invalidTimeZone   = refused("invalid-time-zone")
+	selectorMismatch  = expect.ErrorRule("selector-mismatch")
+	generatedSelector = expect.ErrorRule("generated-selector")
+	invalidRollout    = expect.ErrorRule("invalid-rollout")
+	invalidPercentage = expect.ErrorRule("invalid-percentage")
+	invalidJobPolicy  = expect.ErrorRule("invalid-job-policy")
+	invalidSchedule   = expect.ErrorRule("invalid-schedule")
+	invalidTimeZone   = expect.ErrorRule("invalid-time-zone")
 )
-
-func refused(id string) *rules.Rule {
-	return &rules.Rule{ID: id, Group: rules.APIServer, Severity: rules.Error}
-}
 
 //go:embed pages
 var pages embed.FS
