@@ -188,17 +188,7 @@ func (e *explainer) severalFit(whole problem, owner *jsonschema.Schema) []proble
 	return []problem{whole}
 }
 
-func (e *explainer) name(node *syntax.Node) string {
-	switch {
-	case node.Container() == nil && e.p.Object == nil:
-		return "the document"
-	case node.Kind == syntax.Mapping && e.p.Object != nil:
-		return e.p.Describe(node)
-	case node.Container() != nil && node.Container().Kind == syntax.List:
-		return "this item of " + e.p.Name(node)
-	}
-	return e.p.Name(node)
-}
+func (e *explainer) name(node *syntax.Node) string { return Subject(e.p, node) }
 
 func (e *explainer) heading(node *syntax.Node) syntax.Span {
 	if e.p.Object != nil && node == e.p.Object.Root {

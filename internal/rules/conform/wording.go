@@ -82,6 +82,19 @@ func (e *explainer) word(refusal *jsonschema.ValidationError, node *syntax.Node,
 	return []problem{{node: node, at: e.mention(node), keyword: keyword, message: message}}
 }
 
+// Subject names a value at the start of a message about it.
+func Subject(p *rules.Pass, node *syntax.Node) string {
+	switch container := node.Container(); {
+	case container == nil && p.Object == nil:
+		return "the document"
+	case node.Kind == syntax.Mapping && p.Object != nil:
+		return p.Describe(node)
+	case container != nil && container.Kind == syntax.List:
+		return "this item of " + p.Name(node)
+	}
+	return p.Name(node)
+}
+
 // Count returns a number with its noun, such as "1 item" or "2 items".
 func Count(n int64, noun string) string {
 	if n != 1 {

@@ -39,7 +39,7 @@ func checkAccessReview(p *rules.Pass, review *syntax.Node) {
 	labels := spec.At("resourceAttributes", "labelSelector")
 	checkReviewSelector(p, labels)
 	for requirement := range expect.Items(labels, "requirements") {
-		expect.Valid(p, expect.InvalidLabel, requirement.Get("key"), expect.QualifiedNameProblem)
+		expect.LabelKey(p, requirement.Get("key"))
 		for value := range expect.Items(requirement, "values") {
 			expect.LabelValue(p, value)
 		}

@@ -35,7 +35,7 @@ func checkNode(p *rules.Pass, node *syntax.Node) {
 func checkTaints(p *rules.Pass, taints *syntax.Node) {
 	for _, taint := range taints.Elements() {
 		expect.Required(p, taint, "key", "effect")
-		expect.Valid(p, expect.InvalidLabel, taint.Get("key"), expect.QualifiedNameProblem)
+		expect.LabelKey(p, taint.Get("key"))
 		expect.LabelValue(p, taint.Get("value"))
 	}
 	checkDistinct(p, taints, "key", "effect")

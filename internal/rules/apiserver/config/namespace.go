@@ -5,6 +5,7 @@ import (
 
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
+	"pulumi-k8s-lsp/internal/rules/apiserver/metadata"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -23,7 +24,7 @@ func checkNamespace(p *rules.Pass, namespace *syntax.Node) {
 }
 
 func finalizerProblem(name string) string {
-	if !strings.Contains(name, "/") && name != "kubernetes" && name != "orphan" && name != "foregroundDeletion" {
+	if !strings.Contains(name, "/") && !metadata.IsStandardFinalizer(name) {
 		return "needs a domain, as in example.com/cleanup"
 	}
 	return expect.QualifiedNameProblem(name)

@@ -8,6 +8,8 @@ import (
 	"k8s.io/kube-openapi/pkg/validation/validate"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
+	"pulumi-k8s-lsp/internal/rules/apiserver/metadata"
 	"pulumi-k8s-lsp/internal/rules/conform"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -53,11 +55,7 @@ func (r *resource) checkSize(n *syntax.Node, unit string, least, most int64, min
 }
 
 func countItems(n *syntax.Node) (least, most int64) {
-	for _, item := range n.Items {
-		if item.Kind != syntax.Choice {
-			least++
-		}
-	}
+	least = int64(expect.Count(n))
 	if !n.Complete() {
 		return least, math.MaxInt64
 	}
@@ -156,21 +154,12 @@ func (r *resource) checkGeneratedName(meta *syntax.Node, t *schema.Type) {
 	if prefix == "" || !meta.Get("name").Empty() || name == nil || name.Constraints == nil || name.Constraints.MaxLength == nil {
 		return
 	}
-	if length := int64(len(generatedName(prefix))); length > *name.Constraints.MaxLength {
+	if length := int64(len(metadata.GeneratedName(prefix))); length > *name.Constraints.MaxLength {
 		r.Report(rules.OutOfRange, meta.Get("generateName"), "the name can have at most %s, but the generated one has %d", conform.Count(*name.Constraints.MaxLength, "character"), length)
 	}
 }
 
-// name is the subject of a message about n.
-func (r *resource) name(n *syntax.Node) string {
-	switch container := n.Container(); {
-	case n.Kind == syntax.Mapping:
-		return r.Describe(n)
-	case container != nil && container.Kind == syntax.List:
-		return "this item of " + r.Name(n)
-	}
-	return r.Name(n)
-}
+func (r *resource) name(n *syntax.Node) string { return conform.Subject(r.Pass, n) }
 
 // report is Report, but puts a finding about the whole object on its kind.
 func (r *resource) report(rule *rules.Rule, n *syntax.Node, format string, args ...any) *rules.Finding {

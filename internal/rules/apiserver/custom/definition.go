@@ -5,8 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/schema"
@@ -39,7 +37,7 @@ func checkGroup(p *rules.Pass, root *syntax.Node) {
 	group, ok := node.Str()
 	switch {
 	case !ok:
-	case validation.IsDNS1123Subdomain(group) != nil || !strings.Contains(group, "."):
+	case expect.DNSSubdomainProblem(group) != "" || !strings.Contains(group, "."):
 		p.Report(expect.InvalidName, node, "group must be a lower-case domain with at least one dot, such as example.com, but is %s", node.Show())
 	case strings.HasSuffix("."+group, ".k8s.io") || strings.HasSuffix("."+group, ".kubernetes.io"):
 		approval := root.At("metadata", "annotations", approvalAnnotation)
@@ -74,7 +72,7 @@ func checkNames(p *rules.Pass, root *syntax.Node) {
 	switch text, _ := kind.Str(); {
 	case text != "" && listKind.Equals(text):
 		p.Report(invalidDefinition, listKind, "listKind must differ from kind; leave it out to get %s", syntax.Quote(text+"List"))
-	case listKind.Empty() && len(text+"List") > validation.DNS1035LabelMaxLength:
+	case listKind.Empty() && len(text+"List") > expect.MaxLabel:
 		p.Report(expect.InvalidName, kind, `kind is too long for its list kind, which adds "List" and can have 63 characters`)
 	}
 

@@ -3,8 +3,6 @@ package custom
 import (
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/rules/apiserver/metadata"
@@ -27,7 +25,7 @@ func checkEmbedded(p *rules.Pass, object *syntax.Node) {
 }
 
 func checkKindName(p *rules.Pass, kind *syntax.Node) {
-	if text, ok := kind.Str(); ok && validation.IsDNS1035Label(strings.ToLower(text)) != nil {
+	if text, ok := kind.Str(); ok && expect.DNS1035LabelProblem(strings.ToLower(text)) != "" {
 		p.Report(expect.InvalidName, kind, "%s must be at most 63 letters, digits and inner dashes, starting with a letter, but is %s", p.Name(kind), kind.Show())
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/json"
 
+	"pulumi-k8s-lsp/internal/rules/apiserver/metadata"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -33,7 +34,7 @@ func (r *resource) stored(n *syntax.Node, t *schema.Type, keys []string) any {
 		meta, _ := object["metadata"].(map[string]any)
 		name, _ := meta["name"].(string)
 		if prefix, _ := meta["generateName"].(string); name == "" && prefix != "" {
-			meta["name"] = generatedName(prefix)
+			meta["name"] = metadata.GeneratedName(prefix)
 		}
 	}
 	return value
@@ -93,10 +94,4 @@ func decodeDefault(text string) any {
 		return nil
 	}
 	return value
-}
-
-// generatedName returns the name that the server gives an object before it validates, but for the random letters.
-func generatedName(prefix string) string {
-	const suffix, maxPrefix = "bcdfg", 58
-	return prefix[:min(len(prefix), maxPrefix)] + suffix
 }

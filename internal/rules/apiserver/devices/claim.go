@@ -134,7 +134,7 @@ func checkDemand(p *rules.Pass, demand *syntax.Node) {
 }
 
 func checkToleration(p *rules.Pass, toleration *syntax.Node) {
-	expect.Valid(p, expect.InvalidLabel, toleration.Get("key"), expect.QualifiedNameProblem)
+	expect.LabelKey(p, toleration.Get("key"))
 	expect.OneOf(p, toleration.Get("operator"), "Equal", "Exists")
 	checkEffect(p, toleration.Get("effect"))
 	if toleration.Get("operator").Equals("Exists") {
@@ -146,7 +146,7 @@ func checkToleration(p *rules.Pass, toleration *syntax.Node) {
 
 func checkTaint(p *rules.Pass, taint *syntax.Node) {
 	expect.Required(p, taint, "key", "effect")
-	expect.Valid(p, expect.InvalidLabel, taint.Get("key"), expect.QualifiedNameProblem)
+	expect.LabelKey(p, taint.Get("key"))
 	expect.LabelValue(p, taint.Get("value"))
 	checkEffect(p, taint.Get("effect"))
 }

@@ -9,8 +9,13 @@ import (
 	"strings"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
+
+// LastKnownGates is the last release whose default feature gates are known.
+// After it, what a gate might allow is accepted.
+const LastKnownGates schema.Release = 37
 
 // Required demands that each field of parent is there and is not "" or [].
 // An empty mapping passes. It does nothing if parent is absent.
@@ -54,8 +59,7 @@ func AtLeast(p *rules.Pass, node *syntax.Node, low int64) { Between(p, node, low
 // A field that holds "" or [] counts as unset.
 func Forbidden(p *rules.Pass, node *syntax.Node, why string) {
 	if IsSet(node) {
-		p.ReportKey(ForbiddenField, node, "%s cannot be set %s", p.Name(node), why).
-			Suggest("Remove "+p.Name(node), node.Remove())
+		Unset(p, ForbiddenField, node, why)
 	}
 }
 

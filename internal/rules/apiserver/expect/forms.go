@@ -2,7 +2,6 @@ package expect
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/rules"
@@ -40,6 +39,15 @@ func DomainProblem(text string) string {
 	return TooLong(text, MaxSubdomain)
 }
 
+// DomainPathProblem judges a controller's name, of at most limit bytes. The example ends the message.
+func DomainPathProblem(text, example string, limit int) string {
+	domain, path, _ := strings.Cut(text, "/")
+	if path == "" || DNSSubdomainProblem(domain) != "" {
+		return "must be a domain and a path, " + example
+	}
+	return cmp.Or(Alphabet(path, Alphanumeric, "/-._~%!$&'()*+,;=:", "the characters of a URL's path"), TooLong(text, limit))
+}
+
 // SignerNameProblem judges the name of a certificate signer.
 func SignerNameProblem(text string) string {
 	domain, name, _ := strings.Cut(text, "/")
@@ -57,25 +65,4 @@ func IdentifierProblem(text string) string {
 		return "cannot start with a digit"
 	}
 	return Alphabet(text, Alphanumeric, "_", `letters, digits and "_"`)
-}
-
-// CountedResources are the kinds of object that a quota counts under a name with no domain.
-var CountedResources = []string{
-	"pods", "services", "services.nodeports", "services.loadbalancers", "secrets", "configmaps",
-	"persistentvolumeclaims", "replicationcontrollers", "resourcequotas",
-}
-
-// Amount demands that the quantity under a resource's name is not negative, and
-// is whole if that resource is a count of objects or a vendor's.
-func Amount(p *rules.Pass, entry *syntax.Node) {
-	amount, ok := Quantity(entry)
-	switch {
-	case !ok:
-	case amount.Sign() < 0:
-		p.Report(rules.OutOfRange, entry, "%s cannot be negative, but is %s", p.Name(entry), entry.Show())
-	case amount.MilliValue()%1000 == 0:
-	case slices.Contains(CountedResources, entry.Key),
-		strings.Contains(entry.Key, "/") && !strings.Contains(entry.Key, "kubernetes.io/") && !strings.HasPrefix(entry.Key, "requests."):
-		p.Report(rules.InvalidValue, entry, "%s comes in whole units, but is %s", p.Name(entry), entry.Show())
-	}
 }

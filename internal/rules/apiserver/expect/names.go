@@ -23,6 +23,9 @@ func QualifiedName(p *rules.Pass, node *syntax.Node) { Name(p, node, QualifiedNa
 // ConfigKey demands a key of a ConfigMap or Secret.
 func ConfigKey(p *rules.Pass, node *syntax.Node) { Name(p, node, ConfigKeyProblem) }
 
+// LabelKey demands a string that names a label.
+func LabelKey(p *rules.Pass, node *syntax.Node) { Valid(p, InvalidLabel, node, QualifiedNameProblem) }
+
 // LabelValue demands the value of a label.
 func LabelValue(p *rules.Pass, node *syntax.Node) { Valid(p, InvalidLabel, node, LabelValueProblem) }
 
@@ -46,12 +49,11 @@ func PortNumber(p *rules.Pass, node *syntax.Node) { Between(p, node, 1, 65535) }
 func PortName(p *rules.Pass, node *syntax.Node) {
 	text, _ := node.Str()
 	if number, err := strconv.Atoi(text); err == nil && number > 0 && number <= 65535 && node.Key != "name" {
-		edits := node.Set(number)
 		p.Report(InvalidName, node, "%s %s is a string, so it is read as a port's name; write the number without quotes", p.Name(node), node.Show()).
-			Fix("Remove the quotes", edits)
+			Fix("Remove the quotes", node.Set(number))
 		return
 	}
-	Name(p, node, PortNameProblem)
+	Name(p, node, portNameProblem)
 }
 
 // Name reports invalid-name if a non-empty string has a problem, and suggests

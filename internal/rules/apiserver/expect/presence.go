@@ -32,13 +32,7 @@ func Strings(p *rules.Pass, list *syntax.Node, demand func(*rules.Pass, *syntax.
 
 // AtMostItems demands that a list is no longer than limit.
 func AtMostItems(p *rules.Pass, list *syntax.Node, limit int) {
-	count := 0
-	for _, item := range list.Elements() {
-		if item.Kind != syntax.Choice {
-			count++
-		}
-	}
-	if count > limit {
+	if count := Count(list); count > limit {
 		p.ReportKey(rules.OutOfRange, list, "%s has %d items; the limit is %d", p.Name(list), count, limit)
 	}
 }

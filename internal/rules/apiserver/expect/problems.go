@@ -91,8 +91,8 @@ func LabelValueProblem(text string) string {
 	return TooLong(text, MaxLabel)
 }
 
-// PortNameProblem judges an IANA service name.
-func PortNameProblem(text string) string {
+// portNameProblem judges an IANA service name.
+func portNameProblem(text string) string {
 	if wrong := TooLong(text, maxPortName); wrong != "" {
 		return wrong
 	}

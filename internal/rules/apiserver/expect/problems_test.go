@@ -1,4 +1,4 @@
-package expect_test
+package expect
 
 import (
 	"strings"
@@ -7,7 +7,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -37,17 +36,17 @@ func TestProblemsAgreeWithApimachinery(t *testing.T) {
 	texts := samples()
 	for _, test := range []struct {
 		name   string
-		ours   expect.Problem
+		ours   Problem
 		theirs func(string) []string
 	}{
-		{"DNSLabel", expect.DNSLabelProblem, validation.IsDNS1123Label},
-		{"DNS1035Label", expect.DNS1035LabelProblem, validation.IsDNS1035Label},
-		{"DNSSubdomain", expect.DNSSubdomainProblem, validation.IsDNS1123Subdomain},
-		{"QualifiedName", expect.QualifiedNameProblem, content.IsLabelKey},
-		{"LabelValue", expect.LabelValueProblem, content.IsLabelValue},
-		{"PortName", expect.PortNameProblem, validation.IsValidPortName},
-		{"ConfigKey", expect.ConfigKeyProblem, validation.IsConfigMapKey},
-		{"PathSegment", expect.PathSegmentProblem, content.IsPathSegmentName},
+		{"DNSLabel", DNSLabelProblem, validation.IsDNS1123Label},
+		{"DNS1035Label", DNS1035LabelProblem, validation.IsDNS1035Label},
+		{"DNSSubdomain", DNSSubdomainProblem, validation.IsDNS1123Subdomain},
+		{"QualifiedName", QualifiedNameProblem, content.IsLabelKey},
+		{"LabelValue", LabelValueProblem, content.IsLabelValue},
+		{"PortName", portNameProblem, validation.IsValidPortName},
+		{"ConfigKey", ConfigKeyProblem, validation.IsConfigMapKey},
+		{"PathSegment", PathSegmentProblem, content.IsPathSegmentName},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			for _, text := range texts {
@@ -68,7 +67,7 @@ func TestQuantity(t *testing.T) {
 		"1GB": "", "": "", "1e999999999": "", "1e-999999999": "", strings.Repeat("9", 1000): "",
 	} {
 		got := ""
-		if quantity, ok := expect.Quantity(&syntax.Node{Kind: syntax.String, Text: text}); ok {
+		if quantity, ok := Quantity(&syntax.Node{Kind: syntax.String, Text: text}); ok {
 			got = quantity.String()
 		}
 		if got != want {

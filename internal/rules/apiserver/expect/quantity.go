@@ -1,11 +1,13 @@
 package expect
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -29,4 +31,32 @@ func Quantity(node *syntax.Node) (resource.Quantity, bool) {
 	}
 	quantity, err := resource.ParseQuantity(text)
 	return quantity, err == nil
+}
+
+// CountedResources are the kinds of object that a quota counts under a name with no domain.
+var CountedResources = []string{
+	"pods", "services", "services.nodeports", "services.loadbalancers", "secrets", "configmaps",
+	"persistentvolumeclaims", "replicationcontrollers", "resourcequotas",
+}
+
+// Amount demands that the quantity under a resource's name is not negative, and
+// is whole if that resource is a count of objects or a vendor's.
+func Amount(p *rules.Pass, entry *syntax.Node) {
+	amount, ok := Quantity(entry)
+	switch {
+	case !ok:
+	case amount.Sign() < 0:
+		p.Report(rules.OutOfRange, entry, "%s cannot be negative, but is %s", p.Name(entry), entry.Show())
+	case amount.MilliValue()%1000 == 0:
+	case slices.Contains(CountedResources, entry.Key),
+		strings.Contains(entry.Key, "/") && !strings.Contains(entry.Key, "kubernetes.io/") && !strings.HasPrefix(entry.Key, "requests."):
+		p.Report(rules.InvalidValue, entry, "%s comes in whole units, but is %s", p.Name(entry), entry.Show())
+	}
+}
+
+// Positive demands that a quantity is more than 0.
+func Positive(p *rules.Pass, node *syntax.Node) {
+	if amount, ok := Quantity(node); ok && amount.Sign() <= 0 {
+		p.Report(rules.OutOfRange, node, "%s must be more than 0, but is %s", p.Name(node), node.Show())
+	}
 }

@@ -15,9 +15,9 @@ const (
 	relaxedServiceNames schema.Release = 36
 	// maxCronJobName leaves room for the 11 characters that name each Job.
 	maxCronJobName = 52
-	// The server cuts generateName to maxPrefix, and adds as many characters as sampleSuffix has.
+	// The server cuts generateName to maxPrefix, and adds random characters like those of sampleSuffix.
 	maxPrefix    = 58
-	sampleSuffix = "xxxxx"
+	sampleSuffix = "bcdfg"
 )
 
 // NameProblem says why the API server would refuse an object of this name, in
@@ -97,10 +97,8 @@ func checkName(p *rules.Pass, root *syntax.Node) {
 	if name.Empty() && prefix.Empty() {
 		demandName(p, root)
 	}
-	if text, _ := name.Str(); text != "" && namesHosts(group, kind) {
-		if wrong := expect.DNSLabelProblem(text); wrong != "" {
-			p.Report(nameUnfitForHost, name, "name %s becomes part of pod host names, which are cut at 63 characters and split at dots; use a shorter name without dots", name.Show())
-		}
+	if text, _ := name.Str(); text != "" && namesHosts(group, kind) && expect.DNSLabelProblem(text) != "" {
+		p.Report(nameUnfitForHost, name, "name %s becomes part of pod host names, which are cut at 63 characters and split at dots; use a shorter name without dots", name.Show())
 	}
 }
 

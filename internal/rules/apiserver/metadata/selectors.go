@@ -22,7 +22,7 @@ func checkRequirement(p *rules.Pass, requirement *syntax.Node) {
 // many values as its operator takes.
 func Requirement(p *rules.Pass, requirement *syntax.Node) {
 	expect.Required(p, requirement, "key", "operator")
-	expect.Valid(p, expect.InvalidLabel, requirement.Get("key"), expect.QualifiedNameProblem)
+	expect.LabelKey(p, requirement.Get("key"))
 	values := requirement.Get("values")
 	switch operator, _ := requirement.Get("operator").Str(); operator {
 	case "In", "NotIn":

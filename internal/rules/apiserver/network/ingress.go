@@ -7,15 +7,13 @@ import (
 
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
-	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/rules/apiserver/metadata"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
 const (
 	classAnnotation     = "kubernetes.io/ingress.class"
 	maxControllerLength = 250
-	// relaxedServiceNames is the release from which a Service's name may start with a digit.
-	relaxedServiceNames schema.Release = 36
 )
 
 func checkIngress(p *rules.Pass, ingress *syntax.Node) {
@@ -107,15 +105,7 @@ func checkBackend(p *rules.Pass, backend *syntax.Node) {
 
 func checkServiceBackend(p *rules.Pass, service *syntax.Node) {
 	expect.Required(p, service, "name", "port")
-	expect.DNSLabel(p, service.Get("name"))
-	if p.Release < relaxedServiceNames {
-		expect.Name(p, service.Get("name"), func(name string) string {
-			if wrong := expect.DNS1035LabelProblem(name); wrong != "" {
-				return fmt.Sprintf("%s before Kubernetes %s", wrong, relaxedServiceNames)
-			}
-			return ""
-		})
-	}
+	expect.Name(p, service.Get("name"), func(name string) string { return metadata.NameProblem("", "Service", name, p.Release) })
 	port := service.Get("port")
 	// A number of 0 counts as unset.
 	if number, ok := port.Get("number").Int(); !ok || number != 0 || port.Get("name").Empty() {
@@ -136,7 +126,9 @@ func checkTypedReference(p *rules.Pass, reference *syntax.Node) {
 func checkIngressClass(p *rules.Pass, class *syntax.Node) {
 	expect.Required(p, class, "spec")
 	expect.Required(p, class.Get("spec"), "controller")
-	expect.Name(p, class.At("spec", "controller"), controllerProblem)
+	expect.Name(p, class.At("spec", "controller"), func(name string) string {
+		return expect.DomainPathProblem(name, "such as example.com/ingress-controller", maxControllerLength)
+	})
 	parameters := class.At("spec", "parameters")
 	checkTypedReference(p, parameters)
 	expect.NotBlank(p, parameters, "scope", "namespace")
@@ -148,14 +140,4 @@ func checkIngressClass(p *rules.Pass, class *syntax.Node) {
 		expect.Required(p, parameters, "namespace")
 		expect.DNSLabel(p, parameters.Get("namespace"))
 	}
-}
-
-func controllerProblem(text string) string {
-	domain, rest, _ := strings.Cut(text, "/")
-	if rest == "" || expect.DNSSubdomainProblem(domain) != "" {
-		return "must be a domain and a path, such as example.com/ingress-controller"
-	}
-	return cmp.Or(
-		expect.Alphabet(rest, expect.Alphanumeric, "/-._~%!$&'()*+,;=:", "the characters of a URL's path"),
-		expect.TooLong(text, maxControllerLength))
 }

@@ -74,7 +74,7 @@ func checkRestartRule(p *rules.Pass, restartRule *syntax.Node) {
 	expect.Required(p, restartRule, "action", "exitCodes")
 	if p.Release < restartAllContainers {
 		expect.OneOf(p, restartRule.Get("action"), "Restart")
-	} else if p.Release <= lastKnownGates {
+	} else if p.Release <= expect.LastKnownGates {
 		expect.OneOf(p, restartRule.Get("action"), "Restart", "RestartAllContainers")
 	}
 	codes := restartRule.Get("exitCodes")

@@ -77,7 +77,8 @@ func checkGitRepo(p *rules.Pass, source *syntax.Node) {
 	checkRelative(p, source.Get("directory"), relativeProblem)
 }
 
-func checkISCSI(p *rules.Pass, source *syntax.Node) {
+// CheckISCSI checks an iSCSI source, of a pod or of a PersistentVolume.
+func CheckISCSI(p *rules.Pass, source *syntax.Node) {
 	expect.Required(p, source, "targetPortal", "iqn")
 	expect.NotBlank(p, source, "initiatorName")
 	expect.Between(p, source.Get("lun"), 0, maxUnit)

@@ -1,5 +1,5 @@
 // Package pod holds the API server's rules for pods, which run wherever a pod
-// template appears.
+// template appears. What it exports serves the like parts of other kinds.
 //
 // It knows nothing of the workloads that hold the templates, except where a
 // StatefulSet's claims stand in for volumes.
@@ -12,7 +12,7 @@ import (
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 )
 
-// The mistakes that the server refuses. UndeclaredName and InvalidRestartPolicy also serve the rules of workloads.
+// The mistakes that the server refuses.
 var (
 	UndeclaredName       = expect.ErrorRule("undeclared-name")
 	InvalidRestartPolicy = expect.ErrorRule("invalid-restart-policy")
@@ -32,7 +32,7 @@ var (
 // The mistakes that the server accepts.
 var (
 	millibyteMemory      = expect.WarningRule("millibyte-memory")
-	fractionalBytes      = expect.WarningRule("fractional-bytes")
+	FractionalBytes      = expect.WarningRule("fractional-bytes")
 	cpuInBytes           = expect.WarningRule("cpu-in-bytes")
 	decimalFileMode      = expect.WarningRule("decimal-file-mode")
 	duplicateEnv         = expect.WarningRule("duplicate-env")
@@ -40,7 +40,7 @@ var (
 	overlappingPaths     = expect.WarningRule("overlapping-paths")
 	deprecatedNodeLabel  = expect.WarningRule("deprecated-node-label")
 	deprecatedAnnotation = expect.WarningRule("deprecated-pod-annotation")
-	deprecatedVolume     = expect.WarningRule("deprecated-volume")
+	DeprecatedVolume     = expect.WarningRule("deprecated-volume")
 	ineffectiveSetting   = expect.WarningRule("ineffective-setting")
 )
 
@@ -52,8 +52,8 @@ var Set = rules.Set{
 	Rules: []*rules.Rule{
 		UndeclaredName, InvalidRestartPolicy, mountWithoutVolume, invalidMount, invalidPath, invalidFileMode, invalidFieldRef,
 		invalidResource, requestAboveLimit, hostPortConflict, securityConflict, osMismatch, invalidToleration,
-		millibyteMemory, fractionalBytes, cpuInBytes, decimalFileMode, duplicateEnv, duplicatePort, overlappingPaths,
-		deprecatedNodeLabel, deprecatedAnnotation, deprecatedVolume, ineffectiveSetting,
+		millibyteMemory, FractionalBytes, cpuInBytes, decimalFileMode, duplicateEnv, duplicatePort, overlappingPaths,
+		deprecatedNodeLabel, deprecatedAnnotation, DeprecatedVolume, ineffectiveSetting,
 	},
 	Pages: pages,
 	Checks: []rules.Check{
@@ -145,7 +145,7 @@ var Set = rules.Set{
 		{Type: "core/v1.FlockerVolumeSource", Run: checkFlocker},
 		{Type: "core/v1.GitRepoVolumeSource", Run: checkGitRepo},
 		{Type: "core/v1.GlusterfsVolumeSource", Run: needs("endpoints", "path")},
-		{Type: "core/v1.ISCSIVolumeSource", Run: checkISCSI},
+		{Type: "core/v1.ISCSIVolumeSource", Run: CheckISCSI},
 		{Type: "core/v1.PhotonPersistentDiskVolumeSource", Run: needs("pdID")},
 		{Type: "core/v1.PortworxVolumeSource", Run: needs("volumeID")},
 		{Type: "core/v1.QuobyteVolumeSource", Run: checkQuobyte},

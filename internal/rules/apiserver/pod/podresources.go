@@ -31,8 +31,8 @@ func checkPodResources(p *rules.Pass, spec *syntax.Node) {
 		}
 		for container := range expect.Items(spec, "containers") {
 			own := container.At("resources", "limits", limit.Key)
-			amount, ok := amountOf(own)
-			if ceiling, known := amountOf(limit); ok && known && amount.Cmp(ceiling) > 0 {
+			amount, ok := AmountOf(own)
+			if ceiling, known := AmountOf(limit); ok && known && amount.Cmp(ceiling) > 0 {
 				p.Report(requestAboveLimit, own, "%s limit %s is above the whole pod's limit %s", p.Name(own), own.Show(), limit.Show()).
 					See(limit, "the pod's limit")
 			}
@@ -42,7 +42,7 @@ func checkPodResources(p *rules.Pass, spec *syntax.Node) {
 
 // checkTotal demands that a pod's entry covers its containers' entries in the given list.
 func checkTotal(p *rules.Pass, spec, entry *syntax.Node, list string) {
-	amount, known := amountOf(entry)
+	amount, known := AmountOf(entry)
 	if total := peak(p, spec, list, entry.Key); known && total.Cmp(amount) > 0 && podResourceProblem(entry.Key) == "" {
 		p.Report(requestAboveLimit, entry, "the pod's %s is %s, but the %s of its containers add up to %s", p.Name(entry), entry.Show(), list, total.String())
 	}
@@ -56,7 +56,7 @@ func peak(p *rules.Pass, spec *syntax.Node, list, name string) resource.Quantity
 		if entry == nil && isPod(p) {
 			entry = container.At("resources", "limits", name)
 		}
-		amount, _ := amountOf(entry)
+		amount, _ := AmountOf(entry)
 		return amount
 	}
 	var running, startup resource.Quantity

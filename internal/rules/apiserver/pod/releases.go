@@ -23,7 +23,4 @@ const (
 	imageVolumes          schema.Release = 35
 	restartAllContainers  schema.Release = 36
 	seLinuxMountOption    schema.Release = 37
-	// lastKnownGates is the last release whose default feature gates are known.
-	// After it, what a gate might allow is accepted.
-	lastKnownGates schema.Release = 37
 )

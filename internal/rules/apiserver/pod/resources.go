@@ -64,8 +64,11 @@ func isExtended(name string) bool {
 	return strings.Contains(name, "/") && !strings.Contains(name, "kubernetes.io/")
 }
 
-// amountOf returns an entry's quantity as the server keeps it: null is zero, and the finest unit is a thousandth.
-func amountOf(entry *syntax.Node) (resource.Quantity, bool) {
+// Overcommits reports whether a container may request less of a resource than its limit.
+func Overcommits(name string) bool { return !isExtended(name) && !strings.HasPrefix(name, hugePages) }
+
+// AmountOf returns an entry's quantity as the server keeps it: null is zero, and the finest unit is a thousandth.
+func AmountOf(entry *syntax.Node) (resource.Quantity, bool) {
 	if entry != nil && entry.Absent() {
 		return resource.Quantity{}, true
 	}
@@ -74,13 +77,18 @@ func amountOf(entry *syntax.Node) (resource.Quantity, bool) {
 	return amount, ok
 }
 
+// CheckOverhead checks the resources that a RuntimeClass adds to each pod.
+func CheckOverhead(p *rules.Pass, resources *syntax.Node) {
+	checkResourceList(p, resources, ContainerResourceProblem)
+}
+
 func checkResourceList(p *rules.Pass, list *syntax.Node, problem expect.Problem) {
 	for _, entry := range list.Entries() {
 		if wrong := problem(entry.Key); wrong != "" {
 			reportResourceName(p, entry, wrong, problem)
 			continue
 		}
-		amount, ok := amountOf(entry)
+		amount, ok := AmountOf(entry)
 		switch {
 		case !ok:
 		case amount.Sign() < 0:
@@ -135,6 +143,13 @@ func warnOfByteUnit(p *rules.Pass, entry *syntax.Node, amount resource.Quantity)
 		Suggest("Change to "+digits+"m", entry.Set(digits+"m"))
 }
 
+// WarnOfFractionalBytes warns of a size that is not a whole number of bytes.
+func WarnOfFractionalBytes(p *rules.Pass, size *syntax.Node) {
+	if amount, ok := expect.Quantity(size); ok {
+		warnOfFraction(p, size, amount)
+	}
+}
+
 func warnOfFraction(p *rules.Pass, entry *syntax.Node, amount resource.Quantity) {
 	if digits, milli := strings.CutSuffix(entry.Text, "m"); milli {
 		if count, err := strconv.ParseFloat(digits, 64); err == nil && count > 0 && count < deliberateMillibytes {
@@ -146,7 +161,7 @@ func warnOfFraction(p *rules.Pass, entry *syntax.Node, amount resource.Quantity)
 	if !isFractional(amount) {
 		return
 	}
-	finding := p.Report(fractionalBytes, entry, "%s %s is not a whole number of bytes, so Kubernetes warns and stores it as %s", p.Name(entry), entry.Show(), amount.String())
+	finding := p.Report(FractionalBytes, entry, "%s %s is not a whole number of bytes, so Kubernetes warns and stores it as %s", p.Name(entry), entry.Show(), amount.String())
 	if bytes := amount.Value(); bytes > mebibyte {
 		rounded := strconv.FormatInt((bytes-1)/mebibyte+1, 10) + "Mi"
 		finding.Suggest("Change to "+rounded, entry.Set(rounded))
@@ -154,13 +169,13 @@ func warnOfFraction(p *rules.Pass, entry *syntax.Node, amount resource.Quantity)
 }
 
 func checkRequest(p *rules.Pass, request, limit *syntax.Node) {
-	isExact := isExtended(request.Key) || strings.HasPrefix(request.Key, hugePages)
+	isExact := !Overcommits(request.Key)
 	if limit == nil && isExact && request.Known() {
 		p.ReportKey(invalidResource, request, "%s cannot be overcommitted, so it needs an equal entry in limits", p.Name(request))
 		return
 	}
-	requested, requestKnown := amountOf(request)
-	allowed, limitKnown := amountOf(limit)
+	requested, requestKnown := AmountOf(request)
+	allowed, limitKnown := AmountOf(limit)
 	switch order := requested.Cmp(allowed); {
 	case !requestKnown || !limitKnown || requested.Sign() < 0 || allowed.Sign() < 0:
 	case isExact && order != 0:

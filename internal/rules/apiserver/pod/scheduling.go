@@ -9,7 +9,8 @@ import (
 
 const maxWeight = 100
 
-func checkNodeSelector(p *rules.Pass, selector *syntax.Node) {
+// CheckNodeLabels checks a map of labels that selects nodes.
+func CheckNodeLabels(p *rules.Pass, selector *syntax.Node) {
 	expect.Labels(p, selector)
 	for _, label := range selector.Entries() {
 		if successor := successorOf(label.Key); successor != "" {
@@ -21,7 +22,8 @@ func checkNodeSelector(p *rules.Pass, selector *syntax.Node) {
 	}
 }
 
-func warnOfOldLabel(p *rules.Pass, key *syntax.Node) {
+// WarnOfOldNodeLabel warns of a string that names a deprecated node label.
+func WarnOfOldNodeLabel(p *rules.Pass, key *syntax.Node) {
 	text, _ := key.Str()
 	if successor := successorOf(text); successor != "" {
 		p.Report(deprecatedNodeLabel, key, "node label %s is deprecated; use %s", text, successor).Suggest("Change to "+successor, key.Set(successor))
@@ -50,7 +52,7 @@ func successorOf(label string) string {
 func checkToleration(p *rules.Pass, toleration *syntax.Node) {
 	key, value, effect := toleration.Get("key"), toleration.Get("value"), toleration.Get("effect")
 	expect.QualifiedName(p, key)
-	if p.Release <= lastKnownGates {
+	if p.Release <= expect.LastKnownGates {
 		expect.OneOf(p, toleration.Get("operator"), "Equal", "Exists")
 	}
 	switch operator, _ := toleration.Get("operator").StrOr("Equal"); {
@@ -77,7 +79,7 @@ func checkNodeRequirement(p *rules.Pass, requirement *syntax.Node) {
 		return
 	}
 	metadata.Requirement(p, requirement)
-	warnOfOldLabel(p, requirement.Get("key"))
+	WarnOfOldNodeLabel(p, requirement.Get("key"))
 	for value := range expect.Items(requirement, "values") {
 		// Where the server lets such a value through, it still matches no node.
 		finding := expect.Valid(p, expect.InvalidLabel, value, expect.LabelValueProblem)
@@ -107,7 +109,7 @@ func checkSpread(p *rules.Pass, spread *syntax.Node) {
 		expect.Forbidden(p, spread.Get("minDomains"), "unless whenUnsatisfiable is DoNotSchedule")
 	}
 	expect.NotBlank(p, spread, "nodeAffinityPolicy", "nodeTaintsPolicy")
-	warnOfOldLabel(p, spread.Get("topologyKey"))
+	WarnOfOldNodeLabel(p, spread.Get("topologyKey"))
 	checkLabelKeys(p, spread)
 }
 

@@ -142,7 +142,7 @@ func checkHostNamespaces(p *rules.Pass, spec *syntax.Node) {
 		return
 	}
 	for _, field := range [...]string{"hostNetwork", "hostPID", "hostIPC"} {
-		if shared := spec.Get(field); shared.True() && (field != "hostNetwork" || p.Release <= lastKnownGates) {
+		if shared := spec.Get(field); shared.True() && (field != "hostNetwork" || p.Release <= expect.LastKnownGates) {
 			p.Report(securityConflict, shared, "%s cannot be combined with hostUsers: false", p.Name(shared)).See(users, "hostUsers is set here")
 		}
 	}

@@ -52,7 +52,7 @@ func checkSpec(p *rules.Pass, spec *syntax.Node) {
 	expect.Unique(p, "name", spec.Get("resourceClaims"))
 	checkNames(p, spec)
 	checkDNSPolicy(p, spec)
-	checkNodeSelector(p, spec.Get("nodeSelector"))
+	CheckNodeLabels(p, spec.Get("nodeSelector"))
 	checkSpreadsDiffer(p, spec.Get("topologySpreadConstraints"))
 	checkVolumeUse(p, spec)
 	checkVolumesDiffer(p, spec.Get("volumes"))

@@ -26,7 +26,7 @@ func checkVolume(p *rules.Pass, volume *syntax.Node) {
 	expect.AtMostOne(p, volume, volumeSources...)
 	for _, source := range volume.Entries() {
 		if fate := fateOf(source.Key); fate != "" && source.Present() {
-			p.ReportKey(deprecatedVolume, source, "%s volumes %s", p.Name(source), fate)
+			p.ReportKey(DeprecatedVolume, source, "%s volumes %s", p.Name(source), fate)
 		}
 	}
 	own, _ := name.Str()

@@ -41,9 +41,7 @@ func checkClaimSpec(p *rules.Pass, spec *syntax.Node) {
 }
 
 func checkSize(p *rules.Pass, size *syntax.Node) {
-	if amount, ok := expect.Quantity(size); ok && amount.Sign() <= 0 {
-		p.Report(rules.OutOfRange, size, "%s must be more than 0, but is %s", p.Name(size), size.Show())
-	}
+	expect.Positive(p, size)
 	pod.WarnOfFractionalBytes(p, size)
 }
 

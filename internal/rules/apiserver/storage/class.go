@@ -51,7 +51,7 @@ func topologyMeaning(term *syntax.Node) string {
 
 func checkTopologyRequirement(p *rules.Pass, requirement *syntax.Node) {
 	expect.Required(p, requirement, "key", "values")
-	expect.Valid(p, expect.InvalidLabel, requirement.Get("key"), expect.QualifiedNameProblem)
+	expect.LabelKey(p, requirement.Get("key"))
 	pod.WarnOfOldNodeLabel(p, requirement.Get("key"))
 	expect.UniqueOrBlank(p, "", requirement.Get("values"))
 }

@@ -131,11 +131,8 @@ func checkMetricTarget(p *rules.Pass, target *syntax.Node) {
 	expect.Required(p, target, "type")
 	expect.OneOf(p, target.Get("type"), "Utilization", "Value", "AverageValue")
 	expect.AtLeast(p, target.Get("averageUtilization"), 1)
-	for _, node := range [...]*syntax.Node{target.Get("value"), target.Get("averageValue")} {
-		if amount, ok := expect.Quantity(node); ok && amount.Sign() <= 0 {
-			p.Report(rules.OutOfRange, node, "%s must be more than 0, but is %s", p.Name(node), node.Show())
-		}
-	}
+	expect.Positive(p, target.Get("value"))
+	expect.Positive(p, target.Get("averageValue"))
 }
 
 func checkScalingRules(p *rules.Pass, scaling *syntax.Node) {
@@ -146,10 +143,7 @@ func checkScalingRules(p *rules.Pass, scaling *syntax.Node) {
 	if scaling.Get("policies").Present() {
 		expect.Required(p, scaling, "policies")
 	}
-	tolerance := scaling.Get("tolerance")
-	if amount, ok := expect.Quantity(tolerance); ok && amount.Sign() < 0 {
-		p.Report(rules.OutOfRange, tolerance, "tolerance cannot be negative, but is %s", tolerance.Show())
-	}
+	expect.Amount(p, scaling.Get("tolerance"))
 }
 
 func checkScalingPolicy(p *rules.Pass, policy *syntax.Node) {

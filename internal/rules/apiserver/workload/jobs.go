@@ -90,7 +90,9 @@ func checkJobSpec(p *rules.Pass, spec *syntax.Node, completions int64, known boo
 	expect.NonNegative(p, spec, "parallelism", "completions", "activeDeadlineSeconds", "backoffLimit",
 		"ttlSecondsAfterFinished", "backoffLimitPerIndex", "maxFailedIndexes")
 	expect.NotBlank(p, spec, "completionMode", "podReplacementPolicy", "managedBy")
-	expect.Name(p, spec.Get("managedBy"), controllerNameProblem)
+	expect.Name(p, spec.Get("managedBy"), func(name string) string {
+		return expect.DomainPathProblem(name, "as in example.com/controller", expect.MaxLabel)
+	})
 	checkJobRestart(p, spec)
 	checkFailurePolicy(p, spec)
 	switch mode, _ := spec.Get("completionMode").StrOr("NonIndexed"); mode {
@@ -146,15 +148,4 @@ func checkJobRestart(p *rules.Pass, spec *syntax.Node) {
 		p.Report(pod.InvalidRestartPolicy, policy, "%s must be Never in a Job with a podFailurePolicy", p.Name(policy)).
 			Suggest("Change to Never", policy.Set("Never")).See(spec.Get("podFailurePolicy"), "the policy")
 	}
-}
-
-func controllerNameProblem(name string) string {
-	domain, path, _ := strings.Cut(name, "/")
-	if path == "" || expect.DNSSubdomainProblem(domain) != "" {
-		return "must be a domain and a path, as in example.com/controller"
-	}
-	if wrong := expect.Alphabet(path, expect.Alphanumeric, "/-._~%!$&'()*+,;=:", "the characters of a URL's path"); wrong != "" {
-		return wrong
-	}
-	return expect.TooLong(name, expect.MaxLabel)
 }

@@ -93,7 +93,7 @@ func reportStuck(p *rules.Pass, settings *syntax.Node) {
 }
 
 func checkStatefulSetStrategy(p *rules.Pass, strategy *syntax.Node) {
-	if p.Release <= lastKnownGates {
+	if p.Release <= expect.LastKnownGates {
 		expect.OneOf(p, strategy.Get("type"), "RollingUpdate", "OnDelete")
 	}
 	settings := rollingUpdateOf(p, strategy)

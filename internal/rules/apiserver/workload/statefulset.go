@@ -11,12 +11,8 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-const (
-	// checkedServiceName is the release from which the server checks a StatefulSet's serviceName.
-	checkedServiceName schema.Release = 33
-	// lastKnownGates is the last release whose default feature gates are known.
-	lastKnownGates schema.Release = 37
-)
+// checkedServiceName is the release from which the server checks a StatefulSet's serviceName.
+const checkedServiceName schema.Release = 33
 
 func checkStatefulSet(p *rules.Pass, root *syntax.Node) {
 	spec := root.Get("spec")
