@@ -65,18 +65,3 @@ func checkBinding(p *rules.Pass, binding *syntax.Node) {
 	expect.Required(p, binding.Get("target"), "name")
 	expect.OneOf(p, binding.At("target", "kind"), "Node")
 }
-
-func checkLease(p *rules.Pass, spec *syntax.Node) {
-	expect.AtLeast(p, spec.Get("leaseDurationSeconds"), 1)
-	expect.AtLeast(p, spec.Get("leaseTransitions"), 0)
-	expect.NotBlank(p, spec, "strategy")
-	strategy := spec.Get("strategy")
-	if text, _ := strategy.Str(); strings.Contains(text, "/") {
-		expect.QualifiedName(p, strategy)
-	} else {
-		expect.OneOf(p, strategy, "OldestEmulationVersion")
-	}
-	if strategy.Absent() {
-		expect.Forbidden(p, spec.Get("preferredHolder"), "without a strategy")
-	}
-}

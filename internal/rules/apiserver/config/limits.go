@@ -12,8 +12,16 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
+// The places in bounds.
+const (
+	minimum = iota
+	defaultRequest
+	defaultLimit
+	maximum
+)
+
 // bounds are the fields of a limit, in the order that their amounts must rise.
-var bounds = [...]string{"min", "defaultRequest", "default", "max"}
+var bounds = [...]string{minimum: "min", defaultRequest: "defaultRequest", defaultLimit: "default", maximum: "max"}
 
 func checkLimitRange(p *rules.Pass, spec *syntax.Node) { expect.Unique(p, "type", spec.Get("limits")) }
 
@@ -93,9 +101,9 @@ func checkRising(p *rules.Pass, amounts []*syntax.Node) bool {
 }
 
 func checkNoOvercommit(p *rules.Pass, limitType *syntax.Node, amounts *[len(bounds)]*syntax.Node) {
-	request, limit := amounts[1], amounts[2]
+	request, limit := amounts[defaultRequest], amounts[defaultLimit]
 	if limitType.Equals("Container") {
-		limit = cmp.Or(limit, amounts[3])
+		limit = cmp.Or(limit, amounts[maximum])
 	}
 	requested, hasRequest := pod.AmountOf(request)
 	if allowed, ok := pod.AmountOf(limit); ok && hasRequest && !requested.Equal(allowed) {
@@ -113,11 +121,11 @@ func checkRatio(p *rules.Pass, entry *syntax.Node, amounts *[len(bounds)]*syntax
 	if !ok || amounts == nil {
 		return
 	}
-	least, hasMin := pod.AmountOf(amounts[0])
-	most, hasMax := pod.AmountOf(amounts[3])
+	least, hasMin := pod.AmountOf(amounts[minimum])
+	most, hasMax := pod.AmountOf(amounts[maximum])
 	// The margin keeps rounding from raising an error at the very bound.
 	const margin = 1 + 1e-9
 	if hasMin && hasMax && least.Sign() != 0 && ratio.AsApproximateFloat64() > most.AsApproximateFloat64()/least.AsApproximateFloat64()*margin {
-		p.Report(limitRangeConflict, entry, "ratio %s is above that of max %s to min %s, so no pod could reach it", entry.Show(), amounts[3].Show(), amounts[0].Show())
+		p.Report(limitRangeConflict, entry, "ratio %s is above that of max %s to min %s, so no pod could reach it", entry.Show(), amounts[maximum].Show(), amounts[minimum].Show())
 	}
 }

@@ -158,13 +158,3 @@ func (r *resource) checkGeneratedName(meta *syntax.Node, t *schema.Type) {
 		r.Report(rules.OutOfRange, meta.Get("generateName"), "the name can have at most %s, but the generated one has %d", conform.Count(*name.Constraints.MaxLength, "character"), length)
 	}
 }
-
-func (r *resource) name(n *syntax.Node) string { return conform.Subject(r.Pass, n) }
-
-// report is Report, but puts a finding about the whole object on its kind.
-func (r *resource) report(rule *rules.Rule, n *syntax.Node, format string, args ...any) *rules.Finding {
-	if n == r.Object.Root {
-		return r.ReportSpan(rule, n, r.Object.Heading(), format, args...)
-	}
-	return r.Report(rule, n, format, args...)
-}

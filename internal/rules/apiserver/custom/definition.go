@@ -201,25 +201,6 @@ func checkSelectableFields(p *rules.Pass, fields, top *syntax.Node) {
 	}
 }
 
-// followFieldPath returns the schema that a path leads to, or nil if it certainly leads nowhere.
-func followFieldPath(s *syntax.Node, path string) *syntax.Node {
-	keys, ok := splitFieldPath(path)
-	if !ok {
-		return nil
-	}
-	for _, key := range keys {
-		if s.Scalar() {
-			return nil
-		}
-		if values := s.Get("additionalProperties"); s.Get("properties").Empty() && !values.Absent() {
-			s = values
-		} else {
-			s = s.At("properties", key)
-		}
-	}
-	return s
-}
-
 func checkConversion(p *rules.Pass, conversion *syntax.Node) {
 	expect.Required(p, conversion, "strategy")
 	strategy, webhook := conversion.Get("strategy"), conversion.Get("webhook")

@@ -4,16 +4,9 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
-	"strconv"
 	"strings"
-	"unicode/utf8"
-
-	servercel "k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
-	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
-	libraries "pulumi-k8s-lsp/internal/rules/apiserver/expression"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -127,104 +120,4 @@ func saturatingProduct(a, b uint64) uint64 {
 		return low
 	}
 	return math.MaxUint64
-}
-
-// reportCompileError points into the expression when the compiler's message has a position.
-func (d *definition) reportCompileError(expression *syntax.Node, detail string, compilesIn func(schema.Release) bool) {
-	at := expression.Mention()
-	detail, _, _ = strings.Cut(detail, "\n")
-	if _, located, ok := strings.Cut(detail, "<input>:"); ok {
-		var line, column int
-		if _, err := fmt.Sscanf(located, "%d:%d:", &line, &column); err == nil && line > 0 {
-			at = syntax.Embed(expression, nil).Span(wordAt(expression.Text, line, column))
-		}
-		_, detail, _ = strings.Cut(located, ": ")
-	}
-	detail = strings.TrimSuffix(detail, " (in container '')")
-	if strings.HasPrefix(detail, "undeclared reference") && d.Release < schema.Newest && compilesIn(schema.Newest) {
-		since := d.Release + 1
-		for !compilesIn(since) {
-			since++
-		}
-		detail += "; it needs Kubernetes " + since.String()
-	}
-	d.ReportSpan(invalidRule, expression, at, "%s does not compile: %s", d.Name(expression), oneLine(detail))
-}
-
-// wordAt returns the name at a position that counts from 1, in characters. The
-// compiler points at the dot before a field and the bracket after a function.
-func wordAt(text string, line, column int) (start, end int) {
-	for ; line > 1; line-- {
-		start += strings.IndexByte(text[start:], '\n') + 1
-	}
-	for ; column > 1 && start < len(text); column-- {
-		_, size := utf8.DecodeRuneInString(text[start:])
-		start += size
-	}
-	inName := func(i int) bool {
-		return i >= 0 && i < len(text) && (text[i] == '_' || text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z' || text[i] >= '0' && text[i] <= '9')
-	}
-	switch trimmed := strings.TrimRight(text, " \n"); {
-	case start >= len(trimmed):
-		_, size := utf8.DecodeLastRuneInString(trimmed)
-		return len(trimmed) - size, len(trimmed)
-	case text[start] == '.' && inName(start+1):
-		start++
-	case text[start] == '(':
-		for inName(start - 1) {
-			start--
-		}
-	}
-	for end = start; inName(end); {
-		end++
-	}
-	if end == start {
-		_, size := utf8.DecodeRuneInString(text[start:])
-		end += size
-	}
-	return start, end
-}
-
-// compilation is the compiling of one schema's rules.
-type compilation struct {
-	excerpt string
-	// isObject gives self the apiVersion, kind and metadata of a whole object.
-	isObject bool
-}
-
-// ruleResult is what the server's compiler says of one rule.
-type ruleResult struct {
-	ruleError, messageError string
-	cost, messageCost       uint64
-	// maxCount is how many of the value fit in a request.
-	maxCount    uint64
-	usesOldSelf bool
-}
-
-// compilations makes a keystroke cost only the rules whose text or types it changes.
-var compilations memo[[]ruleResult]
-
-// run returns a result for each rule, or nil if CEL has no type for the value.
-func (c compilation) run(release schema.Release) []ruleResult {
-	return compilations.get(release.String()+strconv.FormatBool(c.isObject)+c.excerpt, func(string) []ruleResult {
-		s := structuralOfExcerpt(c.excerpt)
-		if s == nil {
-			return []ruleResult{}
-		}
-		compiled, err := servercel.Compile(s, model.SchemaDeclType(s, c.isObject), celconfig.PerCallLimit, libraries.Environment(release), servercel.NewExpressionsEnvLoader())
-		if err != nil {
-			return nil
-		}
-		results := make([]ruleResult, len(compiled))
-		for i, rule := range compiled {
-			results[i] = ruleResult{cost: rule.MaxCost, messageCost: rule.MessageExpressionMaxCost, maxCount: rule.MaxCardinality, usesOldSelf: rule.UsesOldSelf}
-			if rule.Error != nil {
-				results[i].ruleError = rule.Error.Detail
-			}
-			if rule.MessageExpressionError != nil {
-				results[i].messageError = rule.MessageExpressionError.Detail
-			}
-		}
-		return results
-	})
 }

@@ -1,14 +1,11 @@
 package custom
 
 import (
-	"errors"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
 
 	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/rules/conform"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -56,32 +53,4 @@ func (r *resource) checkFormat(n *syntax.Node, t *schema.Type) bool {
 func hasFormat(text, format string, release schema.Release) bool {
 	name := strings.ReplaceAll(format, "-", "")
 	return formats[name] == "" || strings.HasPrefix(name, "k8s") && release < nameFormatsSince || strfmt.Default.Validates(format, text)
-}
-
-// compileLogic compiles a value's oneOf and its kin. It returns nil if there are none, or they are malformed.
-func compileLogic(text string) *conform.Schema {
-	if text == "" {
-		return nil
-	}
-	checks := map[string]func(any) bool{}
-	add := func(format string) {
-		checks[format] = func(value any) bool {
-			text, ok := value.(string)
-			return !ok || hasFormat(text, format, schema.Oldest)
-		}
-	}
-	for format := range jsonschema.Formats {
-		add(format)
-	}
-	for format := range formats {
-		add(format)
-	}
-	const address = "crd:///logic.json"
-	logic, _ := conform.Compile(address, conform.Options{Draft: jsonschema.Draft4, Formats: checks, Load: func(url string) (string, error) {
-		if url != address {
-			return "", errors.New("a CRD cannot refer to other schemas")
-		}
-		return text, nil
-	}})
-	return logic
 }

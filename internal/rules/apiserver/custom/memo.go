@@ -1,7 +1,6 @@
 package custom
 
 import (
-	"regexp"
 	"strings"
 	"sync"
 )
@@ -36,19 +35,4 @@ func (m *memo[V]) get(text string, compile func(string) V) V {
 	}
 	m.mu.Unlock()
 	return entry()
-}
-
-type pattern struct {
-	regexp *regexp.Regexp
-	err    error
-}
-
-// patterns is shared because one pattern, such as a quantity's, recurs throughout most CRDs.
-var patterns memo[pattern]
-
-func compilePattern(text string) pattern {
-	return patterns.get(text, func(text string) pattern {
-		compiled, err := regexp.Compile(text)
-		return pattern{compiled, err}
-	})
 }

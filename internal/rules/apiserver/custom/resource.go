@@ -1,9 +1,6 @@
 package custom
 
 import (
-	"regexp"
-	"sync"
-
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
 	"pulumi-k8s-lsp/internal/rules"
@@ -101,28 +98,4 @@ func (r *resource) checkMapping(n *syntax.Node, t *schema.Type) bool {
 		checkEmbedded(r.Pass, n)
 	}
 	return sound
-}
-
-// compiled is what one type's constraints compile to, each part when a value first needs it.
-type compiled struct {
-	pattern func() *regexp.Regexp
-	logic   func() *conform.Schema
-	rules   []func() *rule
-	view    *view
-}
-
-func compiledOf(t *schema.Type) *compiled {
-	return t.Constraints.Compiled(func() any {
-		c := &compiled{
-			pattern: sync.OnceValue(func() *regexp.Regexp { return compilePattern(t.Constraints.Pattern).regexp }),
-			logic:   sync.OnceValue(func() *conform.Schema { return compileLogic(t.Constraints.Logic) }),
-		}
-		for _, validation := range t.Constraints.Validations {
-			c.rules = append(c.rules, sync.OnceValue(func() *rule { return compileRule(t, validation) }))
-		}
-		if c.rules != nil {
-			c.view = newView(t)
-		}
-		return c
-	}).(*compiled)
 }

@@ -15,11 +15,11 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// rule is one of a type's CEL rules. Its untyped expression passes nearly every
+// rule is one of a type's CEL rules. Its untyped form passes nearly every
 // value cheaply; the server's own validator, which is costly to build, judges the rest.
 type rule struct {
 	schema.Validation
-	*expression
+	*untypedRule
 	// keys are the keys of self that the rule and its message read; nil is all of them.
 	keys      []string
 	validator func() *servercel.Validator
@@ -34,7 +34,7 @@ const (
 
 // compileRule returns nil for a rule that does not apply to a new object, or that the definition gets wrong.
 func compileRule(t *schema.Type, validation schema.Validation) *rule {
-	r := &rule{Validation: validation, expression: expressions.get(validation.Rule, compileExpression)}
+	r := &rule{Validation: validation, untypedRule: untypedRules.get(validation.Rule, compileUntyped)}
 	if r.program == nil || r.usesOldSelf && !r.OptionalOldSelf {
 		return nil
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"unicode"
 
 	"github.com/google/cel-go/common/types"
 	"k8s.io/apiserver/pkg/cel/common"
@@ -103,36 +102,6 @@ func culprit(list *syntax.Node, rule *rule, items []any, of *view) *syntax.Node 
 	return list
 }
 
-// splitFieldPath returns the keys in a path such as .spec['a.b'], and whether it is well formed.
-func splitFieldPath(path string) (keys []string, ok bool) {
-	for path != "" {
-		var key string
-		if rest, quoted := strings.CutPrefix(path, "['"); quoted {
-			if key, path, ok = strings.Cut(rest, "']"); !ok {
-				return nil, false
-			}
-			key = strings.NewReplacer(`\'`, `'`, `\\`, `\`).Replace(key)
-		} else if rest, dotted := strings.CutPrefix(path, "."); dotted && rest != "" {
-			end := strings.IndexAny(rest+".", ".[")
-			key, path = rest[:end], rest[end:]
-		} else {
-			return nil, false
-		}
-		keys = append(keys, key)
-	}
-	return keys, true
-}
-
 func isSensitive(n *syntax.Node) bool {
 	return n.Is(syntax.Sensitive) || slices.ContainsFunc(n.Items, isSensitive)
-}
-
-// oneLine makes a schema author's text fit in a message.
-func oneLine(text string) string {
-	const limit = 300
-	letters := []rune(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "))
-	if len(letters) > limit {
-		return string(letters[:limit]) + "…"
-	}
-	return string(letters)
 }

@@ -9,7 +9,6 @@ import (
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/rules/apiserver/pod"
-	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -131,30 +130,4 @@ func checkDemand(p *rules.Pass, demand *syntax.Node) {
 	} else if number != 0 {
 		expect.AtLeast(p, count, 1)
 	}
-}
-
-func checkToleration(p *rules.Pass, toleration *syntax.Node) {
-	expect.LabelKey(p, toleration.Get("key"))
-	expect.OneOf(p, toleration.Get("operator"), "Equal", "Exists")
-	checkEffect(p, toleration.Get("effect"))
-	if toleration.Get("operator").Equals("Exists") {
-		expect.Forbidden(p, toleration.Get("value"), "when operator is Exists")
-	} else {
-		expect.LabelValue(p, toleration.Get("value"))
-	}
-}
-
-func checkTaint(p *rules.Pass, taint *syntax.Node) {
-	expect.Required(p, taint, "key", "effect")
-	expect.LabelKey(p, taint.Get("key"))
-	expect.LabelValue(p, taint.Get("value"))
-	checkEffect(p, taint.Get("effect"))
-}
-
-func checkEffect(p *rules.Pass, effect *syntax.Node) {
-	const noEffect schema.Release = 35
-	if effect.Equals("None") && p.Release < noEffect {
-		p.Report(rules.InvalidEnum, effect, "effect None needs Kubernetes %s", noEffect)
-	}
-	expect.OneOf(p, effect, "NoSchedule", "NoExecute", "None")
 }

@@ -105,10 +105,3 @@ func checkAscending(p *rules.Pass, nodes ...*syntax.Node) {
 		}
 	}
 }
-
-func checkTaintSelector(p *rules.Pass, selector *syntax.Node) {
-	expect.NotBlank(p, selector, "driver", "pool", "device")
-	expect.DriverName(p, selector.Get("driver"))
-	expect.Name(p, selector.Get("pool"), poolNameProblem)
-	expect.DNSLabel(p, selector.Get("device"))
-}

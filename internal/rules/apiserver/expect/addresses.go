@@ -2,6 +2,7 @@ package expect
 
 import (
 	"net/netip"
+	"strings"
 
 	netutils "k8s.io/utils/net"
 
@@ -54,6 +55,22 @@ func CIDR(p *rules.Pass, node *syntax.Node) {
 	if address, err := netip.ParseAddr(text); err == nil && address.Zone() == "" && !node.Is(syntax.Sensitive) {
 		single := netip.PrefixFrom(address, address.BitLen()).String()
 		finding.Suggest("Change to "+single, node.Set(single))
+	}
+}
+
+// DualStack demands that a list of addresses or ranges has at most one of each IP family.
+func DualStack(p *rules.Pass, list *syntax.Node) {
+	seen := map[netutils.IPFamily]*syntax.Node{}
+	for _, item := range list.Elements() {
+		text, _ := item.Str()
+		address, _, _ := strings.Cut(text, "/")
+		family := netutils.IPFamilyOfString(address)
+		if first := seen[family]; first != nil && family != netutils.IPFamilyUnknown {
+			p.Report(InvalidAddress, item, "%s takes one IPv4 and one IPv6 item at most, but has two of IPv%s", p.Name(list), family).
+				See(first, "the other one")
+			return
+		}
+		seen[family] = item
 	}
 }
 

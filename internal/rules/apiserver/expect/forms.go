@@ -3,23 +3,12 @@ package expect
 import (
 	"cmp"
 	"strings"
-
-	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/syntax"
 )
+
+// The problems here are built from those in problems.go, for names that apimachinery has no validator for.
 
 // maxSignerName is a subdomain, a slash, a subdomain, a dot and a label.
 const maxSignerName = 2*MaxSubdomain + MaxLabel + 2
-
-// AtMostBytes demands that a string is no longer than limit.
-func AtMostBytes(p *rules.Pass, node *syntax.Node, limit int) {
-	if text, _ := node.Str(); len(text) > limit {
-		p.Report(rules.OutOfRange, node, "%s %s", p.Name(node), TooLong(text, limit))
-	}
-}
-
-// DriverName demands the name of a CSI or device driver.
-func DriverName(p *rules.Pass, node *syntax.Node) { Name(p, node, DriverNameProblem) }
 
 // DriverNameProblem judges a driver's name, in which capitals are allowed.
 func DriverNameProblem(text string) string {

@@ -1,13 +1,24 @@
 package expect
 
 import (
-	"strings"
-
-	netutils "k8s.io/utils/net"
+	"iter"
 
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
 )
+
+// Items yields the visible items of the lists under the given fields of parent.
+func Items(parent *syntax.Node, fields ...string) iter.Seq[*syntax.Node] {
+	return func(yield func(*syntax.Node) bool) {
+		for _, field := range fields {
+			for _, item := range parent.Get(field).Elements() {
+				if !yield(item) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // Count returns how many items or entries a collection certainly has.
 func Count(node *syntax.Node) int {
@@ -20,12 +31,63 @@ func Count(node *syntax.Node) int {
 	return count
 }
 
+// AtMostItems demands that a list is no longer than limit.
+func AtMostItems(p *rules.Pass, list *syntax.Node, limit int) {
+	if count := Count(list); count > limit {
+		p.ReportKey(rules.OutOfRange, list, "%s has %d items; the limit is %d", p.Name(list), count, limit)
+	}
+}
+
+// Strings demands that no item of a list is empty or null, and that each meets demand.
+func Strings(p *rules.Pass, list *syntax.Node, demand func(*rules.Pass, *syntax.Node)) {
+	for _, item := range list.Elements() {
+		if item.Empty() {
+			p.Report(rules.InvalidValue, item, "%s cannot have an empty item", p.Name(list)).
+				Suggest("Remove the item", list.Dialect().Remove(item))
+			continue
+		}
+		demand(p, item)
+	}
+}
+
 // NoBlanks demands that no item of a list is empty.
 func NoBlanks(p *rules.Pass, list *syntax.Node) { Strings(p, list, func(*rules.Pass, *syntax.Node) {}) }
 
 // EachOneOf demands that each item of a list is one of the values.
 func EachOneOf(p *rules.Pass, list *syntax.Node, values ...string) {
 	Strings(p, list, func(p *rules.Pass, item *syntax.Node) { OneOf(p, item, values...) })
+}
+
+// Unique demands that the items of the lists differ in a non-empty scalar
+// field, or with field "" that the items themselves differ.
+func Unique(p *rules.Pass, field string, lists ...*syntax.Node) {
+	count := 0
+	for _, list := range lists {
+		count += len(list.Elements())
+	}
+	if count < 2 {
+		return
+	}
+	seen := map[string]*syntax.Node{}
+	for _, list := range lists {
+		for _, value := range list.Elements() {
+			if field != "" {
+				value = value.Get(field)
+			}
+			if !value.Scalar() || value.Text == "" {
+				continue
+			}
+			if first := seen[value.Text]; first != nil {
+				where := "twice in " + p.Name(list)
+				if home := lists[0]; home != list && first.Container().Container() == home {
+					where = "in both " + p.Name(home) + " and " + p.Name(list)
+				}
+				p.Report(DuplicateEntry, value, "%s appears %s; each must differ", value.Show(), where).See(first, "first used here")
+				continue
+			}
+			seen[value.Text] = value
+		}
+	}
 }
 
 // UniqueOrBlank is Unique for a list in which the empty value counts too, and so may appear once.
@@ -58,21 +120,5 @@ func Alone(p *rules.Pass, list *syntax.Node, wildcard string) {
 			p.Report(RedundantWildcard, item, "%q covers everything, so it must be the only item of %s", wildcard, p.Name(list))
 			return
 		}
-	}
-}
-
-// DualStack demands that a list of addresses or ranges has at most one of each IP family.
-func DualStack(p *rules.Pass, list *syntax.Node) {
-	seen := map[netutils.IPFamily]*syntax.Node{}
-	for _, item := range list.Elements() {
-		text, _ := item.Str()
-		address, _, _ := strings.Cut(text, "/")
-		family := netutils.IPFamilyOfString(address)
-		if first := seen[family]; first != nil && family != netutils.IPFamilyUnknown {
-			p.Report(InvalidAddress, item, "%s takes one IPv4 and one IPv6 item at most, but has two of IPv%s", p.Name(list), family).
-				See(first, "the other one")
-			return
-		}
-		seen[family] = item
 	}
 }

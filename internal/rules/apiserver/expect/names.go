@@ -20,6 +20,9 @@ func DNSSubdomain(p *rules.Pass, node *syntax.Node) { Name(p, node, DNSSubdomain
 // QualifiedName demands the form of a label key: name or example.com/name.
 func QualifiedName(p *rules.Pass, node *syntax.Node) { Name(p, node, QualifiedNameProblem) }
 
+// DriverName demands the name of a CSI or device driver.
+func DriverName(p *rules.Pass, node *syntax.Node) { Name(p, node, DriverNameProblem) }
+
 // ConfigKey demands a key of a ConfigMap or Secret.
 func ConfigKey(p *rules.Pass, node *syntax.Node) { Name(p, node, ConfigKeyProblem) }
 

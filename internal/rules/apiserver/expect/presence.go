@@ -1,11 +1,28 @@
 package expect
 
 import (
-	"iter"
+	"slices"
+	"strings"
 
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
 )
+
+// Required demands that each field of parent is there and is not "" or [].
+// An empty mapping passes. It does nothing if parent is absent.
+func Required(p *rules.Pass, parent *syntax.Node, fields ...string) {
+	if !parent.Present() {
+		return
+	}
+	for _, field := range fields {
+		switch value := parent.Get(field); {
+		case value == nil:
+			p.Missing(parent, field, "%s needs %q", p.Describe(parent), p.Spell(parent, field))
+		case value.Empty() && value.Kind != syntax.Mapping:
+			p.Missing(parent, field, "%q must not be empty", p.Spell(parent, field))
+		}
+	}
+}
 
 // NotBlank demands that optional fields are not written as "". It is for the
 // fields in which the server tells "" from absence.
@@ -18,22 +35,11 @@ func NotBlank(p *rules.Pass, parent *syntax.Node, fields ...string) {
 	}
 }
 
-// Strings demands that no item of a list is empty or null, and that each meets demand.
-func Strings(p *rules.Pass, list *syntax.Node, demand func(*rules.Pass, *syntax.Node)) {
-	for _, item := range list.Elements() {
-		if item.Empty() {
-			p.Report(rules.InvalidValue, item, "%s cannot have an empty item", p.Name(list)).
-				Suggest("Remove the item", list.Dialect().Remove(item))
-			continue
-		}
-		demand(p, item)
-	}
-}
-
-// AtMostItems demands that a list is no longer than limit.
-func AtMostItems(p *rules.Pass, list *syntax.Node, limit int) {
-	if count := Count(list); count > limit {
-		p.ReportKey(rules.OutOfRange, list, "%s has %d items; the limit is %d", p.Name(list), count, limit)
+// Forbidden demands that a field is unset; why completes "… cannot be set ".
+// A field that holds "" or [] counts as unset.
+func Forbidden(p *rules.Pass, node *syntax.Node, why string) {
+	if IsSet(node) {
+		Unset(p, ForbiddenField, node, why)
 	}
 }
 
@@ -45,22 +51,46 @@ func Unset(p *rules.Pass, rule *rules.Rule, node *syntax.Node, why string) {
 	}
 }
 
-// NonNegative demands that each integer field of parent is 0 or more.
-func NonNegative(p *rules.Pass, parent *syntax.Node, fields ...string) {
-	for _, field := range fields {
-		AtLeast(p, parent.Get(field), 0)
+// IsSet reports whether the server certainly sees a value: "" and [] are unset, {} is set.
+func IsSet(node *syntax.Node) bool {
+	return node.Filled() || node.Present() && node.Kind == syntax.Mapping
+}
+
+// AtMostOne demands that no two of the fields are set.
+func AtMostOne(p *rules.Pass, parent *syntax.Node, fields ...string) {
+	var first *syntax.Node
+	for _, entry := range parent.Entries() {
+		switch {
+		case !IsSet(entry) || !slices.Contains(fields, entry.Key):
+		case first == nil:
+			first = entry
+		default:
+			p.ReportKey(ExclusiveFields, entry, "%s cannot have both %q and %q; keep one",
+				p.Describe(parent), p.Name(first), p.Name(entry)).See(first, "%s is set here", p.Name(first))
+			return
+		}
 	}
 }
 
-// Items yields the visible items of the lists under the given fields of parent.
-func Items(parent *syntax.Node, fields ...string) iter.Seq[*syntax.Node] {
-	return func(yield func(*syntax.Node) bool) {
-		for _, field := range fields {
-			for _, item := range parent.Get(field).Elements() {
-				if !yield(item) {
-					return
-				}
-			}
+// AtLeastOne demands that one of the fields is set. It does nothing if parent is absent.
+func AtLeastOne(p *rules.Pass, parent *syntax.Node, fields ...string) {
+	if !parent.Present() {
+		return
+	}
+	for _, field := range fields {
+		if value := parent.Get(field); !value.Empty() || IsSet(value) {
+			return
 		}
 	}
+	spelt := make([]string, len(fields))
+	for i, field := range fields {
+		spelt[i] = p.Spell(parent, field)
+	}
+	p.Missing(parent, fields[0], "%s needs one of %s", p.Describe(parent), strings.Join(spelt, ", "))
+}
+
+// ExactlyOne demands that one of the fields is set, and no other.
+func ExactlyOne(p *rules.Pass, parent *syntax.Node, fields ...string) {
+	AtLeastOne(p, parent, fields...)
+	AtMostOne(p, parent, fields...)
 }

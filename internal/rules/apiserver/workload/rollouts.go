@@ -9,52 +9,6 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// checkShare demands a count of pods or a percentage of them. It returns the
-// number in either, or fallback for an absent value.
-func checkShare(p *rules.Pass, node *syntax.Node, fallback int64) (amount int64, known bool) {
-	text, isText := node.Str()
-	if !isText {
-		expect.AtLeast(p, node, 0)
-		return node.IntOr(fallback)
-	}
-	digits, isPercent := strings.CutSuffix(text, "%")
-	// Too many digits give the largest number.
-	amount, _ = strconv.ParseInt(digits, 10, 64)
-	switch {
-	case digits == "" || strings.Trim(digits, "0123456789") != "":
-		p.Report(invalidPercentage, node, "%s must be a whole number or a percentage such as \"25%%\", but is %s", p.Name(node), node.Show())
-	case !isPercent:
-		p.Report(invalidPercentage, node, "%s %s is a string, so it needs \"%%\"; for a number of pods, remove the quotes", p.Name(node), node.Show()).
-			Suggest("Remove the quotes", node.Set(int(amount)))
-	default:
-		return amount, true
-	}
-	return 0, false
-}
-
-// checkPart is checkShare for a value that cannot exceed all pods.
-func checkPart(p *rules.Pass, node *syntax.Node, fallback int64) (amount int64, known bool) {
-	amount, known = checkShare(p, node, fallback)
-	if _, isPercent := node.Str(); isPercent && amount > 100 {
-		p.Report(invalidPercentage, node, "%s cannot be more than 100%%, but is %s", p.Name(node), node.Show())
-		return 0, false
-	}
-	return amount, known
-}
-
-// rollingUpdateOf returns the settings of a strategy that rolls, and refuses them in any other.
-func rollingUpdateOf(p *rules.Pass, strategy *syntax.Node) *syntax.Node {
-	settings := strategy.Get("rollingUpdate")
-	kind, known := strategy.Get("type").StrOr("RollingUpdate")
-	if kind == "RollingUpdate" {
-		return settings
-	}
-	if known && settings.Present() {
-		expect.Unset(p, invalidRollout, settings, "when type is "+strategy.Get("type").Show())
-	}
-	return nil
-}
-
 func checkDeploymentStrategy(p *rules.Pass, strategy *syntax.Node) {
 	const defaultPercent = 25
 	settings := rollingUpdateOf(p, strategy)
@@ -87,11 +41,6 @@ func checkDaemonSetStrategy(p *rules.Pass, strategy *syntax.Node) {
 	}
 }
 
-func reportStuck(p *rules.Pass, settings *syntax.Node) {
-	p.Report(invalidRollout, settings.Get("maxUnavailable"), "maxUnavailable and maxSurge cannot both be 0, or no pod could be replaced").
-		See(settings.Get("maxSurge"), "maxSurge")
-}
-
 func checkStatefulSetStrategy(p *rules.Pass, strategy *syntax.Node) {
 	if p.Release <= expect.LastKnownGates {
 		expect.OneOf(p, strategy.Get("type"), "RollingUpdate", "OnDelete")
@@ -103,9 +52,53 @@ func checkStatefulSetStrategy(p *rules.Pass, strategy *syntax.Node) {
 	}
 }
 
-func checkBudget(p *rules.Pass, spec *syntax.Node) {
-	checkPart(p, spec.Get("minAvailable"), 0)
-	checkPart(p, spec.Get("maxUnavailable"), 0)
-	expect.AtMostOne(p, spec, "minAvailable", "maxUnavailable")
-	expect.NotBlank(p, spec, "unhealthyPodEvictionPolicy")
+// rollingUpdateOf returns the settings of a strategy that rolls, and refuses them in any other.
+func rollingUpdateOf(p *rules.Pass, strategy *syntax.Node) *syntax.Node {
+	settings := strategy.Get("rollingUpdate")
+	kind, known := strategy.Get("type").StrOr("RollingUpdate")
+	if kind == "RollingUpdate" {
+		return settings
+	}
+	if known && settings.Present() {
+		expect.Unset(p, invalidRollout, settings, "when type is "+strategy.Get("type").Show())
+	}
+	return nil
+}
+
+func reportStuck(p *rules.Pass, settings *syntax.Node) {
+	p.Report(invalidRollout, settings.Get("maxUnavailable"), "maxUnavailable and maxSurge cannot both be 0, or no pod could be replaced").
+		See(settings.Get("maxSurge"), "maxSurge")
+}
+
+// checkShare demands a count of pods or a percentage of them. It returns the
+// number in either, or fallback for an absent value.
+func checkShare(p *rules.Pass, node *syntax.Node, fallback int64) (amount int64, known bool) {
+	text, isText := node.Str()
+	if !isText {
+		expect.AtLeast(p, node, 0)
+		return node.IntOr(fallback)
+	}
+	digits, isPercent := strings.CutSuffix(text, "%")
+	// Too many digits give the largest number.
+	amount, _ = strconv.ParseInt(digits, 10, 64)
+	switch {
+	case digits == "" || strings.Trim(digits, "0123456789") != "":
+		p.Report(invalidPercentage, node, "%s must be a whole number or a percentage such as \"25%%\", but is %s", p.Name(node), node.Show())
+	case !isPercent:
+		p.Report(invalidPercentage, node, "%s %s is a string, so it needs \"%%\"; for a number of pods, remove the quotes", p.Name(node), node.Show()).
+			Suggest("Remove the quotes", node.Set(int(amount)))
+	default:
+		return amount, true
+	}
+	return 0, false
+}
+
+// checkPart is checkShare for a value that cannot exceed all pods.
+func checkPart(p *rules.Pass, node *syntax.Node, fallback int64) (amount int64, known bool) {
+	amount, known = checkShare(p, node, fallback)
+	if _, isPercent := node.Str(); isPercent && amount > 100 {
+		p.Report(invalidPercentage, node, "%s cannot be more than 100%%, but is %s", p.Name(node), node.Show())
+		return 0, false
+	}
+	return amount, known
 }

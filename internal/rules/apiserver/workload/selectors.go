@@ -7,33 +7,36 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// labelSet looks up labels as syntax.Node.Get does, but in constant time.
-type labelSet struct {
-	labels *syntax.Node
-	byKey  map[string]*syntax.Node // only for long mappings
-}
-
-const maxScanned = 16
-
-func newLabelSet(labels *syntax.Node) labelSet {
-	set := labelSet{labels: labels}
-	if entries := labels.Entries(); len(entries) > maxScanned {
-		set.byKey = make(map[string]*syntax.Node, len(entries))
-		for _, label := range entries {
-			set.byKey[label.Key] = label
+// checkSelects demands that a workload's selector picks the pods of its template.
+func checkSelects(p *rules.Pass, matchLabels, matchExpressions, template *syntax.Node) {
+	meta := template.Get("metadata")
+	labels := newLabelSet(meta.Get("labels"))
+	unmet, found := firstUnmet(matchLabels, matchExpressions, labels.get)
+	if !found || !template.Filled() {
+		return
+	}
+	const message = "selector requires %s but the pod template has %s, so Kubernetes rejects this %s"
+	var finding *rules.Finding
+	if label := labels.get(unmet.key); label != nil {
+		finding = p.Report(selectorMismatch, label, message, unmet, spellLabel(label), p.Object.Kind)
+		if unmet.isEntry && unmet.node.Present() {
+			// The selector cannot change once the object exists, so the label gives way.
+			finding.Suggest("Change the label to match the selector", label.Set(unmet.node.Text))
+		}
+	} else {
+		at, missing := labels.labels, syntax.Pairs{{Key: unmet.key, Value: unmet.node.Text}}
+		if at == nil {
+			at, missing = meta, syntax.Pairs{{Key: "labels", Value: missing}}
+		}
+		if at == nil {
+			at, missing = template, syntax.Pairs{{Key: "metadata", Value: missing}}
+		}
+		finding = p.ReportKey(selectorMismatch, at, message, unmet, "no such label", p.Object.Kind)
+		if unmet.isEntry && unmet.node.Present() {
+			finding.Suggest("Add the label to the pod template", at.Dialect().Insert(at, missing))
 		}
 	}
-	return set
-}
-
-func (s labelSet) get(key string) *syntax.Node {
-	if s.byKey == nil {
-		return s.labels.Get(key)
-	}
-	if label := s.byKey[key]; label != nil || s.labels.Complete() {
-		return label
-	}
-	return &syntax.Node{}
+	finding.See(unmet.node, "required here")
 }
 
 // demand is one entry of matchLabels or one item of matchExpressions.
@@ -116,34 +119,32 @@ func plain(quoted string) string {
 	return strings.TrimSuffix(strings.TrimPrefix(quoted, `"`), `"`)
 }
 
-// checkSelects demands that a workload's selector picks the pods of its template.
-func checkSelects(p *rules.Pass, matchLabels, matchExpressions, template *syntax.Node) {
-	meta := template.Get("metadata")
-	labels := newLabelSet(meta.Get("labels"))
-	unmet, found := firstUnmet(matchLabels, matchExpressions, labels.get)
-	if !found || !template.Filled() {
-		return
-	}
-	const message = "selector requires %s but the pod template has %s, so Kubernetes rejects this %s"
-	var finding *rules.Finding
-	if label := labels.get(unmet.key); label != nil {
-		finding = p.Report(selectorMismatch, label, message, unmet, spellLabel(label), p.Object.Kind)
-		if unmet.isEntry && unmet.node.Present() {
-			// The selector cannot change once the object exists, so the label gives way.
-			finding.Suggest("Change the label to match the selector", label.Set(unmet.node.Text))
-		}
-	} else {
-		at, missing := labels.labels, syntax.Pairs{{Key: unmet.key, Value: unmet.node.Text}}
-		if at == nil {
-			at, missing = meta, syntax.Pairs{{Key: "labels", Value: missing}}
-		}
-		if at == nil {
-			at, missing = template, syntax.Pairs{{Key: "metadata", Value: missing}}
-		}
-		finding = p.ReportKey(selectorMismatch, at, message, unmet, "no such label", p.Object.Kind)
-		if unmet.isEntry && unmet.node.Present() {
-			finding.Suggest("Add the label to the pod template", at.Dialect().Insert(at, missing))
+// labelSet looks up labels as syntax.Node.Get does, but in constant time.
+type labelSet struct {
+	labels *syntax.Node
+	byKey  map[string]*syntax.Node // only for long mappings
+}
+
+// maxScanned is how many labels are quicker to scan than to index.
+const maxScanned = 16
+
+func newLabelSet(labels *syntax.Node) labelSet {
+	set := labelSet{labels: labels}
+	if entries := labels.Entries(); len(entries) > maxScanned {
+		set.byKey = make(map[string]*syntax.Node, len(entries))
+		for _, label := range entries {
+			set.byKey[label.Key] = label
 		}
 	}
-	finding.See(unmet.node, "required here")
+	return set
+}
+
+func (s labelSet) get(key string) *syntax.Node {
+	if s.byKey == nil {
+		return s.labels.Get(key)
+	}
+	if label := s.byKey[key]; label != nil || s.labels.Complete() {
+		return label
+	}
+	return &syntax.Node{}
 }

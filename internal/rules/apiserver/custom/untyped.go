@@ -9,9 +9,9 @@ import (
 	"k8s.io/apiserver/pkg/cel/environment"
 )
 
-// expression is a CEL rule compiled with no types, so that every schema that
+// untypedRule is a CEL rule compiled with no types, so that every schema that
 // has the same rule shares it, and no environment is built for any of them.
-type expression struct {
+type untypedRule struct {
 	// program is nil if the rule does not parse.
 	program     cel.Program
 	usesOldSelf bool
@@ -26,29 +26,29 @@ type read struct {
 	presence bool
 }
 
-var expressions memo[*expression]
+var untypedRules memo[*untypedRule]
 
-func compileExpression(text string) *expression {
+func compileUntyped(text string) *untypedRule {
 	// Stored rules may use every function, whatever the release.
 	env := environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()).StoredExpressionsEnv()
 	parsed, issues := env.Parse(text)
 	if issues.Err() != nil {
-		return &expression{}
+		return &untypedRule{}
 	}
 	program, err := env.Program(parsed)
 	if err != nil {
-		return &expression{}
+		return &untypedRule{}
 	}
-	e := &expression{program: program}
+	u := &untypedRule{program: program}
 	for _, name := range ast.MatchDescendants(ast.NavigateAST(parsed.NativeRep()), ast.KindMatcher(ast.IdentKind)) {
 		switch name.AsIdent() {
 		case "self":
-			e.reads = append(e.reads, readFrom(name))
+			u.reads = append(u.reads, readFrom(name))
 		case "oldSelf":
-			e.usesOldSelf = true
+			u.usesOldSelf = true
 		}
 	}
-	return e
+	return u
 }
 
 func readFrom(self ast.NavigableExpr) read {
@@ -63,9 +63,9 @@ func readFrom(self ast.NavigableExpr) read {
 	return r
 }
 
-// addKeys adds the keys of self that the expression reads. It reports false if it reads all of self.
-func (e *expression) addKeys(keys []string) ([]string, bool) {
-	for _, r := range e.reads {
+// addKeys adds the keys of self that the rule reads. It reports false if it reads all of self.
+func (u *untypedRule) addKeys(keys []string) ([]string, bool) {
+	for _, r := range u.reads {
 		if len(r.path) == 0 {
 			return nil, false
 		}
