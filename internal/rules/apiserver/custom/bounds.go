@@ -89,7 +89,7 @@ func (r *resource) checkRequiredKeys(n *syntax.Node, t *schema.Type) bool {
 	sound := true
 	for _, key := range t.Constraints.RequiredKeys {
 		// A root always has apiVersion, kind and metadata on the server, whatever the language leaves out.
-		if entry := n.Get(key); t.Field(key) == nil && (entry == nil || entry.Absent() && t.Shape == schema.Map && !t.Elem.Nullable) {
+		if entry := r.lookup.Get(n, key); t.Field(key) == nil && (entry == nil || entry.Absent() && t.Shape == schema.Map && !t.Elem.Nullable) {
 			r.Missing(n, key, "%s needs %s", r.Describe(n), syntax.Quote(key))
 			sound = false
 		}

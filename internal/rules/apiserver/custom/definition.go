@@ -183,6 +183,7 @@ func checkSelectableFields(p *rules.Pass, fields, top *syntax.Node) {
 	}
 	expect.Unique(p, "jsonPath", fields)
 	expect.AtMostItems(p, fields, limit)
+	var lookup expect.Lookup
 	for _, field := range fields.Elements() {
 		expect.Required(p, field, "jsonPath")
 		path := field.Get("jsonPath")
@@ -190,7 +191,7 @@ func checkSelectableFields(p *rules.Pass, fields, top *syntax.Node) {
 		if !ok {
 			continue
 		}
-		switch kind := followFieldPath(top, text).Get("type"); {
+		switch kind := followFieldPath(&lookup, top, text).Get("type"); {
 		case strings.Contains(text, "["):
 			p.Report(invalidDefinition, path, "a selectable field's path cannot use brackets")
 		case strings.HasPrefix(text+".", ".metadata."):

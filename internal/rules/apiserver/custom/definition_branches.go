@@ -63,7 +63,7 @@ func (d *definition) checkBranch(branch, declared *syntax.Node, at place, mayBeI
 	d.checkKeywords(branch, at)
 	d.checkBranchesOf(branch, declared, at, mayBeIntOrString)
 	for _, property := range branch.Get("properties").Entries() {
-		switch own := declared.At("properties", property.Key); {
+		switch own := d.lookup.Get(declared.Get("properties"), property.Key); {
 		case property.Key == "metadata":
 			d.forbid(property, "inside allOf, anyOf, oneOf or not")
 		case declared != nil && own == nil:

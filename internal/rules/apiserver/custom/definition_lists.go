@@ -1,8 +1,6 @@
 package custom
 
 import (
-	"slices"
-
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -50,30 +48,39 @@ func (d *definition) checkMapList(s, items, keys *syntax.Node) {
 		return
 	}
 	expect.Unique(d.Pass, "", keys)
-	properties, required := items.Get("properties"), items.Get("required")
+	properties := items.Get("properties")
+	var required expect.Declared
+	required.Add(items.Get("required"))
 	for _, key := range keys.Elements() {
 		name, ok := key.Str()
 		if !ok {
 			continue
 		}
-		isRequired := !required.Settled() || slices.ContainsFunc(required.Elements(), func(n *syntax.Node) bool { return n.Equals(name) })
-		switch property := properties.Get(name); {
+		switch property := d.lookup.Get(properties, name); {
 		case property == nil:
-			var names []string
-			for _, known := range properties.Entries() {
-				names = append(names, known.Key)
-			}
-			hint := ""
-			if nearest := rules.Nearest(name, names); nearest != "" {
-				hint = "; did you mean " + syntax.Quote(nearest) + "?"
-			}
-			d.Report(invalidSchema, key, "the list key %s is not a property of the items%s", key.Show(), hint)
+			d.Report(invalidSchema, key, "the list key %s is not a property of the items%s", key.Show(), hintForKey(name, keys, properties))
 		case property.Get("type").Equals("object") || property.Get("type").Equals("array"):
 			d.Report(invalidSchema, property.Get("type"), "the list key %s must have a scalar type", key.Show())
 		case property.Get("nullable").True():
 			d.forbid(property.Get("nullable"), "for a list key")
-		case !isRequired && property.Get("default").Absent():
+		case required.Lacks(name) && property.Get("default").Absent():
 			d.Report(invalidSchema, key, "the list key %s must be required in the items, or have a default", key.Show()).See(property, "its schema")
 		}
 	}
+}
+
+// hintForKey suggests a property. It gives up on very many keys, each of which it would compare with every property.
+func hintForKey(name string, keys, properties *syntax.Node) string {
+	const maxHinted = 16
+	if len(keys.Elements()) > maxHinted {
+		return ""
+	}
+	var names []string
+	for _, property := range properties.Entries() {
+		names = append(names, property.Key)
+	}
+	if nearest := rules.Nearest(name, names); nearest != "" {
+		return "; did you mean " + syntax.Quote(nearest) + "?"
+	}
+	return ""
 }

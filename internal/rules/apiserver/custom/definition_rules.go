@@ -66,7 +66,7 @@ func (d *definition) checkRuleFields(s, rule *syntax.Node) {
 	}
 	d.oneOf(rule.Get("reason"), "FieldValueInvalid", "FieldValueRequired", "FieldValueForbidden", "FieldValueDuplicate")
 	path := rule.Get("fieldPath")
-	if text, _ := path.Str(); text != "" && followFieldPath(s, text) == nil {
+	if text, _ := path.Str(); text != "" && followFieldPath(&d.lookup, s, text) == nil {
 		d.Report(invalidRule, path, "fieldPath must lead to a field below this value, written like .a.b or ['a.b'], but is %s", path.Show())
 	}
 }

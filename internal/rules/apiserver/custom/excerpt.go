@@ -1,7 +1,6 @@
 package custom
 
 import (
-	"slices"
 	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
@@ -9,6 +8,7 @@ import (
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apimachinery/pkg/util/json"
 
+	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -20,11 +20,11 @@ import (
 func excerptForRules(s *syntax.Node, texts string) string {
 	var cut func(s *syntax.Node) map[string]any
 	cut = func(s *syntax.Node) map[string]any {
-		required := s.Get("required").Elements()
+		var required expect.Declared
+		required.Add(s.Get("required"))
 		return copySchema(s, func(child *syntax.Node, property bool) map[string]any {
 			// A rule spells these characters differently, and required fields set the size that costs are estimated from.
-			if !property || strings.Contains(texts, child.Key) || strings.ContainsAny(child.Key, "_.-/") ||
-				slices.ContainsFunc(required, func(name *syntax.Node) bool { return name.Equals(child.Key) }) {
+			if !property || strings.Contains(texts, child.Key) || strings.ContainsAny(child.Key, "_.-/") || required.Find(child.Key) != nil {
 				excerpt := cut(child)
 				delete(excerpt, "x-kubernetes-validations")
 				return excerpt
@@ -39,16 +39,18 @@ func excerptForRules(s *syntax.Node, texts string) string {
 func excerptForDefault(s *syntax.Node) string {
 	var cut func(s *syntax.Node, values []*syntax.Node) map[string]any
 	cut = func(s *syntax.Node, values []*syntax.Node) map[string]any {
-		excerpt := copySchema(s, func(child *syntax.Node, property bool) map[string]any {
-			var inner []*syntax.Node
-			for _, value := range values {
-				for _, item := range value.Items {
-					if !property || item.Key == child.Key {
-						inner = append(inner, item)
-					}
-				}
+		var all []*syntax.Node
+		byKey := map[string][]*syntax.Node{}
+		for _, value := range values {
+			for _, item := range value.Items {
+				all, byKey[item.Key] = append(all, item), append(byKey[item.Key], item)
 			}
-			return cut(child, inner)
+		}
+		excerpt := copySchema(s, func(child *syntax.Node, property bool) map[string]any {
+			if property {
+				return cut(child, byKey[child.Key])
+			}
+			return cut(child, all)
 		})
 		delete(excerpt, "default")
 		if len(values) == 0 {

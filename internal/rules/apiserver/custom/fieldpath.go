@@ -3,11 +3,12 @@ package custom
 import (
 	"strings"
 
+	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
 // followFieldPath returns the schema that a path leads to, or nil if it certainly leads nowhere.
-func followFieldPath(s *syntax.Node, path string) *syntax.Node {
+func followFieldPath(lookup *expect.Lookup, s *syntax.Node, path string) *syntax.Node {
 	keys, ok := splitFieldPath(path)
 	if !ok {
 		return nil
@@ -19,7 +20,7 @@ func followFieldPath(s *syntax.Node, path string) *syntax.Node {
 		if values := s.Get("additionalProperties"); s.Get("properties").Empty() && !values.Absent() {
 			s = values
 		} else {
-			s = s.At("properties", key)
+			s = lookup.Get(s.Get("properties"), key)
 		}
 	}
 	return s
@@ -35,7 +36,10 @@ func splitFieldPath(path string) (keys []string, ok bool) {
 			}
 			key = strings.NewReplacer(`\'`, `'`, `\\`, `\`).Replace(key)
 		} else if rest, dotted := strings.CutPrefix(path, "."); dotted && rest != "" {
-			end := strings.IndexAny(rest+".", ".[")
+			end := strings.IndexAny(rest, ".[")
+			if end < 0 {
+				end = len(rest)
+			}
 			key, path = rest[:end], rest[end:]
 		} else {
 			return nil, false

@@ -4,6 +4,7 @@ import (
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/rules/conform"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -17,6 +18,7 @@ type resource struct {
 	budget int64
 	// untyped is set below a value with no type, where the server runs no rules.
 	untyped bool
+	lookup  expect.Lookup
 }
 
 func checkResource(p *rules.Pass, root *syntax.Node) {
@@ -90,7 +92,10 @@ func (r *resource) checkMapping(n *syntax.Node, t *schema.Type) bool {
 		}
 	}
 	for _, field := range t.Fields {
-		if field.Required && n.Get(field.Name).Absent() && (!field.Type.Nullable || n.Entry(field.Name) == nil) {
+		if !field.Required {
+			continue
+		}
+		if entry := r.lookup.Get(n, field.Name); entry == nil || entry.Absent() && !field.Type.Nullable {
 			sound = false
 		}
 	}

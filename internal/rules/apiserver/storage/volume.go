@@ -46,9 +46,10 @@ func checkVolume(p *rules.Pass, volume *syntax.Node) {
 	expect.Required(p, spec, "capacity")
 	capacity := spec.Get("capacity")
 	expect.Required(p, capacity, "storage")
-	checkSize(p, capacity.Get("storage"))
+	size := capacity.Get("storage")
+	checkSize(p, size)
 	for _, entry := range capacity.Entries() {
-		if entry.Key != "storage" && capacity.Get("storage") != nil {
+		if entry.Key != "storage" && size != nil {
 			p.ReportKey(expect.ForbiddenField, entry, "capacity takes only storage, not %s", syntax.Quote(entry.Key))
 		}
 	}

@@ -4,27 +4,29 @@ import (
 	"strings"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
 // checkSelects demands that a workload's selector picks the pods of its template.
 func checkSelects(p *rules.Pass, matchLabels, matchExpressions, template *syntax.Node) {
 	meta := template.Get("metadata")
-	labels := newLabelSet(meta.Get("labels"))
-	unmet, found := firstUnmet(matchLabels, matchExpressions, labels.get)
+	labels := meta.Get("labels")
+	var lookup expect.Lookup
+	unmet, found := firstUnmet(matchLabels, matchExpressions, func(key string) *syntax.Node { return lookup.Get(labels, key) })
 	if !found || !template.Filled() {
 		return
 	}
 	const message = "selector requires %s but the pod template has %s, so Kubernetes rejects this %s"
 	var finding *rules.Finding
-	if label := labels.get(unmet.key); label != nil {
+	if label := labels.Get(unmet.key); label != nil {
 		finding = p.Report(selectorMismatch, label, message, unmet, spellLabel(label), p.Object.Kind)
 		if unmet.isEntry && unmet.node.Present() {
 			// The selector cannot change once the object exists, so the label gives way.
 			finding.Suggest("Change the label to match the selector", label.Set(unmet.node.Text))
 		}
 	} else {
-		at, missing := labels.labels, syntax.Pairs{{Key: unmet.key, Value: unmet.node.Text}}
+		at, missing := labels, syntax.Pairs{{Key: unmet.key, Value: unmet.node.Text}}
 		if at == nil {
 			at, missing = meta, syntax.Pairs{{Key: "labels", Value: missing}}
 		}
@@ -117,34 +119,4 @@ func spellValue(value *syntax.Node) string {
 // plain takes the quotes off a shown text, and keeps its escapes.
 func plain(quoted string) string {
 	return strings.TrimSuffix(strings.TrimPrefix(quoted, `"`), `"`)
-}
-
-// labelSet looks up labels as syntax.Node.Get does, but in constant time.
-type labelSet struct {
-	labels *syntax.Node
-	byKey  map[string]*syntax.Node // only for long mappings
-}
-
-// maxScanned is how many labels are quicker to scan than to index.
-const maxScanned = 16
-
-func newLabelSet(labels *syntax.Node) labelSet {
-	set := labelSet{labels: labels}
-	if entries := labels.Entries(); len(entries) > maxScanned {
-		set.byKey = make(map[string]*syntax.Node, len(entries))
-		for _, label := range entries {
-			set.byKey[label.Key] = label
-		}
-	}
-	return set
-}
-
-func (s labelSet) get(key string) *syntax.Node {
-	if s.byKey == nil {
-		return s.labels.Get(key)
-	}
-	if label := s.byKey[key]; label != nil || s.labels.Complete() {
-		return label
-	}
-	return &syntax.Node{}
 }
