@@ -2,6 +2,7 @@ package custom
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/ast"
@@ -12,8 +13,10 @@ import (
 // untypedRule is a CEL rule compiled with no types, so that every schema that
 // has the same rule shares it, and no environment is built for any of them.
 type untypedRule struct {
-	// program is nil if the rule does not parse.
-	program     cel.Program
+	// quick gives up at exactCostAbove. It is nil if the rule does not parse.
+	quick cel.Program
+	// full goes on to the server's limit.
+	full        func() (cel.Program, error)
 	usesOldSelf bool
 	// reads are the parts of self that the result depends on.
 	reads []read
@@ -35,11 +38,11 @@ func compileUntyped(text string) *untypedRule {
 	if issues.Err() != nil {
 		return &untypedRule{}
 	}
-	program, err := env.Program(parsed)
+	quick, err := env.Program(parsed, cel.CostLimit(exactCostAbove))
 	if err != nil {
 		return &untypedRule{}
 	}
-	u := &untypedRule{program: program}
+	u := &untypedRule{quick: quick, full: sync.OnceValues(func() (cel.Program, error) { return env.Program(parsed) })}
 	for _, name := range ast.MatchDescendants(ast.NavigateAST(parsed.NativeRep()), ast.KindMatcher(ast.IdentKind)) {
 		switch name.AsIdent() {
 		case "self":

@@ -35,7 +35,7 @@ const (
 // compileRule returns nil for a rule that does not apply to a new object, or that the definition gets wrong.
 func compileRule(t *schema.Type, validation schema.Validation) *rule {
 	r := &rule{Validation: validation, untypedRule: untypedRules.get(validation.Rule, compileUntyped)}
-	if r.program == nil || r.usesOldSelf && !r.OptionalOldSelf {
+	if r.quick == nil || r.usesOldSelf && !r.OptionalOldSelf {
 		return nil
 	}
 	if r.MessageExpression == "" {
@@ -74,7 +74,7 @@ func (r *resource) checkRules(n *syntax.Node, t *schema.Type, compiled *compiled
 				whole = self
 			}
 		}
-		result, details, _ := rule.program.Eval(self)
+		result, details, _ := rule.quick.Eval(self)
 		if cost := details.ActualCost(); result == types.True && cost != nil && *cost < exactCostAbove && int64(*cost) < r.budget {
 			r.budget -= int64(*cost)
 			continue

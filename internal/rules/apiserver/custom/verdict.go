@@ -89,8 +89,12 @@ func follow(n *syntax.Node, t *schema.Type, path []string) (*syntax.Node, *schem
 
 // culprit returns the item with which a list stops passing a rule, or the list if it never passes.
 func culprit(list *syntax.Node, rule *rule, items []any, of *view) *syntax.Node {
+	program, err := rule.full()
+	if err != nil {
+		return list
+	}
 	fails := func(length int) bool {
-		result, _, _ := rule.program.Eval(&activation{self: common.UnstructuredToVal(items[:length], of)})
+		result, _, _ := program.Eval(&activation{self: common.UnstructuredToVal(items[:length], of)})
 		return result != types.True
 	}
 	if fails(0) || len(items) != len(list.Items) {
