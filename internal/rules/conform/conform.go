@@ -21,7 +21,7 @@ import (
 // Mismatch is the rule of a value that a JSON Schema, or a CRD's oneOf and its kin, refuses.
 var Mismatch = &rules.Rule{ID: "schema-mismatch", Group: rules.Structure, Severity: rules.Error}
 
-// Unavailable is the rule of a schema that cannot be loaded. Its page is in package external.
+// Unavailable is the rule of a schema that cannot be loaded or followed. Its page is in package external.
 var Unavailable = &rules.Rule{ID: "schema-unavailable", Group: rules.Structure, Severity: rules.Info}
 
 //go:embed pages
@@ -72,7 +72,9 @@ func Compile(url string, options Options) (schema *Schema, err error) {
 		compiler.Formats[name] = holds
 	}
 	compiler.RegisterExtension("steps", nil, stepCounter{schema})
-	if schema.root, err = compiler.Compile(url); err != nil {
+	if schema.root, err = compiler.Compile(url); isLoop(err) {
+		return nil, errLoop
+	} else if err != nil {
 		return nil, err
 	}
 	schema.index(schema.root)
@@ -80,11 +82,14 @@ func Compile(url string, options Options) (schema *Schema, err error) {
 }
 
 // Check reports where value, which is what node stands for, does not conform.
-// It returns whether it reported nothing.
+// It returns whether it knows of no mistake.
 func (s *Schema) Check(p *rules.Pass, node *syntax.Node, value any) bool {
 	err := s.validate(value)
 	if errors.Is(err, errTooManySteps) {
 		p.ReportKey(Mismatch, node, "this was not checked: its schema takes more than %d steps", maxSteps).As(rules.Warning)
+	} else if isLoop(err) {
+		// The library sees a loop across files only when a value runs into it.
+		p.ReportKey(Unavailable, node, "this was not checked against its schema: %v", errLoop)
 	}
 	var refusal *jsonschema.ValidationError
 	if !errors.As(err, &refusal) {
@@ -106,7 +111,12 @@ func (s *Schema) Check(p *rules.Pass, node *syntax.Node, value any) bool {
 // maxSteps bounds one validation, since references can make it exponential.
 const maxSteps = 1_000_000
 
-var errTooManySteps = errors.New("too many steps")
+var (
+	errTooManySteps = errors.New("too many steps")
+	errLoop         = errors.New("its references form an endless loop")
+)
+
+func isLoop(err error) bool { return err != nil && errors.As(err, new(jsonschema.InfiniteLoopError)) }
 
 func (s *Schema) validate(value any) (err error) {
 	s.mu.Lock()
