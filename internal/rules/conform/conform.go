@@ -95,7 +95,7 @@ func (s *Schema) Check(p *rules.Pass, node *syntax.Node, value any) bool {
 	if !errors.As(err, &refusal) {
 		return true
 	}
-	problems := (&explainer{p: p, schema: s, root: node}).explain(refusal)
+	problems := (&explainer{p: p, schema: s, root: node, settled: node.Settled()}).explain(refusal)
 	seen := map[syntax.Span]bool{}
 	for _, problem := range problems {
 		if seen[problem.at] {

@@ -32,6 +32,8 @@ type explainer struct {
 	p      *rules.Pass
 	schema *Schema
 	root   *syntax.Node
+	// settled means that nothing in root is unknown.
+	settled bool
 	// entries indexes the large mappings, so that many errors in one stay linear.
 	entries map[*syntax.Node]map[string]*syntax.Node
 }
@@ -40,6 +42,14 @@ func (e *explainer) explain(refusal *jsonschema.ValidationError) []problem {
 	node := e.locate(refusal.InstanceLocation)
 	if node == nil || !node.Known() {
 		return nil
+	}
+	switch route := refusal.KeywordLocation; {
+	case !e.settled && passesThrough(route, "unevaluatedProperties", "unevaluatedItems"):
+		// An unknown value fails the branch that would have evaluated its neighbours.
+		return nil
+	case passesThrough(route, "propertyNames"):
+		// The refusal is of the key, though it stands at the value.
+		return []problem{{node: node, at: node.Heading(), message: "the schema does not allow a key named " + syntax.Quote(node.Key) + " here"}}
 	}
 	location := refusal.AbsoluteKeywordLocation
 	if part := e.schema.parts[location]; part != nil && part.Always != nil && len(refusal.Causes) == 0 {
@@ -68,6 +78,18 @@ func (e *explainer) explain(refusal *jsonschema.ValidationError) []problem {
 		return cmp.Or(cmp.Compare(a.at.Start, b.at.Start), cmp.Compare(a.message, b.message))
 	})
 	return problems
+}
+
+// passesThrough reports whether the route to a refusal takes one of the keywords, rather than a property of that name.
+func passesThrough(route string, keywords ...string) bool {
+	isName := false
+	for step := range strings.SplitSeq(route, "/") {
+		if !isName && slices.Contains(keywords, step) {
+			return true
+		}
+		isName = !isName && (step == "properties" || step == "patternProperties" || step == "dependencies" || step == "dependentSchemas")
+	}
+	return false
 }
 
 // locate follows a JSON pointer. A value that only a default supplies stands at its parent.
