@@ -74,7 +74,7 @@ func checkVolumeUse(p *rules.Pass, spec *syntax.Node) {
 		for device := range expect.Items(container, "volumeDevices") {
 			volume := volumes.Refers(p, mountWithoutVolume, device.Get("name"), "volume", where)
 			isClaim := volume.Name() != "volumes" || !volume.Get("persistentVolumeClaim").Absent() || !volume.Get("ephemeral").Absent()
-			if !isClaim || isDropped(p, volume) {
+			if !isClaim || isDropped(p, volume) && volume.Get("image").Present() {
 				p.Report(invalidMount, device.Get("name"), "volume %s cannot be a block device, since it is neither a persistentVolumeClaim nor an ephemeral volume", device.Get("name").Show()).
 					See(volume.Get("name"), "the volume")
 			}

@@ -51,6 +51,7 @@ func checkVolumesDiffer(p *rules.Pass, volumes *syntax.Node) {
 
 const droppedVolume = "Kubernetes drops the whole volume and its mounts while image volumes are off"
 
+// isDropped reports whether the server may drop a volume: its image may be unknown.
 func isDropped(p *rules.Pass, volume *syntax.Node) bool {
 	return p.Release < imageVolumes && !volume.Entry("image").Absent()
 }
