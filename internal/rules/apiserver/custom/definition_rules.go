@@ -103,7 +103,7 @@ const optionalOldSelfSince schema.Release = 30
 
 func (d *definition) checkTotalCost() {
 	if d.cost > maxSchemaCost {
-		d.Report(invalidRule, d.costliest, "the server estimates this schema's rules at %s their joint cost limit, and this one is the costliest; %s",
+		d.Report(invalidRule, d.costliest, "this is the costliest of rules estimated at %s their joint cost limit; %s",
 			multiple(d.cost, maxSchemaCost), costAdvice)
 	}
 }

@@ -1,6 +1,7 @@
 package custom
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sort"
@@ -22,12 +23,12 @@ func (r *resource) judge(n *syntax.Node, t *schema.Type, rule *rule, value any, 
 		return
 	}
 	message := strings.TrimSpace(rule.Message)
+	if remaining < 0 {
+		r.report(ruleFailed, n, "%s is too costly for the server to check: %s", r.name(n), oneLine(cmp.Or(message, rule.Rule)))
+		return
+	}
 	if message == "" {
 		message = r.name(n) + " must meet the rule " + rule.Rule
-	}
-	if remaining < 0 {
-		r.report(ruleFailed, n, "%s is too costly for the server to check: %s", r.name(n), oneLine(message))
-		return
 	}
 	// What the evaluator says may repeat any part of the value.
 	if detail := refusals[0].Detail; !isSensitive(n) && n.Settled() {

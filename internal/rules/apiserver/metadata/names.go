@@ -98,7 +98,7 @@ func checkName(p *rules.Pass, root *syntax.Node) {
 		demandName(p, root)
 	}
 	if text, _ := name.Str(); text != "" && namesHosts(group, kind) && expect.DNSLabelProblem(text) != "" {
-		p.Report(nameUnfitForHost, name, "name %s becomes part of pod host names, which are cut at 63 characters and split at dots; use a shorter name without dots", name.Show())
+		p.Report(nameUnfitForHost, name, "name %s goes into pod host names, so keep it to 63 characters with no dots", name.Show())
 	}
 }
 
