@@ -74,7 +74,8 @@ func checkVolumeUse(p *rules.Pass, spec *syntax.Node) {
 		for device := range expect.Items(container, "volumeDevices") {
 			volume := volumes.Refers(p, mountWithoutVolume, device.Get("name"), "volume", where)
 			isClaim := volume.Name() != "volumes" || !volume.Get("persistentVolumeClaim").Absent() || !volume.Get("ephemeral").Absent()
-			if !isClaim || isDropped(p, volume) && volume.Get("image").Present() {
+			// An image behind its closed gate reads as unknown, so only a condition leaves doubt.
+			if !isClaim || isDropped(p, volume) && volume.Get("image").Kind != syntax.Choice {
 				p.Report(invalidMount, device.Get("name"), "volume %s cannot be a block device, since it is neither a persistentVolumeClaim nor an ephemeral volume", device.Get("name").Show()).
 					See(volume.Get("name"), "the volume")
 			}
