@@ -46,10 +46,6 @@ func checkStatefulSet(p *rules.Pass, root *syntax.Node) {
 }
 
 func checkClaimTemplates(p *rules.Pass, spec *syntax.Node) {
-	var volumes expect.Declared
-	if spec.Get("volumeClaimTemplates").Filled() {
-		volumes.Add(spec.At("template", "spec", "volumes"), "name")
-	}
 	for claim := range expect.Items(spec, "volumeClaimTemplates") {
 		meta := claim.Get("metadata")
 		metadata.LabelsAndAnnotations(p, meta)
@@ -60,7 +56,13 @@ func checkClaimTemplates(p *rules.Pass, spec *syntax.Node) {
 		// The name is also that of the pod's volume.
 		expect.Required(p, meta, "name")
 		expect.DNSLabel(p, meta.Get("name"))
-		name, _ := meta.Get("name").Str()
-		p.Tolerate(volumes.Find(name), "the claim template of the same name replaces this volume")
+	}
+	var claims expect.Declared
+	claims.Add(spec.Get("volumeClaimTemplates"), "metadata", "name")
+	for volume := range expect.Items(spec.At("template", "spec"), "volumes") {
+		// A repeated name has been reported by now, so only its text still tells.
+		if name := volume.Entry("name"); name != nil && name.Kind == syntax.String && claims.Find(name.Text) != nil {
+			p.Tolerate(volume, "the claim template of the same name replaces this volume")
+		}
 	}
 }
