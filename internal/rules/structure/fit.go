@@ -38,7 +38,7 @@ func fits(node *syntax.Node, t *schema.Type) bool {
 
 // suits is fits, allowing for a scalar that merely needs its quotes changed.
 func suits(stray *syntax.Node, t *schema.Type) bool {
-	return fits(stray, t) || stray.Scalar() && t.Shape != schema.Object && t.Shape != schema.Map && t.Shape != schema.List
+	return fits(stray, t) || stray.Scalar() && holdsScalar(t)
 }
 
 // conforms reports whether a collection's own keys are those of the type.
@@ -65,4 +65,12 @@ func hasOnlyFieldsOf(node *syntax.Node, t *schema.Type) bool {
 func sharesNoField(node *syntax.Node, t *schema.Type) bool {
 	return t != nil && t.Shape == schema.Object && !t.Open && len(node.Entries()) > 0 &&
 		!slices.ContainsFunc(node.Items, func(entry *syntax.Node) bool { return t.Field(entry.Key) != nil })
+}
+
+func holdsScalar(t *schema.Type) bool {
+	return t.Shape != schema.Object && t.Shape != schema.Map && t.Shape != schema.List
+}
+
+func isCollection(node *syntax.Node) bool {
+	return node.Kind == syntax.Mapping || node.Kind == syntax.List
 }

@@ -1,6 +1,7 @@
 package structure
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,9 +16,11 @@ type home struct {
 	base *syntax.Node
 	// create names the mappings that must be made beneath base; "[]" is a list's item.
 	create []string
+	// fields is the type of the mapping there, or nil if that is a map.
+	fields *schema.Type
 	// cost is lower for a more likely home.
 	cost int
-	// guessed means that another item of the same list would do as well.
+	// guessed means that the evidence is weak, as when another item of the same list would do as well.
 	guessed bool
 	// needed means that the object lacks the field there.
 	needed bool
@@ -37,6 +40,8 @@ const (
 	asideCost  = 2
 	misfitCost = 2
 	needBonus  = 7
+	// desertCost is for a way out that leaves a mapping with no entries.
+	desertCost = 2
 	// companyBonus draws together the strays of one mapping that could share a home.
 	companyBonus = 3
 
@@ -70,6 +75,9 @@ func (h home) path(p *rules.Pass) string {
 	return strings.TrimPrefix(path, ".")
 }
 
+// name is path, with words for the root.
+func (h home) name(p *rules.Pass) string { return cmp.Or(h.path(p), "the top level") }
+
 // homesOf returns every enclosing, nested or neighbouring place whose type has the stray's key, for a value like its own.
 func (s *homeSearch) homesOf(at rules.Typed, stray *syntax.Node) []home {
 	var homes []home
@@ -91,12 +99,18 @@ func (s *homeSearch) homesOf(at rules.Typed, stray *syntax.Node) []home {
 		if !conforms(stray, field.Type) {
 			h.cost, h.guessed = h.cost+misfitCost, true
 		}
+		h.fields = t
 		homes = append(homes, h)
 	}
 	if at.Type.Shape == schema.Object {
 		s.descend(home{base: at.Node}, at.Type, stray, 1, consider)
+	} else if above := fellOutOf(at, slices.Index(at.Node.Items, stray)); above != nil {
+		consider(home{base: above, cost: levelCost}, at.Type.Elem)
 	}
-	cost := 0
+	cost, desertion := 0, 0
+	if sharesNoField(at.Node, at.Type) {
+		desertion = desertCost
+	}
 	for above := at.Node; above != s.pass.Object.Root && above.Container() != nil; {
 		above = above.Container()
 		t := s.types[above]
@@ -104,9 +118,9 @@ func (s *homeSearch) homesOf(at rules.Typed, stray *syntax.Node) []home {
 			continue
 		}
 		cost += levelCost
-		consider(home{base: above, cost: cost}, t)
+		consider(home{base: above, cost: cost + desertion}, t)
 		if cost <= maxLevelsAside*levelCost {
-			s.descend(home{base: above, cost: cost + asideCost, aside: true}, t, stray, maxLevelsDown-maxLevelsAside+1, consider)
+			s.descend(home{base: above, cost: cost + desertion + asideCost, aside: true}, t, stray, maxLevelsDown-maxLevelsAside+1, consider)
 		}
 	}
 	// A common key such as "name" fits some neighbour by chance.
@@ -208,4 +222,12 @@ func (s *homeSearch) keyAbove(stray *syntax.Node) (key string) {
 		}
 	}
 	return key
+}
+
+// edits returns nil if the way there needs a new list item.
+func (h home) edits(entries []*syntax.Node) []syntax.Edit {
+	if slices.Contains(h.create, "[]") {
+		return nil
+	}
+	return entries[0].Parent.Dialect().Move(entries, h.base, h.create)
 }

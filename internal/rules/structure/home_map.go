@@ -32,7 +32,8 @@ func (s *homeSearch) mapHome(at rules.Typed, stray *syntax.Node) (home, bool) {
 		case above.Style == syntax.Implied && !slip:
 			return home{base: above, cost: levelCost - needBonus, needed: true, anyKey: field.Type.Elem}, true
 		case above.Kind == syntax.Mapping && above.Style == syntax.Block && !slip && (unlikeField || stray.Key == strings.ToLower(stray.Key)):
-			return home{base: above, cost: levelCost, anyKey: field.Type.Elem, guessed: !unlikeField && field.Type.Elem.Shape != schema.Quantity}, true
+			telling := unlikeField && !mayBeAnnotation(stray, above) || field.Type.Elem.Shape == schema.Quantity && isResourceName(stray.Key)
+			return home{base: above, cost: levelCost, anyKey: field.Type.Elem, guessed: !telling}, true
 		}
 	}
 	if slip {
@@ -41,7 +42,7 @@ func (s *homeSearch) mapHome(at rules.Typed, stray *syntax.Node) (home, bool) {
 	for _, name := range []string{"labels", "matchLabels", "requests", "limits", "data"} {
 		telling := unlikeField || name == "matchLabels" || name == "labels" && stray.Key == "app"
 		if name == "requests" || name == "limits" {
-			telling = telling || slices.Contains([]string{"cpu", "memory", "storage", "ephemeral-storage"}, stray.Key)
+			telling = telling || isResourceName(stray.Key)
 		}
 		if !telling || !takes(at.Type.Field(name)) {
 			continue
@@ -55,6 +56,17 @@ func (s *homeSearch) mapHome(at rules.Typed, stray *syntax.Node) (home, bool) {
 		}
 	}
 	return home{}, false
+}
+
+func isResourceName(key string) bool {
+	return slices.Contains([]string{"cpu", "memory", "storage", "ephemeral-storage", "pods"}, key) || strings.HasPrefix(key, "hugepages-")
+}
+
+// mayBeAnnotation reports whether a stray below labels could as well have lost the line "annotations:".
+func mayBeAnnotation(stray, above *syntax.Node) bool {
+	prefix, _, _ := strings.Cut(stray.Key, "/")
+	return above.Key == "labels" && writtenEntry(stray.Parent, "annotations") == nil && prefix != "app.kubernetes.io" &&
+		!slices.ContainsFunc(above.Items, func(label *syntax.Node) bool { return strings.HasPrefix(label.Key, prefix+"/") })
 }
 
 // shareMapHome sends the strays that have no home after one beside them that fell out of a map.
@@ -85,4 +97,48 @@ func sankIntoMap(entry *syntax.Node, at rules.Typed, mappings []rules.Typed) boo
 		}
 	}
 	return false
+}
+
+// fellOutOf returns the entry of a map of objects that the one at place is rather a field of, or nil.
+func fellOutOf(at rules.Typed, place int) *syntax.Node {
+	entry, elem := at.Node.Items[place], at.Type.Elem
+	field := elem.Field(entry.Key)
+	if field == nil || fits(entry, elem) && !sharesNoField(entry, elem) || !fits(entry, field.Type) || !conforms(entry, field.Type) {
+		return nil
+	}
+	for _, above := range slices.Backward(at.Node.Items[:place]) {
+		if elem.Field(above.Key) != nil {
+			continue // it has fallen out too
+		}
+		if (above.Kind == syntax.Mapping || above.Kind == syntax.Null) && above.Entry(entry.Key) == nil {
+			return above
+		}
+		break
+	}
+	return nil
+}
+
+// reportMistyped reports the scalars that do not fit their maps. One whose key is
+// an unused field nearby may have slid in, and then quoting it would hide the slip.
+func (s *homeSearch) reportMistyped() {
+	p := s.pass
+	for _, entry := range s.mistyped {
+		at := rules.Typed{Node: entry.Parent, Type: s.types[entry.Parent]}
+		var homes []home
+		if s.searches++; s.searches <= maxSearches {
+			homes = slices.DeleteFunc(s.homesOf(at, entry), func(h home) bool {
+				return len(h.create) > 0 || h.occupant(entry.Key) != nil || !fits(entry, h.fields.Child(entry.Key))
+			})
+		}
+		finding, best := reportWrongType(p, entry, at.Type.Elem), bestMove(homes, nil)
+		if best == nil {
+			continue
+		}
+		target, repairs := best.home.name(p), finding.Fixes
+		finding.Message, finding.Fixes = finding.Message+"; or, if it is the field, move it to "+target, nil
+		finding.Suggest("Move to "+target, at.Node.Dialect().Move([]*syntax.Node{entry}, best.home.base, nil))
+		for _, repair := range repairs {
+			finding.Suggest(repair.Title, repair.Edits)
+		}
+	}
 }

@@ -23,6 +23,7 @@ func checkMappings(p *rules.Pass, mappings []rules.Typed) {
 		}
 	}
 	if search != nil {
+		search.reportMistyped()
 		search.excuseLosses()
 	}
 	for _, at := range mappings {
@@ -35,10 +36,11 @@ func checkMappings(p *rules.Pass, mappings []rules.Typed) {
 // straysOf returns the entries that cannot stand in a mapping, given the mappings that the walk met before it.
 func straysOf(p *rules.Pass, at rules.Typed, earlier []rules.Typed) (strays []*syntax.Node) {
 	t := at.Type
-	for _, entry := range at.Node.Items {
+	for i, entry := range at.Node.Items {
 		switch {
 		case t.Field(entry.Key) != nil || entry.Is(syntax.Invalid):
-		case t.Shape == schema.Object && !t.Open && t.Elem == nil, !fits(entry, t.Elem) && (at.Decoded || !at.Dropped), sankIntoMap(entry, at, earlier):
+		case t.Shape == schema.Object && !t.Open && t.Elem == nil, !fits(entry, t.Elem) && (at.Decoded || !at.Dropped),
+			sankIntoMap(entry, at, earlier), fellOutOf(at, i) != nil:
 			strays = append(strays, entry)
 		default:
 			checkConvertedKey(p, entry)

@@ -40,7 +40,7 @@ func checkHalfNamed(p *rules.Pass) bool {
 		return true
 	}
 	for _, entry := range root.Entries() {
-		if rules.Nearest(entry.Key, []string{lacking}) != "" {
+		if value == nil && rules.Nearest(entry.Key, []string{lacking}) != "" {
 			p.ReportKey(UnknownField, entry, "a manifest has no field %s; did you mean %q?", syntax.Quote(entry.Key), lacking).
 				Fix("Rename to "+lacking, root.Dialect().Rename(entry, lacking))
 			return false

@@ -21,6 +21,8 @@ type homeSearch struct {
 	// strays have been reported; losers are the mappings that they were meant for.
 	strays map[*syntax.Node]bool
 	losers []*syntax.Node
+	// mistyped are the scalars of the wrong type in maps. They are searched last, as few are strays.
+	mistyped []*syntax.Node
 }
 
 // move is strays that go to one home together.
@@ -31,6 +33,8 @@ type move struct {
 	rival *home
 	// doubtful means that another home is about as likely.
 	doubtful bool
+	// others are the first stray's other homes.
+	others []home
 }
 
 func newHomeSearch(p *rules.Pass, mappings []rules.Typed) *homeSearch {
@@ -43,6 +47,13 @@ func newHomeSearch(p *rules.Pass, mappings []rules.Typed) *homeSearch {
 
 // report explains the strays of one mapping.
 func (s *homeSearch) report(at rules.Typed, strays []*syntax.Node) {
+	strays = slices.DeleteFunc(strays, func(stray *syntax.Node) bool {
+		isMistyped := at.Type.Elem != nil && holdsScalar(at.Type.Elem) && !isCollection(stray)
+		if isMistyped {
+			s.mistyped = append(s.mistyped, stray)
+		}
+		return isMistyped
+	})
 	homes := make([][]home, len(strays))
 	for i, stray := range strays {
 		if s.searches++; s.searches <= maxSearches {
@@ -103,6 +114,9 @@ func bestMove(homes []home, all [][]home) *move {
 		}
 		best.doubtful = best.doubtful || h.cost-best.home.cost <= levelCost
 	}
+	if best != nil {
+		best.others = slices.DeleteFunc(slices.Clone(homes), best.home.same)
+	}
 	return best
 }
 
@@ -126,7 +140,7 @@ func (s *homeSearch) isRatherSlip(at rules.Typed, stray *syntax.Node, h home) bo
 
 func (s *homeSearch) reportHomeless(at rules.Typed, stray *syntax.Node) {
 	switch {
-	case at.Type.Elem != nil:
+	case !fits(stray, at.Type.Elem):
 		reportWrongType(s.pass, stray, at.Type.Elem)
 	case s.searches > maxSearches:
 		s.pass.ReportKey(UnknownField, stray, "%s has no field %s", s.pass.Name(at.Node), syntax.Quote(stray.Key))
@@ -138,10 +152,10 @@ func (s *homeSearch) reportHomeless(at rules.Typed, stray *syntax.Node) {
 
 func (s *homeSearch) reportMove(mapping *syntax.Node, m *move) {
 	p, first := s.pass, m.strays[0]
-	target := m.home.path(p)
+	target := m.home.name(p)
 	where := "in " + target
-	if target == "" {
-		target, where = "the top level", "at the top level"
+	if m.home.path(p) == "" {
+		where = "at " + target
 	}
 	if m.rival != nil && m.rival.path(p) != "" {
 		where += " or " + m.rival.path(p)
@@ -171,7 +185,7 @@ func (s *homeSearch) reportMove(mapping *syntax.Node, m *move) {
 	switch {
 	case occupant != nil && syntax.Equal(occupant, first):
 		finding := p.ReportKey(MisplacedField, first, "%s; it is already set there, to the same value", message).See(occupant, "already set here")
-		if m.doubtful || m.home.guessed {
+		if m.doubtful || m.home.guessed || m.mayBeSecondOfKind() {
 			finding.Suggest("Remove this "+p.Name(first), dialect.Remove(first))
 		} else {
 			finding.Fix("Remove this "+p.Name(first), dialect.Remove(first))
@@ -188,22 +202,7 @@ func (s *homeSearch) reportMove(mapping *syntax.Node, m *move) {
 		for _, other := range m.strays[1:] {
 			finding.SeeAt(other.KeySpan.Location(), "%s is misplaced too", p.Name(other))
 		}
-		s.offerMove(finding, m, m.home, target)
-		if m.rival != nil && m.rival.occupant(first.Key) == nil {
-			s.offerMove(finding, m, *m.rival, m.rival.path(p))
-		}
-	}
-}
-
-func (s *homeSearch) offerMove(finding *rules.Finding, m *move, to home, target string) {
-	if slices.Contains(to.create, "[]") {
-		return
-	}
-	edits := m.strays[0].Parent.Dialect().Move(m.strays, to.base, to.create)
-	if m.rival != nil || to.guessed || to.aside && m.doubtful || len(to.create) > 1 || to.base.Is(syntax.Open) {
-		finding.Suggest("Move to "+target, edits)
-	} else {
-		finding.Fix("Move to "+target, edits)
+		s.offerMoves(finding, m, target)
 	}
 }
 
@@ -249,5 +248,5 @@ func (s *homeSearch) excuseLosses() {
 }
 
 func isInvalidCollection(node *syntax.Node) bool {
-	return node.Is(syntax.Invalid) && (node.Kind == syntax.Mapping || node.Kind == syntax.List)
+	return node.Is(syntax.Invalid) && isCollection(node)
 }

@@ -16,8 +16,8 @@ func checkValue(p *rules.Pass, at rules.Typed, field *schema.Field) {
 	case node.Kind == syntax.Null:
 		checkNullItem(p, at)
 	case !fits(node, t):
-		// A collection among a map's plain values may be a misplaced field, which checkMappings decides.
-		if field != nil || !isStrayInMap(node, t) {
+		// What does not fit in a map may be a misplaced field, which checkMappings decides.
+		if field != nil || !mayBeStray(node, t) {
 			reportWrongType(p, node, t)
 		}
 	case field != nil && field.Gate != "" && !at.Dropped && p.Object.KeepsGated(node):
@@ -67,7 +67,10 @@ func checkNullItem(p *rules.Pass, at rules.Typed) {
 	}
 }
 
-func isStrayInMap(node *syntax.Node, t *schema.Type) bool {
-	return node.Parent != nil && node.Parent.Kind == syntax.Mapping && (node.Kind == syntax.Mapping || node.Kind == syntax.List) &&
-		t.Shape != schema.Object && t.Shape != schema.Map && t.Shape != schema.List
+// mayBeStray takes a value that does not fit its map's type t.
+func mayBeStray(node *syntax.Node, t *schema.Type) bool {
+	if node.Parent == nil || node.Parent.Kind != syntax.Mapping {
+		return false
+	}
+	return holdsScalar(t) || t.Field(node.Key) != nil
 }

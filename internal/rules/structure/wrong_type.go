@@ -10,7 +10,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-func reportWrongType(p *rules.Pass, node *syntax.Node, t *schema.Type) {
+func reportWrongType(p *rules.Pass, node *syntax.Node, t *schema.Type) *rules.Finding {
 	subject := p.Name(node)
 	if holder := node.Container(); holder != nil && holder.Kind == syntax.List {
 		subject = "an item of " + subject
@@ -44,12 +44,11 @@ func reportWrongType(p *rules.Pass, node *syntax.Node, t *schema.Type) {
 	if key := firstKeyIn(node); key.Source != nil && p.Object.Schema.Custom {
 		finding.Location = key.Location()
 	}
-	if safe {
-		finding.Fix(title, edits)
-	} else {
-		finding.Suggest(title, edits)
-	}
 	node.Mark(syntax.Invalid)
+	if safe {
+		return finding.Fix(title, edits)
+	}
+	return finding.Suggest(title, edits)
 }
 
 func describeShape(t *schema.Type) string {
@@ -127,7 +126,7 @@ func spaceAfterColon(node *syntax.Node, t *schema.Type) []syntax.Edit {
 		return nil
 	}
 	// On its parent's line the new key could not stand.
-	if lead := node.Span.Source.Text[:node.Span.Start]; strings.Trim(lead[strings.LastIndexByte(lead, '\n')+1:], " -") != "" {
+	if lead := strings.TrimRight(node.Span.Source.Text[:node.Span.Start], " -"); lead != "" && !strings.HasSuffix(lead, "\n") {
 		return nil
 	}
 	return []syntax.Edit{node.Span.Replace(key + ": " + value)}

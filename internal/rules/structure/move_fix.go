@@ -1,0 +1,134 @@
+package structure
+
+import (
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// offerMoves offers the ways to bring strays home. One is safe only if the text has no other reading.
+func (s *homeSearch) offerMoves(finding *rules.Finding, m *move, target string) {
+	first := m.strays[0]
+	party, likely := s.partyOf(m)
+	withParty := func() {
+		finding.Suggest("Move "+listKeys(party)+" to "+target, m.home.edits(party))
+	}
+	if likely {
+		withParty()
+	}
+	if party == nil && s.isSure(m) {
+		finding.Fix("Move to "+target, m.home.edits(m.strays))
+	} else {
+		finding.Suggest("Move to "+target, m.home.edits(m.strays))
+	}
+	if party != nil && !likely {
+		withParty()
+	}
+	if m.rival != nil && m.rival.occupant(first.Key) == nil {
+		finding.Suggest("Move to "+m.rival.name(s.pass), m.rival.edits(m.strays))
+	}
+}
+
+// isSure reports whether the strays have one likely home, and nothing else explains them.
+func (s *homeSearch) isSure(m *move) bool {
+	to, first := m.home, m.strays[0]
+	switch {
+	case m.rival != nil, to.guessed, len(to.create) > 1, to.base.Is(syntax.Open), m.doubtful && m.isContested():
+		return false
+	case len(to.create) == 1 && to.create[0] == to.base.Key:
+		return false // the mapping around the stray is itself out of place
+	}
+	at := rules.Typed{Node: first.Parent, Type: s.types[first.Parent]}
+	return !slices.ContainsFunc(m.strays, func(stray *syntax.Node) bool {
+		meant := at.Type.Field(nearestField(at, stray))
+		return meant != nil && !to.needed && fits(stray, meant.Type) && conforms(stray, meant.Type) || to.adjoins(first) && to.mayBeSwallowedBy(stray)
+	})
+}
+
+// isContested reports whether the place of the strays fails to decide among homes that cost about the same.
+func (m *move) isContested() bool {
+	first := m.strays[0]
+	if m.home.aside || !encloses(m.home.base, first) && !m.home.adjoins(first) {
+		return true
+	}
+	return slices.ContainsFunc(m.others, func(other home) bool {
+		return !encloses(other.base, first) && len(other.create) == 0 && other.occupant(first.Key) == nil
+	})
+}
+
+// mayBeSecondOfKind reports whether a stray that its home has already could have lost the
+// key of a mapping beside that one, as a liveness probe often repeats a readiness probe.
+func (m *move) mayBeSecondOfKind() bool {
+	return slices.ContainsFunc(m.others, func(other home) bool { return other.fields == m.home.fields && other.occupant(m.strays[0].Key) == nil })
+}
+
+// adjoins reports whether the home ends just above the entry, so that more indentation alone would put it there.
+func (h home) adjoins(entry *syntax.Node) bool {
+	place := slices.Index(entry.Parent.Items, entry)
+	if len(h.create) > 0 || place < 1 {
+		return false
+	}
+	above := entry.Parent.Items[place-1]
+	for above != h.base && len(above.Items) > 0 {
+		above = above.Items[len(above.Items)-1]
+	}
+	return above == h.base
+}
+
+// mayBeSwallowedBy reports whether the home's later entries may have become part of a
+// stray's value, as they do when the stray loses its indentation and they keep theirs.
+func (h home) mayBeSwallowedBy(stray *syntax.Node) bool {
+	if stray.Style == syntax.Literal || stray.Style == syntax.Folded {
+		_, later, _ := strings.Cut(stray.Text, "\n")
+		for line := range strings.Lines(later) {
+			if key, _, found := strings.Cut(line, ": "); found && !strings.ContainsAny(key, " \t") {
+				return true
+			}
+		}
+	}
+	entries := stray.Entries()
+	if len(entries) < 2 || stray.Style != syntax.Block {
+		return false
+	}
+	last := entries[len(entries)-1]
+	field := h.fields.Field(last.Key)
+	return field != nil && h.occupant(last.Key) == nil && fits(last, field.Type)
+}
+
+// partyOf returns the strays with the entries among and after them that may have lost the
+// same indentation, and are unreported only since their keys are valid at both levels, as
+// resources is in a pod and in a container. It returns nil if there are none. They are
+// likely to belong with the strays if a stray follows, or if they do not suit their place.
+func (s *homeSearch) partyOf(m *move) (party []*syntax.Node, likely bool) {
+	to, mapping := m.home, m.strays[0].Parent
+	here := s.types[mapping]
+	couldGo := func(entry *syntax.Node) bool {
+		own, there := here.Field(entry.Key), to.fields.Field(entry.Key)
+		return own != nil && there != nil && !s.needs(home{base: mapping}, here, own) && to.occupant(entry.Key) == nil &&
+			fits(entry, there.Type) && conforms(entry, there.Type)
+	}
+	start := slices.Index(mapping.Items, m.strays[0])
+	for start > 0 && couldGo(mapping.Items[start-1]) {
+		start--
+	}
+	if !to.adjoins(mapping.Items[start]) {
+		return nil, false
+	}
+	strays := m.strays
+	for _, entry := range mapping.Items[start:] {
+		if len(strays) > 0 && entry == strays[0] {
+			strays = strays[1:]
+		} else if !couldGo(entry) {
+			break
+		} else if own := here.Child(entry.Key); len(strays) > 0 || !fits(entry, own) || !conforms(entry, own) {
+			likely = true
+		}
+		party = append(party, entry)
+	}
+	if party = append(party, strays...); len(party) == len(m.strays) {
+		return nil, false
+	}
+	return party, likely
+}
