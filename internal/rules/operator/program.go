@@ -54,7 +54,7 @@ func (g *program) declare(entry *syntax.Node) {
 	case entry.Kind == syntax.Choice && first != nil, entry.Absent() && first != nil:
 	case entry.Key == "pulumi":
 		g.pass.ReportKey(programNameConflict, entry, "\"pulumi\" is a built-in name, so the run fails; rename this")
-	case first != nil && first.Kind != syntax.Choice:
+	case first.Present():
 		g.pass.ReportKey(programNameConflict, entry, "%s is already declared under %s, so the run fails; rename one", syntax.Quote(entry.Key), first.Container().Name()).
 			SeeAt(first.Heading().Location(), "first declared here")
 	default:
@@ -107,6 +107,9 @@ func checkResource(p *rules.Pass, resource *syntax.Node) {
 
 // follow resolves the references at and below a node of an entry.
 func (g *program) follow(entry, node *syntax.Node) {
+	if node.Kind == syntax.Choice {
+		entry = nil // references under conditions may exclude each other, and so prove no cycle
+	}
 	for _, item := range node.Items {
 		g.follow(entry, item)
 	}

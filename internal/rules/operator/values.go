@@ -7,6 +7,7 @@ import (
 
 	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/substitution"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
@@ -44,6 +45,8 @@ func CheckValuesFile(p *rules.Pass, root *syntax.Node) {
 	if x == nil {
 		return
 	}
+	root = root.Clone()
+	substitution.ForgetStandIns(root)
 	pointers := x.ValuesFor(chartName, p.Source.Path)
 	// Another file of the same Application may hold the mounts.
 	layered := slices.ContainsFunc(pointers, func(m index.Mention) bool { return len(m.From.References) > 1 })
