@@ -17,13 +17,11 @@ func (u *use) complete(object *rules.Object) {
 	root := object.Root
 	name := textOf(root.At("metadata", "name"))
 	for _, l := range u.overlays() {
-		for _, c := range l.changes() {
+		for _, c := range l.changes().candidates(name) {
 			switch {
 			case !c.selects(object.Kind, name):
 			case c.patch != nil:
-				for _, entry := range c.patch.Items {
-					mergeEntry(root, entry, c.patch)
-				}
+				mergeEntries(root, c.patch, c.patch)
 			default:
 				c.write(root, c.path)
 			}
@@ -121,10 +119,8 @@ func (c change) write(n *syntax.Node, path []string) {
 		if len(path) == 1 {
 			n.Mark(syntax.Open)
 		}
-		for i, item := range n.Items {
-			if key, value, byField := strings.Cut(path[0], "="); path[0] == anyStep || path[0] == strconv.Itoa(i) || byField && (item.Get(key).Equals(value) || isPattern(value)) {
-				c.write(item, path[1:])
-			}
+		for _, item := range itemsAt(n, path[0]) {
+			c.write(item, path[1:])
 		}
 	case n.Kind != syntax.Mapping:
 	case path[0] == anyStep:
@@ -136,58 +132,16 @@ func (c change) write(n *syntax.Node, path []string) {
 	}
 }
 
-// mergeEntry makes unknown what one entry of a patch changes in a mapping.
-func mergeEntry(mapping, entry, root *syntax.Node) {
-	identifies := entry.Parent == root && (entry.Key == "apiVersion" || entry.Key == "kind") ||
-		entry.Parent.Parent == root && entry.Parent.Key == "metadata" && (entry.Key == "name" || entry.Key == "namespace")
-	switch own := mapping.Entry(entry.Key); {
-	case identifies || isDirectiveKey(entry.Key):
-	case own == nil && entry.Kind != syntax.Null:
-		supply(mapping, entry.Key)
-	case own == nil:
-	case entry.Kind == syntax.Null || entry.Get("$patch").Equals("delete"):
-		discard(own)
-	default:
-		merge(own, entry, root)
-	}
-}
-
-func merge(n, patch, root *syntax.Node) {
-	switch {
-	case syntax.Equal(n, patch):
-	case n.Kind != patch.Kind || patch.Scalar() || patch.Entry("$patch") != nil:
-		n.Forget()
-	case n.Kind == syntax.Mapping:
-		for _, entry := range patch.Items {
-			mergeEntry(n, entry, root)
-		}
-	case n.Kind == syntax.List:
-		for _, item := range patch.Items {
-			if own := counterpart(n, item); own != nil {
-				merge(own, item, root)
-			} else if n.Mark(syntax.Open); mergeKeyOf(item) == nil {
-				n.Forget()
-				return
-			}
-		}
-	}
-}
-
-// mergeKeyOf returns the entry by which an item of a built-in list is matched, or nil.
-func mergeKeyOf(item *syntax.Node) *syntax.Node {
-	for _, key := range [...]string{"mountPath", "devicePath", "containerPort", "port", "name", "ip", "topologyKey"} {
-		if entry := item.Entry(key); entry.Scalar() {
-			return entry
-		}
-	}
-	return nil
-}
-
-func counterpart(list, item *syntax.Node) *syntax.Node {
-	if key := mergeKeyOf(item); key != nil {
-		if i := slices.IndexFunc(list.Items, func(own *syntax.Node) bool { return syntax.Equal(own.Get(key.Key), key) }); i >= 0 {
-			return list.Items[i]
-		}
+// itemsAt returns the items that a step selects: all, the one at a position, or those with a "field=value".
+func itemsAt(list *syntax.Node, step string) []*syntax.Node {
+	key, value, byField := strings.Cut(step, "=")
+	switch i, err := strconv.Atoi(step); {
+	case step == anyStep, byField && isPattern(value):
+		return list.Items
+	case byField:
+		return slices.DeleteFunc(slices.Clone(list.Items), func(item *syntax.Node) bool { return !item.Get(key).Equals(value) })
+	case err == nil && 0 <= i && i < len(list.Items):
+		return list.Items[i : i+1]
 	}
 	return nil
 }
@@ -198,7 +152,7 @@ func (u *use) Destination(object *rules.Object) (to rules.Destination) {
 		to.Name = object.Aliases[len(object.Aliases)-1]
 	}
 	for _, l := range u.overlays() {
-		for _, c := range l.changes() {
+		for _, c := range l.changes().all {
 			if c.kind == "" && slices.Equal(c.path, []string{"metadata", "namespace"}) {
 				to.NamespaceUnknown = to.NamespaceUnknown || c.value == "" || to.Namespace != "" && to.Namespace != c.value
 				to.Namespace = c.value

@@ -22,7 +22,12 @@ type change struct {
 
 func (c change) selects(kind, name string) bool {
 	// A name may have gained a prefix or suffix on the way up.
-	return (c.kind == "" || c.kind == kind || isPattern(c.kind)) && (c.name == "" || strings.Contains(c.name, name) || isPattern(c.name) || strings.Contains(c.name, "."))
+	return (c.kind == "" || c.kind == kind || isPattern(c.kind)) && (strings.Contains(c.name, name) || c.takesAnyName())
+}
+
+// takesAnyName counts a dot as a pattern, since in a target it is one.
+func (c change) takesAnyName() bool {
+	return c.name == "" || isPattern(c.name) || strings.Contains(c.name, ".")
 }
 
 func selecting(target *syntax.Node) change {
@@ -72,17 +77,24 @@ func (g *graph) patchChanges(l *layer) (changes []change) {
 				changes = append(changes, c)
 			}
 			for _, operation := range root.Elements() {
-				c.path, c.removes = nil, operation.Get("op").Equals("remove")
-				for _, s := range stepsOf(operation.Get("path")) {
-					c.path = append(c.path, s.key)
+				op := textOf(operation.Get("op"))
+				if op == "move" {
+					changes = append(changes, change{kind: c.kind, name: c.name, path: keysOf(operation.Get("from")), removes: true})
 				}
-				if !operation.Get("op").Equals("test") {
-					changes = append(changes, c)
+				if op != "test" {
+					changes = append(changes, change{kind: c.kind, name: c.name, path: keysOf(operation.Get("path")), removes: op == "remove"})
 				}
 			}
 		}
 	}
 	return changes
+}
+
+func keysOf(pointer *syntax.Node) (keys []string) {
+	for _, s := range stepsOf(pointer) {
+		keys = append(keys, s.key)
+	}
+	return keys
 }
 
 func (g *graph) replacementChanges(l *layer, entry *syntax.Node) (changes []change) {

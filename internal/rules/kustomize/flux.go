@@ -2,7 +2,6 @@ package kustomize
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/files"
@@ -32,13 +31,18 @@ func findDeployment(workspace files.Reader, file string, objects *index.Index) r
 		}
 		deployed.owners = listed.owners
 	}
-	overlays := deployed.overlays()
+	folders, read := map[string]bool{}, map[string]bool{}
+	for _, l := range deployed.overlays() {
+		folders[l.folder] = true
+	}
 	for _, candidate := range candidates {
+		if read[candidate.Path] {
+			continue
+		}
+		read[candidate.Path] = true
 		for _, deployer := range deployersIn(workspace, candidate.Path) {
 			// Flux takes every file beneath a folder that has no kustomization.
-			builds := slices.ContainsFunc(overlays, func(l *layer) bool { return l.folder == deployer.folder }) ||
-				strings.HasPrefix(file, deployer.folder+"/") && fileIn(workspace, deployer.folder) == ""
-			if builds && !slices.Contains(deployed.deployers, deployer) {
+			if folders[deployer.folder] || strings.HasPrefix(file, deployer.folder+"/") && fileIn(workspace, deployer.folder) == "" {
 				deployed.deployers = append(deployed.deployers, deployer)
 			}
 		}

@@ -30,12 +30,12 @@ type layer struct {
 	graph  *graph
 	folder string
 	root   *syntax.Node
-	// commented is the use of the files that it lists in comments.
-	commented *use
 	// includers list this one as a resource or component.
 	includers  []*layer
 	components []*layer
-	changes    func() []change
+	changes    func() *changeIndex
+	// mentions holds the last word of each line that is, or was, an item of a list.
+	mentions func() map[string]*use
 }
 
 func layerAt(workspace files.Reader, folder string) *layer {
@@ -105,8 +105,8 @@ func newGraph(workspace files.Reader, top string) *graph {
 
 func (g *graph) newLayer(folder string, root *syntax.Node) *layer {
 	l := &layer{graph: g, folder: folder, root: root}
-	l.commented = &use{owners: []*layer{l}}
-	l.changes = sync.OnceValue(func() []change { return g.changesOf(l) })
+	l.mentions = sync.OnceValue(l.findMentions)
+	l.changes = sync.OnceValue(func() *changeIndex { return newChangeIndex(g.changesOf(l)) })
 	return l
 }
 

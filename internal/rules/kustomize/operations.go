@@ -43,6 +43,7 @@ func checkOperations(p *rules.Pass, list, target *syntax.Node) {
 		if name.Kind == "Secret" {
 			p.Mask(operation.Entry("value"))
 		}
+		substitution.ForgetStandIns(operation)
 		if !checkOperation(p, operation) || root == nil {
 			continue
 		}
@@ -52,10 +53,18 @@ func checkOperations(p *rules.Pass, list, target *syntax.Node) {
 			checkValue(p, name, steps, operation.Get("value"))
 		}
 	}
+	added := p.Findings()[before:]
 	// A target with no group may mean a custom kind of the same name.
-	if added := p.Findings()[before:]; len(added) > 0 && root != nil && target.Get("group").Empty() && hasNamesake(p, name) {
-		added = slices.Clone(added)
-		p.Withdraw(func(finding *rules.Finding) bool { return slices.Contains(added, finding) })
+	mayBeOtherKind := len(added) > 0 && root != nil && target.Get("group").Empty() && hasNamesake(p, name)
+	void := map[*rules.Finding]bool{}
+	for _, finding := range added {
+		// A deprecated version is reported on the object itself.
+		if mayBeOtherKind || finding.Rule == structure.DeprecatedAPI {
+			void[finding] = true
+		}
+	}
+	if len(void) > 0 {
+		p.Withdraw(func(finding *rules.Finding) bool { return void[finding] })
 	}
 }
 
@@ -96,7 +105,6 @@ func checkOperation(p *rules.Pass, operation *syntax.Node) bool {
 // checkValue checks an operation's value as a patch that holds nothing else.
 func checkValue(p *rules.Pass, name rules.TypeName, steps []step, value *syntax.Node) {
 	node := value.Clone()
-	substitution.ForgetStandIns(node)
 	for _, s := range slices.Backward(steps) {
 		holder := &syntax.Node{Kind: syntax.List, Span: s.at}
 		if node.Key, node.KeySpan = "", (syntax.Span{}); !s.inList {
@@ -113,12 +121,6 @@ func checkValue(p *rules.Pass, name rules.TypeName, steps []step, value *syntax.
 	for _, finding := range p.Findings()[before:] {
 		finding.Fixes = slices.DeleteFunc(finding.Fixes, func(fix rules.Fix) bool {
 			return slices.ContainsFunc(fix.Edits, func(edit syntax.Edit) bool { return edit.Start < own.Start || edit.End > own.End })
-		})
-	}
-	// A deprecated version is reported on the object itself.
-	if at := node.Heading().Location(); len(p.Findings()) > before {
-		p.Withdraw(func(finding *rules.Finding) bool {
-			return finding.Rule == structure.DeprecatedAPI && finding.Location == at
 		})
 	}
 }

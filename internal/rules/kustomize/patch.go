@@ -6,6 +6,7 @@ import (
 
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/structure"
+	"pulumi-k8s-lsp/internal/rules/substitution"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
@@ -47,7 +48,8 @@ func asPatch(p *rules.Pass, object *rules.Object, target *syntax.Node) {
 		p.Mask(object.Root.Entry("stringData"))
 	}
 	object.Root.Visit(func(n *syntax.Node) {
-		if directive := n.Entry("$patch"); directive.Filled() && !slices.Contains(directives, directive.Text) {
+		directive := n.Entry("$patch")
+		if substitution.ForgetStandIns(directive); directive.Filled() && !slices.Contains(directives, directive.Text) {
 			p.NotOneOf(directive, directives)
 		}
 		switch n.Kind {

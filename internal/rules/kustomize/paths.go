@@ -58,6 +58,11 @@ func checkPath(p *rules.Pass, node *syntax.Node, name string) (found files.Entry
 }
 
 func reportMissing(p *rules.Pass, node *syntax.Node, name, step string, entries []files.Entry) {
+	// Comparing many missing names with a large folder would be quadratic.
+	const maxSuggestions = 100
+	if len(p.Findings()) >= maxSuggestions {
+		entries = nil
+	}
 	names := make([]string, len(entries))
 	for i, entry := range entries {
 		names[i] = entry.Name

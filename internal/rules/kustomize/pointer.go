@@ -85,9 +85,9 @@ func stepsOf(pointer *syntax.Node) (steps []step) {
 	}
 	unescape := strings.NewReplacer("~1", "/", "~0", "~")
 	offset := strings.Index(pointer.Span.Text(), text)
-	start := pointer.Span.Start + offset
+	start, whole := pointer.Span.Start+offset, pointer.Span.FirstLine()
 	for i, key := range strings.Split(text, "/") {
-		at := pointer.Span.FirstLine()
+		at := whole
 		if offset >= 0 && key != "" {
 			at = at.Source.Span(start, start+len(key))
 		}

@@ -67,18 +67,25 @@ func (l *layer) guessUse(name string) *use {
 	if lower := strings.ToLower(name); strings.Contains(strings.ReplaceAll(lower, "dispatch", ""), "patch") {
 		return unlisted
 	}
-	section := ""
+	return l.mentions()[lastWord(name)]
+}
+
+func (l *layer) findMentions() map[string]*use {
+	mentions, owned, section := map[string]*use{}, &use{owners: []*layer{l}}, ""
 	for line := range strings.Lines(l.root.Span.Source.Text) {
 		content := strings.Trim(line, "# \r\n")
 		if key, isKey := strings.CutSuffix(content, ":"); isKey && kustomizationKind.Type().Field(key) != nil {
 			section = key
 		}
-		if strings.HasPrefix(content, "-") && (strings.HasSuffix(content, " "+name) || strings.HasSuffix(content, " ./"+name)) {
-			if strings.HasPrefix(section, "patches") {
-				return unlisted
-			}
-			return l.commented
+		switch name := strings.TrimPrefix(lastWord(content), "./"); {
+		case !strings.HasPrefix(content, "-") || mentions[name] != nil:
+		case strings.HasPrefix(section, "patches"):
+			mentions[name] = unlisted
+		default:
+			mentions[name] = owned
 		}
 	}
-	return nil
+	return mentions
 }
+
+func lastWord(text string) string { return text[strings.LastIndexByte(text, ' ')+1:] }
