@@ -81,7 +81,7 @@ func (c *checker) checkClient(client *gitClient) (*rules.Finding, *gap) {
 		at, value = nameOf(v.entry), c.contentOf(v)
 	}
 	if value.traits.Has(index.HostKey) {
-		return report(c.pass, knownHostsContent, at, "%s, so %s finds no known_hosts file and cannot %s; mount the keys as a file and give its path",
+		return report(c.pass, knownHostsContent, at, "%s, so %s cannot %s; mount the keys as a file and give its path",
 			wantsPath, client.name, client.task).SeeAt(value.holder, "the keys are here"), nil
 	}
 	if value.text == "" || client.ownImage {

@@ -92,11 +92,11 @@ const maxLabel = 63
 
 func (w *workspace) checkVolumeName(prefix string, name *syntax.Node) {
 	text, _ := name.Str()
-	switch volume := syntax.Quote(prefix + text); {
+	switch {
 	case strings.Contains(text, "."):
-		report(w.pass, refVolumeName, name, "the operator mounts this as volume %s, and a volume's name cannot hold a dot, so Kubernetes refuses the workspace pod; rename the object", volume)
+		report(w.pass, refVolumeName, name, "the operator mounts this as volume %s, and a volume's name cannot hold a dot, so Kubernetes refuses the workspace pod; rename the object", syntax.Quote(prefix+text))
 	case len(prefix+text) > maxLabel:
-		report(w.pass, refVolumeName, name, "the operator mounts this as volume %s, which is too long, so Kubernetes refuses the workspace pod; rename the object to at most %d characters",
-			volume, maxLabel-len(prefix))
+		report(w.pass, refVolumeName, name, "the operator names a volume after this, which is then too long, so Kubernetes refuses the workspace pod; rename the object to at most %d characters",
+			maxLabel-len(prefix))
 	}
 }

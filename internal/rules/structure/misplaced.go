@@ -152,34 +152,12 @@ func (s *homeSearch) reportHomeless(at rules.Typed, stray *syntax.Node) {
 
 func (s *homeSearch) reportMove(mapping *syntax.Node, m *move) {
 	p, first := s.pass, m.strays[0]
-	target := m.home.name(p)
-	where := "in " + target
-	if m.home.path(p) == "" {
-		where = "at " + target
-	}
-	if m.rival != nil && m.rival.path(p) != "" {
-		where += " or " + m.rival.path(p)
-	}
-	source := mapping.PathFrom(p.Object.Root)
-	if source == "" {
-		source = "at the top level"
-	} else if source = "in " + source; strings.Count(source, ".") > 2 {
-		source = "in " + p.Describe(mapping)
-		// The whole way down says little when both places are deep and near each other.
-		if m.rival == nil && len(m.home.create) == 0 && strings.Contains(target, "[") {
-			target = p.Describe(m.home.base)
-			// Several containers have a securityContext, so say whose.
-			if holder := m.home.base.Container(); m.home.aside && holder.Kind == syntax.Mapping && holder != mapping {
-				target += " of " + p.Describe(holder)
-			}
-			where = "in " + target
-		}
-	}
+	target, route := describeRoute(p, mapping, m)
 	verb := "belongs"
 	if len(m.strays) > 1 {
 		verb = "belong"
 	}
-	message := fmt.Sprintf("%s %s %s, not %s", listKeys(m.strays), verb, where, source)
+	message := fmt.Sprintf("%s %s %s", listKeys(m.strays), verb, route)
 
 	dialect, occupant := mapping.Dialect(), m.home.occupant(first.Key)
 	switch {
@@ -204,28 +182,6 @@ func (s *homeSearch) reportMove(mapping *syntax.Node, m *move) {
 		}
 		s.offerMoves(finding, m, target)
 	}
-}
-
-func describeOther(occupant *syntax.Node) string {
-	if occupant.Scalar() && !occupant.Is(syntax.Sensitive) {
-		return occupant.Show()
-	}
-	return "another value"
-}
-
-func listKeys(entries []*syntax.Node) string {
-	const maxNamed = 3
-	var keys []string
-	for _, entry := range entries[:min(len(entries), maxNamed)] {
-		keys = append(keys, syntax.Quote(writtenKey(entry)))
-	}
-	if len(entries) > maxNamed {
-		keys = append(keys, fmt.Sprintf("%d more", len(entries)-maxNamed))
-	}
-	if len(keys) == 1 {
-		return keys[0]
-	}
-	return strings.Join(keys[:len(keys)-1], ", ") + " and " + keys[len(keys)-1]
 }
 
 // excuseLosses keeps later checks from reporting what the strays already explain.
