@@ -1,7 +1,5 @@
 package operator
 
-import ()
-
 func (w *workspace) checkOldFields() {
 	for _, field := range setAmong(w.stack, "expectNoRefreshChanges", "retryOnUpdateConflict") {
 		if w.release > v1 {
