@@ -9,9 +9,11 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"pulumi-k8s-lsp/internal/differential"
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/testenv"
@@ -137,7 +139,7 @@ func connect(t *testing.T, release schema.Release) *differential.Server {
 }
 
 func linter(release schema.Release) func([]byte) differential.Opinion {
-	checker := &engine.Engine{Catalog: schema.Bundled(release)}
+	checker := &engine.Engine{Catalog: schema.Bundled(release), Files: files.FromFS(fstest.MapFS{})}
 	return func(text []byte) (opinion differential.Opinion) {
 		result := checker.Read(context.Background(), engine.File{Path: "/mutant.yaml", Text: string(text), Named: true}, nil)
 		for _, finding := range result.Link(context.Background(), engine.NewKnowledge()).Findings {

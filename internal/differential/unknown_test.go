@@ -4,9 +4,11 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"testing/fstest"
 
 	"pulumi-k8s-lsp/internal/differential"
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/markertest"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
@@ -88,6 +90,6 @@ func nodesOf(root *syntax.Node) (all []*syntax.Node) {
 }
 
 func judge(t *testing.T, source *syntax.Source, root *syntax.Node) []*rules.Finding {
-	world := rules.World{Catalog: schema.Bundled(markertest.DefaultRelease)}
+	world := rules.World{Catalog: schema.Bundled(markertest.DefaultRelease), Files: files.FromFS(fstest.MapFS{})}
 	return engine.Registry().Run(t.Context(), world, source, &rules.Unit{Objects: rules.Manifests(rules.Manifest, root)}).Findings
 }

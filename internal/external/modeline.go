@@ -113,7 +113,7 @@ func (s *Store) Check(p *rules.Pass, m *Modeline, root *syntax.Node, objects []*
 	} else if !hasError(p.Findings()) {
 		compiled.Check(p, root, value)
 		for _, finding := range p.Findings()[before:] {
-			finding.As(rules.Warning)
+			finding.As(max(finding.Severity, rules.Warning))
 		}
 	}
 	return true
@@ -142,9 +142,6 @@ func (s *Store) follow(p *rules.Pass, reference string) (*conform.Schema, error)
 		}
 	}
 	compiled, _, err := s.compile(reference, func(file string) (string, error) {
-		if p.Files == nil {
-			return "", errors.New("there is no workspace to read it from")
-		}
 		loaded := p.Files.Memo(fileKey{file}, func() any {
 			// On Windows, leading backslashes would name another machine, which a mere look contacts.
 			text, err := p.Files.Read(path.Clean(filepath.ToSlash(file)))

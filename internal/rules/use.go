@@ -30,7 +30,7 @@ type UseFinder struct {
 
 // FindDeployedUse returns a use that says more than FindUse can, or nil.
 func (r *Registry) FindDeployedUse(workspace files.Reader, path string, objects *index.Index) Use {
-	if r.uses == nil || workspace == nil {
+	if r.uses == nil {
 		return nil
 	}
 	return r.uses.Deployed(workspace, path, objects)
@@ -38,7 +38,7 @@ func (r *Registry) FindDeployedUse(workspace files.Reader, path string, objects 
 
 // FindUse returns what other files say of the one at path, or nil.
 func (r *Registry) FindUse(workspace files.Reader, path string, reach Reach) Use {
-	if r.uses == nil || workspace == nil {
+	if r.uses == nil {
 		return nil
 	}
 	return r.uses.Listed(workspace, path, reach)

@@ -219,10 +219,11 @@ func Equal(a, b *Node) bool {
 	if !a.Known() || !b.Known() || a.Is(Open) || b.Is(Open) || a.Kind != b.Kind || a.Text != b.Text || len(a.Items) != len(b.Items) {
 		return false
 	}
+	var lookup Lookup
 	for i, item := range a.Items {
 		other := b.Items[i]
 		if a.Kind == Mapping && other.Key != item.Key {
-			other = b.Get(item.Key)
+			other = lookup.Get(b, item.Key)
 		}
 		if !Equal(item, other) {
 			return false

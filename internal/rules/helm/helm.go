@@ -47,7 +47,7 @@ func isTemplate(input *rules.Input) bool {
 	if input.Language == "helm" && strings.Contains(file, "/templates/") {
 		return true
 	}
-	for rest := file; input.Files != nil; {
+	for rest := file; ; {
 		cut := strings.LastIndex(rest, "/templates/")
 		if cut < 0 {
 			break
@@ -59,7 +59,7 @@ func isTemplate(input *rules.Input) bool {
 		}
 	}
 	// A chart's other files reach the cluster through tpl.
-	return usesHelm(text) && (input.Language == "helm" || input.Files != nil && isChartFile(input.Files, file))
+	return usesHelm(text) && (input.Language == "helm" || isChartFile(input.Files, file))
 }
 
 func isChart(workspace files.Reader, folder string) bool {

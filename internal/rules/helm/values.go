@@ -63,7 +63,7 @@ func readValues(input *rules.Input) *rules.Unit {
 // chartOfValues returns the chart that a file's name and place say it configures, or "".
 func chartOfValues(workspace files.Reader, file string) string {
 	folder, name := path.Split(file)
-	if workspace == nil || !strings.HasSuffix(name, ".yaml") && !strings.HasSuffix(name, ".yml") || !strings.Contains(name, "values") {
+	if !strings.HasSuffix(name, ".yaml") && !strings.HasSuffix(name, ".yml") || !strings.Contains(name, "values") {
 		return ""
 	}
 	if folder = path.Clean(folder); isChart(workspace, folder) {

@@ -39,9 +39,6 @@ type layer struct {
 }
 
 func layerAt(workspace files.Reader, folder string) *layer {
-	if workspace == nil {
-		return nil
-	}
 	return graphAround(workspace, folder).layers[folder]
 }
 

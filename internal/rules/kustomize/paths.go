@@ -16,7 +16,7 @@ func checkSource(p *rules.Pass, item *syntax.Node) {
 		return
 	}
 	// Kluctl renders a chart into a file that the kustomization beside it lists.
-	if p.Files != nil && slices.ContainsFunc([]string{"helm-chart.yaml", "helm-chart.yml"}, func(name string) bool {
+	if slices.ContainsFunc([]string{"helm-chart.yaml", "helm-chart.yml"}, func(name string) bool {
 		_, found := files.Find(p.Files, path.Dir(p.Source.Path), name)
 		return found
 	}) {
@@ -35,7 +35,7 @@ func checkSource(p *rules.Pass, item *syntax.Node) {
 
 // checkPath reports a relative path in node that certainly leads nowhere, or returns what it leads to.
 func checkPath(p *rules.Pass, node *syntax.Node, name string) (found files.Entry) {
-	if !node.Filled() || node.Kind != syntax.String || p.Files == nil || isInline(name) || path.IsAbs(name) || strings.ContainsAny(name, "${:\\") {
+	if !node.Filled() || node.Kind != syntax.String || isInline(name) || path.IsAbs(name) || strings.ContainsAny(name, "${:\\") {
 		return found
 	}
 	folder, steps := path.Dir(p.Source.Path), strings.Split(path.Clean(name), "/")

@@ -50,11 +50,12 @@ func straysOf(p *rules.Pass, at rules.Typed, earlier []rules.Typed) (strays []*s
 }
 
 func checkRequired(p *rules.Pass, at rules.Typed) {
+	var lookup syntax.Lookup
 	for _, field := range at.Type.Fields {
 		if !field.Required {
 			continue
 		}
-		switch value := at.Node.Get(field.Name); {
+		switch value := lookup.Get(at.Node, field.Name); {
 		case !value.Absent(), field.Name == "metadata" && p.Object.Origin == rules.Resource:
 		case value == nil && at.Node == p.Object.Root && (field.Name == "apiVersion" || field.Name == "kind"):
 		case value == nil:

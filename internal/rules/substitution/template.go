@@ -50,7 +50,7 @@ func isRendered(workspace files.Reader, file string) bool {
 			return true
 		}
 	}
-	return workspace != nil && files.Above(workspace, file, ".kluctl.yaml", ".kluctl.yml", ".kluctl-library.yaml", "cookiecutter.json") != ""
+	return files.Above(workspace, file, ".kluctl.yaml", ".kluctl.yml", ".kluctl-library.yaml", "cookiecutter.json") != ""
 }
 
 // warnOfActions reports "{{ }}" where it cannot be meant as text: in the object's

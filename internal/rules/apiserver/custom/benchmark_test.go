@@ -6,8 +6,10 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/markertest"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -47,7 +49,7 @@ func checkClean(b *testing.B, e *engine.Engine, text string) {
 
 func BenchmarkResourceWithRules(b *testing.B) {
 	kinds := schema.ReadCRD(yaml.Parse(&syntax.Source{Text: readCRD(b, routeCRD)}, yaml.Options{}).Roots[0], routeCRD)
-	e := &engine.Engine{Catalog: schema.Bundled(markertest.DefaultRelease).With(kinds)}
+	e := &engine.Engine{Catalog: schema.Bundled(markertest.DefaultRelease).With(kinds), Files: files.FromFS(fstest.MapFS{})}
 	checkClean(b, e, route)
 	for b.Loop() {
 		checkClean(b, e, route)
@@ -58,7 +60,7 @@ func BenchmarkResourceWithRules(b *testing.B) {
 func BenchmarkKeystrokeInDefinition(b *testing.B) {
 	for _, name := range []string{routeCRD, "pulumi+pulumi-kubernetes-operator/pulumi.com_stacks.yaml"} {
 		b.Run(filepath.Base(name), func(b *testing.B) {
-			text, e := readCRD(b, name), &engine.Engine{Catalog: schema.Bundled(markertest.DefaultRelease)}
+			text, e := readCRD(b, name), &engine.Engine{Catalog: schema.Bundled(markertest.DefaultRelease), Files: files.FromFS(fstest.MapFS{})}
 			checkClean(b, e, text)
 			for i := 0; b.Loop(); i++ {
 				checkClean(b, e, strings.Replace(text, " rule: s", " rule: "+strconv.Itoa(i)+" >= 0 && s", 1))

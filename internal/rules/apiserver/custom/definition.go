@@ -183,7 +183,7 @@ func checkSelectableFields(p *rules.Pass, fields, top *syntax.Node) {
 	}
 	expect.Unique(p, "jsonPath", fields)
 	expect.AtMostItems(p, fields, limit)
-	var lookup expect.Lookup
+	var lookup syntax.Lookup
 	for _, field := range fields.Elements() {
 		expect.Required(p, field, "jsonPath")
 		path := field.Get("jsonPath")

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -19,7 +18,7 @@ type definition struct {
 	// cost sums the estimates of the rules, of which costliest has the highest.
 	cost, highest uint64
 	costliest     *syntax.Node
-	lookup        expect.Lookup
+	lookup        syntax.Lookup
 }
 
 // place is what a schema inherits from those above it.

@@ -3,12 +3,11 @@ package custom
 import (
 	"strings"
 
-	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
 // followFieldPath returns the schema that a path leads to, or nil if it certainly leads nowhere.
-func followFieldPath(lookup *expect.Lookup, s *syntax.Node, path string) *syntax.Node {
+func followFieldPath(lookup *syntax.Lookup, s *syntax.Node, path string) *syntax.Node {
 	keys, ok := splitFieldPath(path)
 	if !ok {
 		return nil

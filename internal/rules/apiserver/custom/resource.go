@@ -4,7 +4,6 @@ import (
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
 	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/rules/conform"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -18,7 +17,7 @@ type resource struct {
 	budget int64
 	// untyped is set below a value with no type, where the server runs no rules.
 	untyped bool
-	lookup  expect.Lookup
+	lookup  syntax.Lookup
 }
 
 func checkResource(p *rules.Pass, root *syntax.Node) {

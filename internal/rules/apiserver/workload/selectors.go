@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -12,7 +11,7 @@ import (
 func checkSelects(p *rules.Pass, matchLabels, matchExpressions, template *syntax.Node) {
 	meta := template.Get("metadata")
 	labels := meta.Get("labels")
-	var lookup expect.Lookup
+	var lookup syntax.Lookup
 	unmet, found := firstUnmet(matchLabels, matchExpressions, func(key string) *syntax.Node { return lookup.Get(labels, key) })
 	if !found || !template.Filled() {
 		return
