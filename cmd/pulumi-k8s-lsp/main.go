@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	_ "pulumi-k8s-lsp/internal/collector" // sets the garbage collector's pace
 	"pulumi-k8s-lsp/internal/report"
 	"pulumi-k8s-lsp/internal/schema"
 )

@@ -3,6 +3,7 @@ package index
 import (
 	"encoding/base64"
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
@@ -259,10 +260,10 @@ func TestNoStringOfASummaryKeepsTheTextAlive(t *testing.T) {
 func TestObjectsPutInBulkAreAllFound(t *testing.T) {
 	x := New()
 	const files = maxQueued / 10
-	for i := files; i > 0; i-- {
+	for _, i := range rand.New(rand.NewPCG(1, 2)).Perm(files) {
 		put(x, fmt.Sprintf("/%d/a.yaml", i), app(fmt.Sprint("app", i%7)))
 	}
-	for i := 1; i <= files; i++ {
+	for i := range files {
 		from := fmt.Sprintf("/%d/a.yaml", i)
 		if found := x.Find(Service, "shop", fmt.Sprint("app", i%7), from).Objects; len(found) != 1 || found[0].Path != from {
 			t.Fatalf("from %s, found %v", from, found)

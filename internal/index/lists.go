@@ -82,14 +82,31 @@ func (s *shard) flush() {
 	if s.byTerm == nil {
 		s.byTerm = map[uint64][]*entry{}
 	}
+	// sorted holds, for each list that went out of order, how much of it is still in order.
+	sorted := map[uint64]int{}
 	for _, p := range s.queue {
 		list := s.byTerm[p.term]
-		if len(list) == 0 || list[len(list)-1].compare(p.entry) < 0 {
-			s.byTerm[p.term] = append(list, p.entry)
-		} else if at, found := slices.BinarySearchFunc(list, p.entry, (*entry).compare); !found {
-			s.byTerm[p.term] = slices.Insert(list, at, p.entry)
+		if last := len(list) - 1; last >= 0 && list[last] == p.entry {
+			continue
+		} else if last >= 0 && list[last].compare(p.entry) > 0 && sorted[p.term] == 0 {
+			sorted[p.term] = len(list)
 		}
+		s.byTerm[p.term] = append(list, p.entry)
+	}
+	for term, head := range sorted {
+		mergeTail(s.byTerm[term], head)
 	}
 	clear(s.queue)
 	s.queue = s.queue[:0]
+}
+
+// mergeTail sorts a list whose first head entries are in order, moving each of those at most once.
+func mergeTail(list []*entry, head int) {
+	tail := append(make([]*entry, 0, 16), list[head:]...)
+	slices.SortFunc(tail, (*entry).compare)
+	for i, e := range slices.Backward(tail) {
+		at, _ := slices.BinarySearchFunc(list[:head], e, (*entry).compare)
+		copy(list[at+i+1:], list[at:head])
+		list[at+i], head = e, at
+	}
 }

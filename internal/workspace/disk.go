@@ -109,7 +109,8 @@ func (d *Disk) List(folder string) ([]files.Entry, error) {
 	return found.entries, found.err
 }
 
-// lacks reports whether a folder is known, with no system call, not to hold a name.
+// lacks reports whether a folder is known, with no system call, not to hold a name
+// in any letter case. An unsaved file is in no listing, so nothing is known while there is one.
 func (d *Disk) lacks(folder, name string) bool {
 	known, listed := d.listings.Load().Load(folder)
 	if !listed || known.(listing).err != nil {
@@ -117,8 +118,7 @@ func (d *Disk) lacks(folder, name string) bool {
 	}
 	d.mu.RLock()
 	defer d.mu.RUnlock()
-	_, found := files.Named(known.(listing).entries, name)
-	return !found && len(d.overlays) == 0
+	return len(d.overlays) == 0 && !slices.ContainsFunc(known.(listing).entries, func(entry files.Entry) bool { return strings.EqualFold(entry.Name, name) })
 }
 
 // Memo returns what compute gave for key, until a file that was read changes. Two

@@ -30,7 +30,7 @@ func (w *Workspace) Lint(ctx context.Context, targets *Targets) *engine.Run {
 func (w *Workspace) readAll(ctx context.Context, targets *Targets, known *engine.Knowledge, run *engine.Run) []*engine.Result {
 	results := make([]*engine.Result, len(targets.files))
 	var excluded atomic.Int64
-	failures := targets.inParallel(ctx, func(i int, file target) error {
+	failures := targets.each(ctx, func(i int, file target) error {
 		defer w.progress.Read.Add(1)
 		chosen := w.choices(file.path)
 		if chosen.Excluded {
@@ -52,7 +52,7 @@ func (w *Workspace) readAll(ctx context.Context, targets *Targets, known *engine
 // linkAll drops each result as it goes, so that its memory is free for the reports.
 func (w *Workspace) linkAll(ctx context.Context, targets *Targets, results []*engine.Result, known *engine.Knowledge, run *engine.Run) []*engine.Report {
 	reports := make([]*engine.Report, len(results))
-	run.Failures = append(run.Failures, targets.inParallel(ctx, func(i int, _ target) error {
+	run.Failures = append(run.Failures, targets.each(ctx, func(i int, _ target) error {
 		defer w.progress.Linked.Add(1)
 		if results[i] != nil {
 			reports[i], results[i] = results[i].Link(ctx, known), nil
@@ -62,8 +62,8 @@ func (w *Workspace) linkAll(ctx context.Context, targets *Targets, results []*en
 	return reports
 }
 
-// inParallel calls work for each target, and names the file in a crash.
-func (t *Targets) inParallel(ctx context.Context, work func(int, target) error) []error {
+// each calls work for the targets in parallel. It catches a panic itself, to name the file.
+func (t *Targets) each(ctx context.Context, work func(int, target) error) []error {
 	return inParallel(ctx, len(t.files), func(i int) (failure error) {
 		if crash := guarded(func() error { failure = work(i, t.files[i]); return nil }); crash != nil {
 			return fmt.Errorf("%s: %w", t.files[i].name, crash)
