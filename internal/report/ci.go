@@ -1,10 +1,7 @@
 package report
 
 import (
-	"bufio"
-	"bytes"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -41,17 +38,4 @@ func fingerprints(run *engine.Run, options Options) []string {
 		ids[i] = fmt.Sprintf("%x", sum[:16])
 	}
 	return ids
-}
-
-// encodeJSON writes a value so that no string in it can pass for a CI runner's command.
-func encodeJSON(out *bufio.Writer, value any) error {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	_, err := strings.NewReplacer("##[", `##\u005b`, "##vso[", `##vso\u005b`).WriteString(out, encoded.String())
-	return err
 }

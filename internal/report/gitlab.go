@@ -23,13 +23,14 @@ type gitlabIssue struct {
 
 // writeGitLab writes a Code Quality report.
 func writeGitLab(out *bufio.Writer, run *engine.Run, options Options) error {
-	issues, ids, locate := make([]gitlabIssue, len(run.Findings)), fingerprints(run, options), newLocator(run)
-	for i, finding := range run.Findings {
-		issue, at := &issues[i], locate.place(finding.Location)
+	ids, locate := fingerprints(run, options), newLocator(run)
+	return writeJSONList(out, []gitlabIssue{}, "", len(run.Findings), func(i int) any {
+		finding := run.Findings[i]
+		issue, at := gitlabIssue{}, locate.place(finding.Location)
 		issue.Description, issue.CheckName, issue.Fingerprint = withoutControls(locate.message(finding)), finding.Rule.ID, ids[i]
 		issue.Severity = [...]string{rules.Error: "major", rules.Warning: "minor", rules.Info: "info", rules.Hint: "info"}[finding.Severity]
 		issue.Location.Path, _ = options.inRepository(finding.Location.Path)
 		issue.Location.Lines.Begin, issue.Location.Lines.End = at.Start.Line, at.End.Line
-	}
-	return encodeJSON(out, issues)
+		return issue
+	})
 }

@@ -70,26 +70,27 @@ func writeJSON(out *bufio.Writer, run *engine.Run, _ Options) error {
 		Summary: jsonSummary{len(run.Reports), run.Objects, run.UncheckedObjects(), run.Count(rules.Error), run.Count(rules.Warning), run.Baselined},
 	}
 	locate := newLocator(run)
-	for _, finding := range run.Findings {
-		at := locate.place(finding.Location)
-		written := jsonFinding{
-			File: at.File, Rule: finding.Rule.ID, Group: finding.Group, Severity: finding.Severity.String(),
-			Message: finding.Message, Field: finding.Field, Template: locate.template(finding.Location), Start: at.Start, End: at.End,
-			Related: []jsonRelated{}, Fixes: []jsonFix{},
-		}
-		for _, related := range finding.Related {
-			written.Related = append(written.Related, jsonRelated{locate.place(related.Location), related.Message})
-		}
-		for _, fix := range showableFixes(run, finding) {
-			edits := make([]jsonEdit, len(fix.Edits))
-			for i, edit := range fix.Edits {
-				edits[i] = jsonEdit{locate.place(edit.Location), edit.Text}
-			}
-			written.Fixes = append(written.Fixes, jsonFix{fix.Title, fix.Safe, edits})
-		}
-		report.Findings = append(report.Findings, written)
+	return writeJSONList(out, report, "findings", len(run.Findings), func(i int) any { return findingInJSON(locate, run.Findings[i]) })
+}
+
+func findingInJSON(locate *locator, finding *rules.Finding) jsonFinding {
+	at := locate.place(finding.Location)
+	written := jsonFinding{
+		File: at.File, Rule: finding.Rule.ID, Group: finding.Group, Severity: finding.Severity.String(),
+		Message: finding.Message, Field: finding.Field, Template: locate.template(finding.Location), Start: at.Start, End: at.End,
+		Related: []jsonRelated{}, Fixes: []jsonFix{},
 	}
-	return encodeJSON(out, report)
+	for _, related := range finding.Related {
+		written.Related = append(written.Related, jsonRelated{locate.place(related.Location), related.Message})
+	}
+	for _, fix := range showableFixes(locate.run, finding) {
+		edits := make([]jsonEdit, len(fix.Edits))
+		for i, edit := range fix.Edits {
+			edits[i] = jsonEdit{locate.place(edit.Location), edit.Text}
+		}
+		written.Fixes = append(written.Fixes, jsonFix{fix.Title, fix.Safe, edits})
+	}
+	return written
 }
 
 // uncheckedKinds returns the kinds that have no schema, commonest first.

@@ -25,12 +25,11 @@ type sarifWriter struct {
 func writeSARIF(out *bufio.Writer, run *engine.Run, options Options) error {
 	w, ids := sarifWriter{newLocator(run), options}, fingerprints(run, options)
 	var met []*rules.Rule
-	described, results, notifications := []object{}, []object{}, []object{}
-	for i, finding := range run.Findings {
+	described, notifications := []object{}, []object{}
+	for _, finding := range run.Findings {
 		if !slices.Contains(met, finding.Rule) {
 			met, described = append(met, finding.Rule), append(described, sarifRule(finding.Rule))
 		}
-		results = append(results, w.result(finding, slices.Index(met, finding.Rule), ids[i]))
 	}
 	for _, failure := range run.Failures {
 		notifications = append(notifications, object{"level": "error", "message": sarifMessage(failure.Error())})
@@ -39,12 +38,15 @@ func writeSARIF(out *bufio.Writer, run *engine.Run, options Options) error {
 		text := plural(kind.Objects, "object") + " of " + kind.APIVersion + " " + kind.Kind + " not checked for want of a schema"
 		notifications = append(notifications, object{"level": "note", "message": sarifMessage(text)})
 	}
-	return encodeJSON(out, object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{{
+	log := object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{{
 		"tool":        object{"driver": object{"name": toolName, "version": options.Version, "rules": described}},
 		"invocations": []object{{"executionSuccessful": len(run.Failures) == 0, "toolExecutionNotifications": notifications}},
 		"columnKind":  "unicodeCodePoints",
-		"results":     results,
-	}}})
+		"results":     []object{},
+	}}}
+	return writeJSONList(out, log, "results", len(run.Findings), func(i int) any {
+		return w.result(run.Findings[i], slices.Index(met, run.Findings[i].Rule), ids[i])
+	})
 }
 
 func sarifRule(rule *rules.Rule) object {
@@ -63,8 +65,10 @@ func sarifLevel(severity rules.Severity) string {
 
 // sarifMessage keeps a user's text from being read as a placeholder, "{0}", or a link, "[text](target)".
 func sarifMessage(text string) object {
-	return object{"text": strings.NewReplacer("{", "{{", "}", "}}", "](", "] (").Replace(withoutControls(text))}
+	return object{"text": sarifEscapes.Replace(withoutControls(text))}
 }
+
+var sarifEscapes = strings.NewReplacer("{", "{{", "}", "}}", "](", "] (")
 
 func (w sarifWriter) result(finding *rules.Finding, ruleIndex int, fingerprint string) object {
 	result := object{
