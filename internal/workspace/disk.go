@@ -168,6 +168,24 @@ func (d *Disk) Refresh() {
 	d.memos.Store(&memos{})
 }
 
+// dropWrongListing forgets the listing of a file's folder if the file has come or gone since, and reports whether it did.
+func (d *Disk) dropWrongListing(file string) bool {
+	listings, folder := d.listings.Load(), files.Folder(file)
+	known, ok := listings.Load(folder)
+	if !ok {
+		return false
+	}
+	_, listed := files.Named(known.(listing).entries, filepath.Base(file))
+	if _, err := os.Lstat(file); listed == (err == nil) {
+		return false
+	}
+	listings.Delete(folder)
+	return true
+}
+
+// forgetTexts is Refresh for when no folder has changed. Listing them all again would delay the next keystroke.
+func (d *Disk) forgetTexts() { d.memos.Store(&memos{}) }
+
 // describe words a file error with the name that the user knows.
 func describe(name string, err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {

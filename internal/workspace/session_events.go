@@ -27,13 +27,13 @@ func (s *Session) sortEvents(e *errand, w *Workspace, folders []string) (changed
 			changed[file], relist = true, relist || !indexed
 			e.walk = e.walk || s.changesListing(file)
 			e.reload, e.settings = e.reload || isSchema, e.settings || settings.IsFile(file)
+		} else if w.Disk.dropWrongListing(file) {
+			// A kustomization may name a file that git ignores.
+			s.outdateOpenFiles(staleContext)
 		}
 	}
 	return changed, relist
 }
-
-// forgetTexts is Refresh for when no folder has changed. Listing them all again would delay the next keystroke.
-func (d *Disk) forgetTexts() { d.memos.Store(&memos{}) }
 
 // mayMatter tells the events that could change a finding from the churn of builds and logs.
 func (d *Disk) mayMatter(file string) bool {

@@ -72,3 +72,32 @@ func TestSessionFollowsItsSettingsFile(t *testing.T) {
 		t.Error("there was not exactly one warning that names the line")
 	}
 }
+
+func TestSessionSeesAFileThatGitIgnores(t *testing.T) {
+	folder := workspace.Identify(t.TempDir())
+	kustomization, text := folder+"/kustomization.yaml", "secretGenerator: [{name: a, envs: [secret.env]}]\n"
+	save := func(name, text string) {
+		if err := os.WriteFile(folder+"/"+name, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	save(".gitignore", "*.env\n")
+	save("kustomization.yaml", text)
+	session := workspace.NewSession(settingsListener{t, nil}, []string{folder}, workspace.Options{})
+	defer session.Stop()
+	expect := func(when string, want int) {
+		t.Helper()
+		if err := session.AwaitIndex(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		if verdict, err := session.Verdict(t.Context(), kustomization); err != nil || len(verdict.Findings) != want {
+			t.Fatalf("%s: got %v, want %d findings: %v", when, verdict.Findings, want, err)
+		}
+	}
+
+	session.Put(&workspace.Document{File: engine.File{Path: kustomization, Text: text}})
+	expect("while it is missing", 1)
+	save("secret.env", "A=b\n")
+	session.Changed([]string{folder + "/secret.env"})
+	expect("once it is created", 0)
+}
