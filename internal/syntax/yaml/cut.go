@@ -44,10 +44,21 @@ func (Dialect) cut(entries []*syntax.Node, comments comments) []syntax.Edit {
 		edits = append(edits, source.Span(start, next).Replace(""))
 	}
 	// A key left with nothing under it would be null rather than empty.
-	if key := holder.KeySpan; isAllOf(holder, entries) && key.Source != nil && holder.Complete() && holder.Extra == nil && strings.HasPrefix(text[key.End:], ":") {
+	if key := holder.KeySpan; isAllOf(holder, entries) && key.Source != nil && holder.Complete() && holder.Extra == nil && followsBareColon(holder) {
 		edits = append(edits, source.Span(key.End+1, key.End+1).Replace(" "+emptied(holder)))
 	}
 	return edits
+}
+
+// followsBareColon reports whether only a colon, blanks and comments stand between a value and its key: no tag.
+func followsBareColon(value *syntax.Node) bool {
+	between, colon := strings.CutPrefix(value.Span.Source.Text[value.KeySpan.End:max(value.Span.Start, value.KeySpan.End)], ":")
+	for line := range strings.Lines(between) {
+		if content := strings.TrimSpace(line); content != "" && content[0] != '#' {
+			return false
+		}
+	}
+	return colon
 }
 
 // isAllOf goes by the text too, which may hold a duplicate that the tree has dropped.
