@@ -31,6 +31,9 @@ func checkSplitItems(p *rules.Pass, list *syntax.Node, t *schema.Type) {
 		if name == "" || edits == nil || !lacking.Get(name).Absent() {
 			continue
 		}
+		if !linesUp(first, second) {
+			edits = nil
+		}
 		p.Missing(lacking, name, `%s needs %q, which the item %s has; if they are one item, remove the "-" between them`, p.Describe(lacking), name, side).
 			See(other.Entry(name), "set here").Suggest("Join the two items", edits)
 		first.Mark(syntax.Invalid)
@@ -60,12 +63,18 @@ func removeDash(item *syntax.Node) []syntax.Edit {
 	return []syntax.Edit{item.Span.Source.Span(len(before)-1, len(before)).Replace(" ")}
 }
 
+// linesUp reports whether two block mappings have their keys in one column, as those of one mapping must.
+func linesUp(a, b *syntax.Node) bool {
+	column := func(at syntax.Span) int { return at.Start - strings.LastIndexByte(at.Source.Text[:at.Start], '\n') }
+	return a.Span.Source == b.Span.Source && column(a.Span) == column(b.Span)
+}
+
 // removeDashes turns a list of mappings into one mapping, unless a key would repeat.
 func removeDashes(list *syntax.Node) (edits []syntax.Edit) {
 	seen := map[string]bool{}
 	for _, item := range list.Items {
 		dash := removeDash(item)
-		if dash == nil {
+		if dash == nil || !linesUp(list.Items[0], item) {
 			return nil
 		}
 		for _, entry := range item.Items {
