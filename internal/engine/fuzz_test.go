@@ -55,9 +55,10 @@ func FuzzFix(f *testing.F) {
 func checkFixes(t *testing.T, text string) {
 	for round := 0; utf8.ValidString(text); round++ {
 		_, findings := check(t, text, nil)
-		// A template's syntax errors go unreported, so it cannot be said to parse.
+		// Behind a template or odd indentation other syntax errors go unreported, so neither can be said to parse.
 		parses := !slices.ContainsFunc(findings, func(finding *rules.Finding) bool {
-			return isSyntaxError(finding) || finding.Rule == rules.UnrenderedTemplate
+			return isSyntaxError(finding) || finding.Rule == rules.UnrenderedTemplate ||
+				finding.Rule == rules.PastedCharacter && strings.HasSuffix(finding.Message, "use an ordinary space")
 		})
 		for _, finding := range findings {
 			if at := finding.Location; at.Start < 0 || at.End < at.Start || at.End > len(text) {

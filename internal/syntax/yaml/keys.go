@@ -135,7 +135,10 @@ func (p *parser) noteLostSeparator(earlier, first *syntax.Node) {
 		if !strings.HasSuffix(before, "\n") {
 			text = newline(p.source.Text) + text
 		}
-		problem.FixTitle, problem.Fix = `Move "---" to its own line`, []syntax.Edit{p.span(len(before), end).Replace(text)}
+		// At the end of a line, what is left of the value may turn into an indicator.
+		if left := strings.TrimRight(strings.TrimSuffix(last.Span.Text(), "---"), " \t\r\n"); !strings.HasSuffix(left, ":") && left != "-" && left != "?" {
+			problem.FixTitle, problem.Fix = `Move "---" to its own line`, []syntax.Edit{p.span(len(before), end).Replace(text)}
+		}
 		last.Forget()
 		return
 	}
