@@ -312,6 +312,13 @@ func compile(t *testing.T, command *exec.Cmd, extension string, texts []string) 
 	}
 }
 
+func TestNoBreakSpacesSeparateWordsInTypeScript(t *testing.T) {
+	text := `import * as k8s from "@pulumi/kubernetes"; new k8s.core.v1.ConfigMap("a", { replicas: 2 });`
+	if findings := check(t, "a.ts", strings.ReplaceAll(text, " ", "\u00a0")).Findings; len(findings) != 1 || findings[0].Field != "replicas" {
+		t.Errorf("got %v", findings)
+	}
+}
+
 func TestFixedTypeScriptCompiles(t *testing.T) {
 	tsc := exec.CommandContext(t.Context(), testenv.Program(t, "tsc"), "--noEmit", "--strict", "--target", "es2022", "--lib", "es2022")
 	texts := fixedVariants(t, "a.ts", fixtureFiles(t, "typescript/fixes", ".ts"))

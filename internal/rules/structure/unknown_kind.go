@@ -100,7 +100,7 @@ func isSlipFor(group, right string) bool {
 func couldBeMistyped(written, known string) bool {
 	marks := func(name string) string {
 		return strings.Map(func(r rune) rune {
-			if unicode.IsLower(r) {
+			if !unicode.IsUpper(r) && !unicode.IsDigit(r) {
 				return -1
 			}
 			return r

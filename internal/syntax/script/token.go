@@ -151,6 +151,9 @@ func IsWordByte(c byte) bool {
 	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || c == '_' || c == '$' || c >= utf8.RuneSelf
 }
 
+// NoBreakSpace comes with text pasted from a web page. To TypeScript it is a space like any other.
+const NoBreakSpace = "\u00a0"
+
 // WordEnd returns the end of the name or number that starts at an offset.
 func WordEnd(text string, start int) int {
 	numeric := IsNumberStart(text, start)
@@ -158,7 +161,7 @@ func WordEnd(text string, start int) int {
 	for ; end < len(text); end++ {
 		c := text[end]
 		exponent := (c == '+' || c == '-') && text[end-1]|0x20 == 'e' && text[start+1]|0x20 != 'x'
-		if !IsWordByte(c) && (!numeric || c != '.' && !exponent) {
+		if !IsWordByte(c) && (!numeric || c != '.' && !exponent) || c == NoBreakSpace[0] && strings.HasPrefix(text[end:], NoBreakSpace) {
 			break
 		}
 	}

@@ -51,8 +51,8 @@ func (l *lexer) scan(at int) int {
 	case c == '`':
 		l.Open(at, at+1)
 		return l.templateText(at + 1)
-	case strings.HasPrefix(rest, "\u00a0"):
-		return at + len("\u00a0")
+	case strings.HasPrefix(rest, script.NoBreakSpace):
+		return at + len(script.NoBreakSpace)
 	case script.IsNumberStart(l.text, at):
 		end := script.WordEnd(l.text, at)
 		l.Add(script.Digits, at, end)
