@@ -77,13 +77,18 @@ func (e *entry) adopt(object *Object) bool {
 	return same
 }
 
+// Flush does now the work that Put leaves to the next look-up.
+func (x *Index) Flush() {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.lists.flush()
+}
+
 // lockLists takes the read lock, with every entry listed.
 func (x *Index) lockLists() {
 	for x.mu.RLock(); x.lists.queued > 0; x.mu.RLock() {
 		x.mu.RUnlock()
-		x.mu.Lock()
-		x.lists.flush()
-		x.mu.Unlock()
+		x.Flush()
 	}
 }
 

@@ -26,7 +26,7 @@ type posting struct {
 	entry *entry
 }
 
-// A flush is shared between goroutines from manyQueued postings. maxQueued bounds how long one keeps a keystroke waiting.
+// A flush is shared between goroutines from manyQueued postings. maxQueued bounds the queues' memory.
 const (
 	manyQueued = 2 << 10
 	maxQueued  = 16 << 10

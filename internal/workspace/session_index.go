@@ -239,6 +239,8 @@ func (s *Session) learnSaved(ctx context.Context, w *Workspace, file string) (fa
 		s.snapshot.Known.Forget(file)
 	} else {
 		s.snapshot.Known.Learn(result)
+		// Otherwise the next keystroke would pay for all the files since the last.
+		s.snapshot.Known.Index.Flush()
 	}
 	// An open custom resource does not wait for the rest of the first errand.
 	if s.indexer.partial && result != nil && len(result.Definitions()) > 0 {
