@@ -114,7 +114,7 @@ func (d *definition) checkType(s *syntax.Node) {
 		d.forbid(embedded, "with x-kubernetes-int-or-string")
 	case embedded.True():
 		d.needType(s, "object", "for x-kubernetes-embedded-resource")
-	case s == d.top && (kind.Filled() || preserve.NotTrue()):
+	case s == d.top && (kind.Filled() || preserve.NotTrue() && intOrString.NotTrue()):
 		d.needType(s, "object", "at the root")
 	case kind.Empty() && intOrString.NotTrue() && preserve.NotTrue():
 		d.Missing(s, "type", `%s needs "type", or x-kubernetes-preserve-unknown-fields: true to allow any value`, d.Name(s))
