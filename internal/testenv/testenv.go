@@ -78,7 +78,7 @@ func APIServer(t testing.TB, version string, flags ...string) string {
 	return strings.TrimSpace(string(kubeconfig))
 }
 
-// Binary builds the product, and returns its path.
+// Binary builds the product as it ships, without cgo, and returns its path.
 func Binary(t testing.TB) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "pulumi-k8s-lsp")
@@ -86,7 +86,7 @@ func Binary(t testing.TB) string {
 		path += ".exe"
 	}
 	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", path, "./cmd/pulumi-k8s-lsp")
-	build.Dir = Root(t)
+	build.Dir, build.Env = Root(t), append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("building: %v: %s", err, output)
 	}
