@@ -130,8 +130,7 @@ func damage(e *editor, name string, random *rand.Rand) {
 // expectLint waits until each open file shows what lint finds in it, and counts those findings.
 func expectLint(e *editor, folder string) int {
 	e.t.Helper()
-	targets := workspace.FindTargets([]string{folder}, workspace.Stdin{})
-	w, _ := workspace.New(targets.Disk, workspace.Options{})
+	w, targets, _ := workspace.Open([]string{folder}, workspace.Stdin{}, workspace.Options{})
 	run := w.Lint(e.t.Context(), targets)
 	if len(run.Failures) > 0 {
 		e.t.Fatal(run.Failures)

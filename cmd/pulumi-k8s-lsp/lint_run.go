@@ -38,15 +38,14 @@ func (l *linter) run(options workspace.Options) error {
 	if !piped {
 		l.startProgress(options.Progress)
 	}
-	l.targets = workspace.FindTargets(l.paths, workspace.Stdin{From: l.command.InOrStdin(), Name: l.stdinName})
+	var failures []error
+	l.workspace, l.targets, failures = workspace.Open(l.paths, workspace.Stdin{From: l.command.InOrStdin(), Name: l.stdinName}, options)
 	if piped {
 		l.startProgress(options.Progress)
 	}
 	if l.skipForeign {
 		l.targets.SkipForeign()
 	}
-	var failures []error
-	l.workspace, failures = workspace.New(l.targets.Disk, options)
 	badSettings := l.workspace.SettingsFailures(l.targets)
 
 	result := outcome{reportTo: l.command.OutOrStdout()}

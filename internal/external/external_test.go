@@ -48,8 +48,7 @@ func write(t *testing.T, folder, name, text string) {
 func expect(t *testing.T, folder string, options external.Options, text, want string) {
 	t.Helper()
 	write(t, folder, "object.yaml", text)
-	targets := workspace.FindTargets([]string{folder}, workspace.Stdin{})
-	w, _ := workspace.New(targets.Disk, workspace.Options{External: options})
+	w, targets, _ := workspace.Open([]string{folder}, workspace.Stdin{}, workspace.Options{External: options})
 	run := w.Lint(t.Context(), targets)
 	got := fmt.Sprintf("unchecked %d", len(run.Unchecked))
 	for _, finding := range run.Findings {

@@ -15,8 +15,7 @@ import (
 // Each file's first finding gets a comment, which must silence it and bring no new one.
 func TestAddedCommentsWorkOnRealFiles(t *testing.T) {
 	for _, set := range []string{"corpus", "cases"} {
-		targets := workspace.FindTargets([]string{testenv.Shared(t, set)}, workspace.Stdin{})
-		w, _ := workspace.New(targets.Disk, workspace.Options{Release: markertest.DefaultRelease})
+		w, targets, _ := workspace.Open([]string{testenv.Shared(t, set)}, workspace.Stdin{}, workspace.Options{Release: markertest.DefaultRelease})
 		type tally struct {
 			path string
 			rule *rules.Rule

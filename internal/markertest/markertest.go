@@ -61,8 +61,7 @@ func Lint(t testing.TB, release schema.Release, files map[string]string) *engine
 			t.Fatal(err)
 		}
 	}
-	targets := workspace.FindTargets([]string{folder}, workspace.Stdin{})
-	w, failures := workspace.New(targets.Disk, workspace.Options{Release: release})
+	w, targets, failures := workspace.Open([]string{folder}, workspace.Stdin{}, workspace.Options{Release: release})
 	run := w.Lint(t.Context(), targets)
 	if failures = append(failures, run.Failures...); len(failures) > 0 {
 		t.Fatal(failures)

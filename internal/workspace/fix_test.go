@@ -33,8 +33,7 @@ func TestSaveSparesFilesThatChangedSinceTheyWereRead(t *testing.T) {
 	for _, name := range []string{"edited", "removed", "untouched"} {
 		write(name, strings.Replace(fixable, "NAME", name, 1))
 	}
-	targets := FindTargets([]string{folder}, Stdin{})
-	w, _ := New(targets.Disk, Options{})
+	w, targets, _ := Open([]string{folder}, Stdin{}, Options{})
 	repair := w.Fix(t.Context(), targets, engine.SafeFixes)
 	write("edited", "newer")
 	if err := os.Remove(filepath.Join(folder, "removed.yaml")); err != nil {

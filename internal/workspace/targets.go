@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/files"
@@ -14,8 +15,7 @@ import (
 
 // Targets are the files of one lint run.
 type Targets struct {
-	Disk *Disk
-
+	disk             *Disk
 	files            []target
 	failures         []error
 	workingDirectory string
@@ -38,9 +38,20 @@ type Stdin struct {
 	Name string
 }
 
-// FindTargets expands the paths of a command line. Those that cannot be read become failures of the run.
-func FindTargets(paths []string, stdin Stdin) *Targets {
-	t := &Targets{}
+// Open returns the workspace and the targets of a command line. The failures are those of New,
+// which loads the schemas while folders are walked and pipes are read.
+func Open(paths []string, stdin Stdin, options Options) (w *Workspace, targets *Targets, failures []error) {
+	disk := NewDisk()
+	var loading sync.WaitGroup
+	loading.Go(func() { w, failures = New(disk, options) })
+	targets = findTargets(disk, paths, stdin)
+	loading.Wait()
+	return w, targets, failures
+}
+
+// findTargets expands paths, and adds their roots to disk. Those that cannot be read become failures of the run.
+func findTargets(disk *Disk, paths []string, stdin Stdin) *Targets {
+	t := &Targets{disk: disk}
 	var err error
 	if t.workingDirectory, err = Resolve("."); err != nil {
 		t.failures = append(t.failures, describe("the working directory", err))
@@ -55,7 +66,7 @@ func FindTargets(paths []string, stdin Stdin) *Targets {
 			roots = append(roots, rootOfFolder[folder])
 		}
 	}
-	t.Disk = NewDisk(roots...)
+	disk.include(roots...)
 
 	places := map[string]int{}
 	for i, given := range paths {
@@ -123,7 +134,7 @@ func (t *Targets) expand(given, resolved string, stdin Stdin) []target {
 	if err != nil || !info.IsDir() {
 		return []target{{path: resolved, name: shown, named: true}}
 	}
-	paths, failures := t.Disk.Walk(resolved)
+	paths, failures := t.disk.Walk(resolved)
 	t.failures = append(t.failures, failures...)
 	found, prefix := make([]target, len(paths)), strings.TrimSuffix(shown, "/")+"/"
 	if shown == "." {
@@ -146,7 +157,7 @@ func (t *Targets) pipe(name, resolved string, from io.Reader) []target {
 		return nil
 	}
 	text, form := files.Decode(raw)
-	t.Disk.SetOverlay(resolved, text)
+	t.disk.SetOverlay(resolved, text)
 	return []target{{path: resolved, name: name, named: true, piped: true, form: form}}
 }
 
@@ -167,7 +178,7 @@ func (t *Targets) nameOf(path string) string {
 // Piped returns the texts that came through pipes, with any fixes, encoded as they came.
 func (t *Targets) Piped() (texts []string) {
 	for _, file := range t.files {
-		if text, _ := t.Disk.Overlay(file.path); file.piped {
+		if text, _ := t.disk.Overlay(file.path); file.piped {
 			texts = append(texts, file.form.Encode(text))
 		}
 	}

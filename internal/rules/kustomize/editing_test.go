@@ -36,8 +36,7 @@ func repository(t *testing.T) (root string) {
 }
 
 func TestPatchLintedAlone(t *testing.T) {
-	targets := workspace.FindTargets([]string{repository(t) + "/shared/web/pods.yaml"}, workspace.Stdin{})
-	w, _ := workspace.New(targets.Disk, workspace.Options{})
+	w, targets, _ := workspace.Open([]string{repository(t) + "/shared/web/pods.yaml"}, workspace.Stdin{}, workspace.Options{})
 	if run := w.Lint(t.Context(), targets); run.Objects != 2 || len(run.Findings) > 0 {
 		t.Errorf("got %d objects and %d findings, want 2 and none", run.Objects, len(run.Findings))
 	}
