@@ -32,7 +32,9 @@ func checkResources(p *rules.Pass, resources *syntax.Node) {
 	}
 	checkResourceList(p, limits, problem)
 	checkResourceList(p, requests, problem)
-	checkHugePagesAlone(p, resources)
+	if !inheritsRequests(p, resources) {
+		checkHugePagesAlone(p, requests, limits)
+	}
 }
 
 func isPodLevel(resources *syntax.Node) bool { return resources.Container().Name() == "spec" }
@@ -80,6 +82,7 @@ func AmountOf(entry *syntax.Node) (resource.Quantity, bool) {
 // CheckOverhead checks the resources that a RuntimeClass adds to each pod.
 func CheckOverhead(p *rules.Pass, resources *syntax.Node) {
 	checkResourceList(p, resources, ContainerResourceProblem)
+	checkHugePagesAlone(p, resources)
 }
 
 func checkResourceList(p *rules.Pass, list *syntax.Node, problem expect.Problem) {
@@ -201,18 +204,21 @@ func reportAboveLimit(p *rules.Pass, request, limit *syntax.Node) {
 	}
 }
 
-func checkHugePagesAlone(p *rules.Pass, resources *syntax.Node) {
-	// A Pod inherits the requests of its containers.
+// inheritsRequests reports whether a Pod's own resources may be completed from those of its containers.
+func inheritsRequests(p *rules.Pass, resources *syntax.Node) bool {
 	if isPodLevel(resources) && isPod(p) {
 		for container := range containers(resources.Container()) {
 			if !container.Get("resources").Empty() {
-				return
+				return true
 			}
 		}
 	}
+	return false
+}
+
+func checkHugePagesAlone(p *rules.Pass, lists ...*syntax.Node) {
 	var pages *syntax.Node
-	for _, field := range [...]string{"requests", "limits"} {
-		list := resources.Get(field)
+	for _, list := range lists {
 		if list.Get("cpu") != nil || list.Get("memory") != nil {
 			return
 		}
@@ -223,6 +229,6 @@ func checkHugePagesAlone(p *rules.Pass, resources *syntax.Node) {
 		}
 	}
 	if pages != nil {
-		p.ReportKey(invalidResource, pages, "%s needs a request or limit for cpu or memory beside it", p.Name(pages))
+		p.ReportKey(invalidResource, pages, "%s needs an amount of cpu or memory beside it", p.Name(pages))
 	}
 }

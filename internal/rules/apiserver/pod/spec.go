@@ -58,7 +58,7 @@ func checkSpec(p *rules.Pass, spec *syntax.Node) {
 	checkVolumesDiffer(p, spec.Get("volumes"))
 	checkClaimUse(p, spec)
 	checkPorts(p, spec)
-	checkResourceList(p, spec.Get("overhead"), ContainerResourceProblem)
+	CheckOverhead(p, spec.Get("overhead"))
 	checkPodResources(p, spec)
 	checkOS(p, spec)
 	checkHostNamespaces(p, spec)

@@ -1,6 +1,7 @@
 package pod
 
 import (
+	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/rules"
@@ -43,7 +44,9 @@ func checkVolume(p *rules.Pass, volume *syntax.Node) {
 func checkVolumesDiffer(p *rules.Pass, volumes *syntax.Node) {
 	for _, volume := range volumes.Elements() {
 		if isDropped(p, volume) {
-			volume.Get("name").Forget()
+			// checkVolume does not see an item that has been reported as a whole.
+			p.Tolerate(volume, droppedVolume)
+			volume.Entry("name").Forget()
 		}
 	}
 	expect.Unique(p, "name", volumes)
@@ -53,7 +56,8 @@ const droppedVolume = "Kubernetes drops the whole volume and its mounts while im
 
 // isDropped reports whether the server may drop a volume: its image may be unknown.
 func isDropped(p *rules.Pass, volume *syntax.Node) bool {
-	return p.Release < imageVolumes && !volume.Entry("image").Absent()
+	return p.Release < imageVolumes && volume != nil &&
+		slices.ContainsFunc(volume.Items, func(source *syntax.Node) bool { return source.Key == "image" && !source.Absent() })
 }
 
 // fateOf says what became of a deprecated volume source, or returns "".
