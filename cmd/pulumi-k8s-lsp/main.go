@@ -42,14 +42,22 @@ func main() {
 }
 
 func rootCommand() *cobra.Command {
+	var wantsVersion bool
 	root := &cobra.Command{
 		Use:           "pulumi-k8s-lsp",
 		Short:         "Check Kubernetes YAML, Pulumi Stacks and Pulumi programs, offline",
-		Version:       versionLine(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+		RunE: func(command *cobra.Command, args []string) error {
+			if wantsVersion {
+				return printVersion(command, args)
+			}
+			return command.Help()
+		},
 	}
-	root.SetVersionTemplate("{{.Version}}\n")
+	// Cobra's own flag would need a template, and a program that runs one keeps every
+	// exported method through linking, which makes it larger and slower to start.
+	root.Flags().BoolVarP(&wantsVersion, "version", "v", false, "print the version")
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
@@ -79,15 +87,13 @@ func versionCommand() *cobra.Command {
 		Use:   "version",
 		Short: "Print the version, and the Kubernetes releases that are built in",
 		Args:  cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			_, err := fmt.Fprintln(command.OutOrStdout(), versionLine())
-			return err
-		},
+		RunE:  printVersion,
 	}
 }
 
-func versionLine() string {
-	return fmt.Sprintf("pulumi-k8s-lsp %s (Kubernetes %s to %s)", ownVersion(), schema.Oldest, schema.Newest)
+func printVersion(command *cobra.Command, _ []string) error {
+	_, err := fmt.Fprintf(command.OutOrStdout(), "pulumi-k8s-lsp %s (Kubernetes %s to %s)\n", ownVersion(), schema.Oldest, schema.Newest)
+	return err
 }
 
 func ownVersion() string {
