@@ -87,7 +87,7 @@ func (c *cursor) spell(text string) string {
 // indentation returns how far the file indents a mapping and a list under a key.
 func (c *cursor) indentation() (mapping, list int) {
 	mapping, list = 0, -1
-	column := func(offset int) int { return offset - strings.LastIndexByte(c.Text[:offset], '\n') - 1 }
+	column := func(offset int) int { return syntax.Column(c.Text, offset) }
 	for _, root := range c.roots {
 		root.Visit(func(n *syntax.Node) {
 			if n.Style != syntax.Block || n.Extra != nil || n.KeySpan.Source != c.source || n.Span.Source != c.source {

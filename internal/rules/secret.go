@@ -37,7 +37,7 @@ func (p *Pass) maskMetadata(metadata *syntax.Node) {
 }
 
 func (p *Pass) maskUnlessScalar(node *syntax.Node) {
-	if node.Kind == syntax.Mapping || node.Kind == syntax.List {
+	if node.Kind.IsCollection() {
 		p.Mask(node)
 	}
 }

@@ -25,6 +25,9 @@ const (
 	Choice
 )
 
+// IsCollection reports whether the kind is a mapping or a list.
+func (k Kind) IsCollection() bool { return k == Mapping || k == List }
+
 // Style says how a node was written.
 type Style uint8
 

@@ -112,3 +112,8 @@ func (s *Source) inHost(offset int) int {
 func (l Location) Shifted(delta int) Location {
 	return Location{l.Path, l.Start + delta, l.End + delta}
 }
+
+// Column counts the bytes before an offset on its line.
+func Column(text string, offset int) int {
+	return offset - strings.LastIndexByte(text[:offset], '\n') - 1
+}

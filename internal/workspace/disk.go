@@ -158,14 +158,14 @@ func (d *Disk) DropOverlay(path string) {
 
 func (d *Disk) changed(path string) {
 	if _, wasRead := d.memos.Load().read.Load(path); wasRead {
-		d.memos.Store(&memos{})
+		d.forgetTexts()
 	}
 }
 
 // Refresh forgets all that was learnt from the saved files.
 func (d *Disk) Refresh() {
 	d.listings.Store(&sync.Map{})
-	d.memos.Store(&memos{})
+	d.forgetTexts()
 }
 
 // dropWrongListing forgets the listing of a file's folder if the file has come or gone since, and reports whether it did.

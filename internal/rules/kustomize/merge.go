@@ -20,14 +20,11 @@ func merge(n, patch, root *syntax.Node) {
 }
 
 func mergeEntries(mapping, patch, root *syntax.Node) {
-	written := make(map[string]*syntax.Node, len(mapping.Items))
-	for _, entry := range mapping.Entries() {
-		written[entry.Key] = entry
-	}
+	var written syntax.Lookup
 	for _, entry := range patch.Items {
 		identifies := patch == root && (entry.Key == "apiVersion" || entry.Key == "kind") ||
 			patch.Parent == root && patch.Key == "metadata" && (entry.Key == "name" || entry.Key == "namespace")
-		switch own := written[entry.Key]; {
+		switch own := written.Entry(mapping, entry.Key); {
 		case identifies || isDirectiveKey(entry.Key):
 		case own == nil && entry.Kind != syntax.Null:
 			supply(mapping, entry.Key)

@@ -65,8 +65,8 @@ func removeDash(item *syntax.Node) []syntax.Edit {
 
 // linesUp reports whether two block mappings have their keys in one column, as those of one mapping must.
 func linesUp(a, b *syntax.Node) bool {
-	column := func(at syntax.Span) int { return at.Start - strings.LastIndexByte(at.Source.Text[:at.Start], '\n') }
-	return a.Span.Source == b.Span.Source && column(a.Span) == column(b.Span)
+	source := a.Span.Source
+	return source == b.Span.Source && syntax.Column(source.Text, a.Span.Start) == syntax.Column(source.Text, b.Span.Start)
 }
 
 // removeDashes turns a list of mappings into one mapping, unless a key would repeat.

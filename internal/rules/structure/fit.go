@@ -70,7 +70,3 @@ func sharesNoField(node *syntax.Node, t *schema.Type) bool {
 func holdsScalar(t *schema.Type) bool {
 	return t.Shape != schema.Object && t.Shape != schema.Map && t.Shape != schema.List
 }
-
-func isCollection(node *syntax.Node) bool {
-	return node.Kind == syntax.Mapping || node.Kind == syntax.List
-}

@@ -48,7 +48,7 @@ func newHomeSearch(p *rules.Pass, mappings []rules.Typed) *homeSearch {
 // report explains the strays of one mapping.
 func (s *homeSearch) report(at rules.Typed, strays []*syntax.Node) {
 	strays = slices.DeleteFunc(strays, func(stray *syntax.Node) bool {
-		isMistyped := at.Type.Elem != nil && holdsScalar(at.Type.Elem) && !isCollection(stray)
+		isMistyped := at.Type.Elem != nil && holdsScalar(at.Type.Elem) && !stray.Kind.IsCollection()
 		if isMistyped {
 			s.mistyped = append(s.mistyped, stray)
 		}
@@ -204,5 +204,5 @@ func (s *homeSearch) excuseLosses() {
 }
 
 func isInvalidCollection(node *syntax.Node) bool {
-	return node.Is(syntax.Invalid) && isCollection(node)
+	return node.Is(syntax.Invalid) && node.Kind.IsCollection()
 }

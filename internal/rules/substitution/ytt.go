@@ -18,7 +18,7 @@ func readYtt(input *rules.Input) *rules.Unit {
 			n.Items = slices.DeleteFunc(n.Items, func(entry *syntax.Node) bool { return entry.Key == "_" || strings.Contains(entry.Key, "(@") })
 			if n.Kind == syntax.Null || strings.Contains(n.Text, "(@") {
 				n.Forget()
-			} else if n.Kind == syntax.Mapping || n.Kind == syntax.List {
+			} else if n.Kind.IsCollection() {
 				n.Mark(syntax.Open)
 			}
 		})

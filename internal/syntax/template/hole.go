@@ -42,7 +42,7 @@ func holeOf(a *action, at int) hole {
 // loosen opens each collection that the hole may add to, and forgets the value that it may continue.
 func (h hole) loosen(n *syntax.Node) {
 	column := -1
-	for n.Kind == syntax.Mapping || n.Kind == syntax.List {
+	for n.Kind.IsCollection() {
 		if n.Style == syntax.Flow {
 			if h.at > n.Span.Start && h.at < n.Span.End {
 				n.Visit(loosen)
@@ -50,7 +50,7 @@ func (h hole) loosen(n *syntax.Node) {
 			return
 		}
 		text := n.Span.Source.Text
-		column = n.Span.Start - strings.LastIndexByte(text[:n.Span.Start], '\n') - 1
+		column = syntax.Column(text, n.Span.Start)
 		after := sort.Search(len(n.Items), func(i int) bool { return entryStart(n.Items[i]) >= h.at })
 		if column >= h.shallowest && (column <= h.deepest || after == 0) {
 			n.Mark(syntax.Open)

@@ -87,7 +87,7 @@ func (r *Result) Conditions(offset int) (conditions []string) {
 // loosen allows for text out of sight: a collection may hold more, and a bare key may have a value.
 func loosen(n *syntax.Node) {
 	switch {
-	case n.Kind == syntax.Mapping || n.Kind == syntax.List:
+	case n.Kind.IsCollection():
 		n.Mark(syntax.Open)
 	case n.Style == syntax.Implied:
 		n.Forget()

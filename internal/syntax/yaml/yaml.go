@@ -156,7 +156,7 @@ func (p *parser) document(place place) {
 // an entry to them, and any key its value.
 func doubt(n *syntax.Node) {
 	switch {
-	case n.Kind == syntax.Mapping || n.Kind == syntax.List:
+	case n.Kind.IsCollection():
 		n.Flags |= syntax.Open
 	case n.Style == syntax.Implied:
 		n.Kind = syntax.Unknown
