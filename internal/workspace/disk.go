@@ -45,20 +45,6 @@ func (d *Disk) include(roots ...string) {
 	d.Refresh()
 }
 
-// Resolve returns a path's identity: absolute, slash-separated, with links followed.
-func Resolve(path string) (string, error) {
-	if !filepath.IsAbs(path) {
-		folder, err := os.Getwd()
-		if err != nil {
-			return "", err
-		}
-		// Not joined, which would cancel ".." against a link.
-		path = folder + string(filepath.Separator) + path
-	}
-	resolved, err := filepath.EvalSymlinks(path)
-	return filepath.ToSlash(resolved), err
-}
-
 // Holds reports whether a resolved path lies in the workspace.
 func (d *Disk) Holds(resolved string) bool {
 	d.mu.RLock()

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package workspace
+
+func isResolved(string) bool { return false }
