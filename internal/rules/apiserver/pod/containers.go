@@ -23,10 +23,25 @@ func checkContainer(p *rules.Pass, container *syntax.Node) {
 	checkMountsDiffer(p, container)
 	checkContainerRestart(p, container)
 	if policy, known := container.Get("restartPolicy").StrOr(""); known && policy != "Always" && isInit(container) {
-		for _, field := range [...]string{"lifecycle", "livenessProbe", "readinessProbe", "startupProbe"} {
-			expect.Forbidden(p, container.Get(field), "on an init container that runs to completion; restartPolicy: Always makes it a sidecar")
-		}
+		checkPlainInit(p, container)
 	}
+}
+
+func checkPlainInit(p *rules.Pass, container *syntax.Node) {
+	const why = "on an init container that runs to completion; restartPolicy: Always makes it a sidecar"
+	if lifecycle := container.Get("lifecycle"); keepsLifecycle(lifecycle) {
+		expect.Forbidden(p, lifecycle, why)
+	}
+	for _, probe := range [...]string{"livenessProbe", "readinessProbe", "startupProbe"} {
+		expect.Forbidden(p, container.Get(probe), why)
+	}
+}
+
+// keepsLifecycle reports whether a lifecycle certainly reaches validation. While the gate of stopSignal
+// is closed, the server drops a lifecycle that has nothing else.
+func keepsLifecycle(lifecycle *syntax.Node) bool {
+	signal := lifecycle.Get("stopSignal")
+	return signal == nil || signal.Present() || lifecycle.Get("postStart").Present() || lifecycle.Get("preStop").Present()
 }
 
 func isInit(container *syntax.Node) bool { return container.Name() == "initContainers" }
