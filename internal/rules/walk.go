@@ -35,8 +35,8 @@ func (p *Pass) checkStructure(root *schema.Type, room []Typed) []Typed {
 	w.visit(Typed{Node: p.Object.Root, Type: root, Decoded: !p.Object.Schema.Custom}, nil)
 	p.registry.structure.Mappings(p, w.mappings)
 	for _, node := range w.gated {
-		// An empty string sets nothing, whether the gate is open or not.
-		if node.Equals("") {
+		// Null or an empty string sets nothing, whether the gate is open or not.
+		if node.Absent() || node.Equals("") {
 			node.Kind = syntax.Null
 		} else {
 			node.Forget()
