@@ -45,7 +45,7 @@ func mayRepeat(a, b *syntax.Node) bool {
 		}
 	}
 	left, right := a.Get("blockOwnerDeletion"), b.Get("blockOwnerDeletion")
-	return !left.Known() || !right.Known() || left.True() == right.True()
+	return !left.Known() || !right.Known() || left.True() == right.True() && left.Absent() == right.Absent()
 }
 
 func apiVersionProblem(text string) string {
