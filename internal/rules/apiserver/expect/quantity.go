@@ -48,10 +48,15 @@ func Amount(p *rules.Pass, entry *syntax.Node) {
 	case amount.Sign() < 0:
 		p.Report(rules.OutOfRange, entry, "%s cannot be negative, but is %s", p.Name(entry), entry.Show())
 	case amount.MilliValue()%1000 == 0:
-	case slices.Contains(CountedResources, entry.Key),
-		strings.Contains(entry.Key, "/") && !strings.Contains(entry.Key, "kubernetes.io/") && !strings.HasPrefix(entry.Key, "requests."):
+	case slices.Contains(CountedResources, entry.Key), isVendorResource(entry.Key):
 		p.Report(rules.InvalidValue, entry, "%s comes in whole units, but is %s", p.Name(entry), entry.Show())
 	}
+}
+
+// isVendorResource reports whether the server takes a name for a vendor's. It does only if a quota could name it too.
+func isVendorResource(name string) bool {
+	return strings.Contains(name, "/") && !strings.Contains(name, "kubernetes.io/") &&
+		!strings.HasPrefix(name, "requests.") && QualifiedNameProblem("requests."+name) == ""
 }
 
 // Positive demands that a quantity is more than 0.
