@@ -10,11 +10,11 @@ import (
 
 // repair carries out --fix or --diff. The outcome describes the files as they now are.
 func (l *linter) repair() outcome {
-	daring := engine.SafeFixes
+	level := engine.SafeFixes
 	if l.unsafeFixes {
-		daring = engine.AllFixes
+		level = engine.AllFixes
 	}
-	repair, out := l.workspace.Fix(l.command.Context(), l.targets, daring), l.command.OutOrStdout()
+	repair, out := l.workspace.Fix(l.command.Context(), l.targets, level), l.command.OutOrStdout()
 	l.stopProgress()
 	if l.diff {
 		result := outcome{Run: repair.Before, reportTo: l.command.ErrOrStderr()}

@@ -9,19 +9,19 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// Daring says which fixes to apply.
-type Daring uint8
+// FixLevel selects the fixes that may be applied without asking.
+type FixLevel uint8
 
-// The kinds of fix to apply.
+// The levels: only safe fixes, or unsafe ones too.
 const (
-	SafeFixes Daring = iota
+	SafeFixes FixLevel = iota
 	AllFixes
 )
 
-// ChooseEdits takes the first fix of each finding that daring allows, leaving
+// ChooseEdits takes the first fix of each finding that level allows, leaving
 // out those that touch one already taken. Checking again finds what is left.
 // It returns the edits by path, in order, and how many findings they repair.
-func ChooseEdits(findings []*rules.Finding, daring Daring) (edits map[string][]syntax.Edit, repaired int) {
+func ChooseEdits(findings []*rules.Finding, level FixLevel) (edits map[string][]syntax.Edit, repaired int) {
 	edits = map[string][]syntax.Edit{}
 	touches := func(edit syntax.Edit) bool {
 		taken := edits[edit.Path]
@@ -29,7 +29,7 @@ func ChooseEdits(findings []*rules.Finding, daring Daring) (edits map[string][]s
 		return next < len(taken) && taken[next].Start <= edit.End
 	}
 	for _, finding := range findings {
-		choice := slices.IndexFunc(finding.Fixes, func(fix rules.Fix) bool { return fix.Safe || daring == AllFixes })
+		choice := slices.IndexFunc(finding.Fixes, func(fix rules.Fix) bool { return fix.Safe || level == AllFixes })
 		if choice < 0 || slices.ContainsFunc(finding.Fixes[choice].Edits, touches) {
 			continue
 		}

@@ -35,7 +35,7 @@ type Change struct {
 }
 
 // Fix applies fixes in memory until none is left. Only the targets themselves are changed.
-func (w *Workspace) Fix(ctx context.Context, targets *Targets, daring engine.Daring) *Repair {
+func (w *Workspace) Fix(ctx context.Context, targets *Targets, level engine.FixLevel) *Repair {
 	piped := map[string]bool{}
 	for _, file := range targets.files {
 		piped[file.path] = file.piped
@@ -48,7 +48,7 @@ func (w *Workspace) Fix(ctx context.Context, targets *Targets, daring engine.Dar
 	repair.After = repair.Before
 	changes := map[string]Change{}
 	for range maxRounds {
-		edits, repaired := engine.ChooseEdits(slices.DeleteFunc(slices.Clone(repair.After.Findings), editsOthers), daring)
+		edits, repaired := engine.ChooseEdits(slices.DeleteFunc(slices.Clone(repair.After.Findings), editsOthers), level)
 		if repaired == 0 {
 			break
 		}
