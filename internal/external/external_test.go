@@ -164,3 +164,20 @@ func TestExponentialAndCircularSchemasEnd(t *testing.T) {
 	expect(t, folder, external.Options{}, "# $schema: double.json\n"+strings.Repeat("{a: ", 60)+"1"+strings.Repeat("}", 60), "unchecked 0; warning schema-mismatch: …steps")
 	expect(t, folder, external.Options{}, "# $schema: circle.json\na: 1", "unchecked 0; info schema-unavailable: …")
 }
+
+func TestACatalogsSchemaFromACRDMeansWhatTheCRDMeant(t *testing.T) {
+	schemas := t.TempDir()
+	write(t, schemas, "example.com/widget_v1.json", `{"type": "object", "properties": {"spec": {"type": "object", "properties": {
+	  "size": {"type": "integer", "minimum": 0, "exclusiveMinimum": true},
+	  "every": {"type": "string", "format": "duration"},
+	  "note": {"type": "string", "nullable": true}}}}}`)
+	options := external.Options{Locations: []string{schemas + layout}}
+	for body, want := range map[string]string{
+		"spec: {size: 1, every: 30s, note: null}": "unchecked 0",
+		"spec: {size: 0}":                         "unchecked 0; error …more than 0",
+		"spec: {sise: 1}":                         `unchecked 0; error unknown-field: …"size"?`,
+		"spce: {}":                                `unchecked 0; error unknown-field: …"spec"?`,
+	} {
+		expect(t, t.TempDir(), options, widget(body), want)
+	}
+}

@@ -127,7 +127,7 @@ func (s *Store) locate(key kindKey) (found *schema.Kind, final bool) {
 			if !isRemote(place) {
 				address = fileURL(place)
 			}
-			compiled, text, err := s.compile(address, readDisk)
+			compiled, text, err := s.compile(address, customResource, readDisk)
 			switch {
 			case err == nil:
 				kind := schema.ReadJSONSchema(text, shown(place))

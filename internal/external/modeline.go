@@ -10,6 +10,7 @@ import (
 	"pulumi-k8s-lsp/internal/download"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/conform"
+	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
@@ -91,7 +92,7 @@ func (s *Store) CanFollow(m *Modeline) bool {
 // Check reports where a document departs from its modeline's schema, after
 // its objects have been checked. It returns whether it had that schema.
 func (s *Store) Check(p *rules.Pass, m *Modeline, root *syntax.Node, objects []*rules.Object) bool {
-	compiled, err := s.follow(p, m.Reference.Text())
+	compiled, err := s.follow(p, m.Reference.Text(), dialectFor(objects))
 	if err != nil {
 		if !errors.Is(err, download.ErrPending) {
 			p.ReportAt(conform.Unavailable, m.Reference.Location(), "this schema was not loaded, so nothing is checked against it: %s", strings.Join(strings.Fields(err.Error()), " "))
@@ -119,6 +120,19 @@ func (s *Store) Check(p *rules.Pass, m *Modeline, root *syntax.Node, objects []*
 	return true
 }
 
+// dialectFor tells a custom resource from the settings of a tool, which have no name or no dotted group.
+func dialectFor(objects []*rules.Object) dialect {
+	if len(objects) == 0 {
+		return standard
+	}
+	object := objects[0]
+	group, _ := schema.SplitAPIVersion(object.APIVersion)
+	if object.Schema == nil && strings.Contains(group, ".") && !object.Root.Get("metadata").Absent() {
+		return customResource
+	}
+	return kubernetes
+}
+
 func hasError(findings []*rules.Finding) bool {
 	for _, finding := range findings {
 		if finding.Severity == rules.Error {
@@ -131,7 +145,7 @@ func hasError(findings []*rules.Finding) bool {
 // fileKey remembers the text of a workspace's schema.
 type fileKey struct{ path string }
 
-func (s *Store) follow(p *rules.Pass, reference string) (*conform.Schema, error) {
+func (s *Store) follow(p *rules.Pass, reference string, d dialect) (*conform.Schema, error) {
 	if !strings.Contains(reference, "://") {
 		file, fragment, _ := strings.Cut(strings.ReplaceAll(reference, `\`, "/"), "#")
 		if !path.IsAbs(file) && !hasDrive(file) {
@@ -141,7 +155,7 @@ func (s *Store) follow(p *rules.Pass, reference string) (*conform.Schema, error)
 			reference += "#" + fragment
 		}
 	}
-	compiled, _, err := s.compile(reference, func(file string) (string, error) {
+	compiled, _, err := s.compile(reference, d, func(file string) (string, error) {
 		loaded := p.Files.Memo(fileKey{file}, func() any {
 			// On Windows, leading backslashes would name another machine, which a mere look contacts.
 			text, err := p.Files.Read(path.Clean(filepath.ToSlash(file)))

@@ -20,6 +20,7 @@ import (
 
 	"pulumi-k8s-lsp/internal/download"
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/apiserver/custom"
 	"pulumi-k8s-lsp/internal/rules/conform"
 	"pulumi-k8s-lsp/internal/schema"
 )
@@ -43,7 +44,7 @@ type Store struct {
 	client *download.Client
 
 	mu       sync.Mutex // guards the rest
-	compiled map[string]*slot
+	compiled map[slotKey]*slot
 	kinds    map[kindKey]*schema.Kind
 	// failures holds whether each message has been taken.
 	failures map[string]bool
@@ -88,6 +89,11 @@ var errOffline = errors.New("downloads need --online")
 // readFile returns the text of a file, given its absolute and slash-separated path.
 type readFile func(path string) (string, error)
 
+type slotKey struct {
+	address string
+	dialect dialect
+}
+
 // slot holds the compilation of one URL.
 type slot struct {
 	mu     sync.Mutex // guards the rest
@@ -104,15 +110,15 @@ type input struct {
 }
 
 // compile returns the schema at a URL with its JSON. It compiles again only if an input has changed.
-func (s *Store) compile(address string, read readFile) (*conform.Schema, string, error) {
+func (s *Store) compile(address string, d dialect, read readFile) (*conform.Schema, string, error) {
 	s.mu.Lock()
 	if s.compiled == nil {
-		s.compiled = map[string]*slot{}
+		s.compiled = map[slotKey]*slot{}
 	}
-	known := s.compiled[address]
+	known := s.compiled[slotKey{address, d}]
 	if known == nil {
 		known = &slot{}
-		s.compiled[address] = known
+		s.compiled[slotKey{address, d}] = known
 	}
 	s.mu.Unlock()
 
@@ -130,7 +136,7 @@ func (s *Store) compile(address string, read readFile) (*conform.Schema, string,
 		current = current && now.text == before.text && fmt.Sprint(now.err) == fmt.Sprint(before.err)
 	}
 	if !current {
-		known.compile(address, load)
+		known.compile(address, d, load)
 	}
 	return known.schema, known.text, known.err
 }
@@ -138,12 +144,16 @@ func (s *Store) compile(address string, read readFile) (*conform.Schema, string,
 // maxInputs bounds how many documents one schema may draw in.
 const maxInputs = 500
 
-func (s *slot) compile(address string, load func(string) input) {
+func (s *slot) compile(address string, d dialect, load func(string) input) {
 	s.inputs, s.text = map[string]input{}, ""
 	var failure error
+	var formats map[string]func(any) bool
+	if d != standard {
+		formats = custom.FormatChecks()
+	}
 	s.schema, s.err = conform.Compile(address, conform.Options{
 		// That is what schemas which name no draft are usually written in.
-		Draft: jsonschema.Draft7, DefaultsApply: true,
+		Draft: jsonschema.Draft7, DefaultsApply: true, Formats: formats,
 		Load: func(reference string) (text string, err error) {
 			defer func() { failure = err }()
 			if len(s.inputs) == maxInputs {
@@ -153,10 +163,15 @@ func (s *slot) compile(address string, load func(string) input) {
 			if s.inputs[reference] = loaded; loaded.err != nil {
 				return "", loaded.err
 			}
-			if text, err = toJSON(loaded.text); len(s.inputs) == 1 {
-				s.text = text
+			if text, err = toJSON(loaded.text); err != nil {
+				return "", err
 			}
-			return text, err
+			if len(s.inputs) > 1 {
+				// What a reference leads to is no whole custom resource.
+				return min(d, kubernetes).translate(text), nil
+			}
+			s.text = d.translate(text)
+			return s.text, nil
 		},
 	})
 	var invalid *jsonschema.ValidationError

@@ -55,6 +55,18 @@ func compileLogic(text string) *conform.Schema {
 	if text == "" {
 		return nil
 	}
+	const address = "crd:///logic.json"
+	logic, _ := conform.Compile(address, conform.Options{Draft: jsonschema.Draft4, Formats: FormatChecks(), Load: func(url string) (string, error) {
+		if url != address {
+			return "", errors.New("a CRD cannot refer to other schemas")
+		}
+		return text, nil
+	}})
+	return logic
+}
+
+// FormatChecks gives the formats of JSON Schema and of Kubernetes the meanings that the server gives them.
+func FormatChecks() map[string]func(any) bool {
 	checks := map[string]func(any) bool{}
 	add := func(format string) {
 		checks[format] = func(value any) bool {
@@ -68,12 +80,5 @@ func compileLogic(text string) *conform.Schema {
 	for format := range formats {
 		add(format)
 	}
-	const address = "crd:///logic.json"
-	logic, _ := conform.Compile(address, conform.Options{Draft: jsonschema.Draft4, Formats: checks, Load: func(url string) (string, error) {
-		if url != address {
-			return "", errors.New("a CRD cannot refer to other schemas")
-		}
-		return text, nil
-	}})
-	return logic
+	return checks
 }
