@@ -22,6 +22,9 @@ const maxPlaces = 20
 
 // Actions returns the actions for some findings of this file, such as those under the cursor.
 func (d Document) Actions(findings []*rules.Finding) (actions []Action) {
+	if len(findings) == 0 || syntax.IsEncrypted(d.Text) {
+		return nil
+	}
 	missing := slices.DeleteFunc(slices.Clone(findings), func(finding *rules.Finding) bool {
 		return finding.Rule != rules.MissingField || finding.Location.Path != d.Path
 	})

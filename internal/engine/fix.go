@@ -43,6 +43,31 @@ func ChooseEdits(findings []*rules.Finding, level FixLevel) (edits map[string][]
 	return edits, repaired
 }
 
+// dropEncryptedFixes takes from the findings of a file every fix that would edit a SOPS file.
+// Findings are shared with earlier results, so it replaces them by copies.
+func (e *Engine) dropEncryptedFixes(file File, findings []*rules.Finding) {
+	encrypted := map[string]bool{}
+	isEncrypted := func(edit syntax.Edit) bool {
+		if _, known := encrypted[edit.Path]; !known {
+			text := file.Text
+			if edit.Path != file.Path {
+				// A file that cannot be read is not written either.
+				text, _ = e.Files.Read(edit.Path)
+			}
+			encrypted[edit.Path] = syntax.IsEncrypted(text)
+		}
+		return encrypted[edit.Path]
+	}
+	forbidden := func(fix rules.Fix) bool { return slices.ContainsFunc(fix.Edits, isEncrypted) }
+	for i, finding := range findings {
+		if slices.ContainsFunc(finding.Fixes, forbidden) {
+			copied := *finding
+			copied.Fixes = slices.DeleteFunc(slices.Clone(finding.Fixes), forbidden)
+			findings[i] = &copied
+		}
+	}
+}
+
 // Apply returns text with edits made. Edits at one place keep their order.
 func Apply(text string, edits []syntax.Edit) string {
 	var edited strings.Builder

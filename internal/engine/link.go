@@ -48,6 +48,7 @@ func (r *Result) link(ctx context.Context, known *Knowledge) *Report {
 		r.dropNoise(report)
 	}
 	r.sift(report)
+	r.engine.dropEncryptedFixes(r.File, report.Findings)
 	slices.SortStableFunc(report.Findings, func(a, b *rules.Finding) int {
 		return cmp.Or(strings.Compare(a.Location.Path, b.Location.Path), a.Location.Start-b.Location.Start)
 	})
