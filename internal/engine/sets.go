@@ -5,6 +5,9 @@ import (
 
 	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/ignore"
+	"pulumi-k8s-lsp/internal/load/helm"
+	"pulumi-k8s-lsp/internal/load/kustomize"
+	"pulumi-k8s-lsp/internal/load/substitution"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/access"
 	"pulumi-k8s-lsp/internal/rules/apiserver/admission"
@@ -20,14 +23,11 @@ import (
 	"pulumi-k8s-lsp/internal/rules/apiserver/storage"
 	"pulumi-k8s-lsp/internal/rules/apiserver/workload"
 	"pulumi-k8s-lsp/internal/rules/conform"
-	"pulumi-k8s-lsp/internal/rules/helm"
-	"pulumi-k8s-lsp/internal/rules/kustomize"
 	"pulumi-k8s-lsp/internal/rules/live"
 	"pulumi-k8s-lsp/internal/rules/operator"
 	"pulumi-k8s-lsp/internal/rules/program"
 	"pulumi-k8s-lsp/internal/rules/references"
 	"pulumi-k8s-lsp/internal/rules/structure"
-	"pulumi-k8s-lsp/internal/rules/substitution"
 	"pulumi-k8s-lsp/internal/settings"
 )
 

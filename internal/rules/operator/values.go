@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"pulumi-k8s-lsp/internal/index"
+	"pulumi-k8s-lsp/internal/load/substitution"
 	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/rules/substitution"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )

@@ -10,10 +10,10 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/load/substitution"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/conform"
 	"pulumi-k8s-lsp/internal/rules/operator"
-	"pulumi-k8s-lsp/internal/rules/substitution"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )

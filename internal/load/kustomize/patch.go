@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"pulumi-k8s-lsp/internal/load/substitution"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/structure"
-	"pulumi-k8s-lsp/internal/rules/substitution"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/load/substitution"
 	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/rules/substitution"
 	"pulumi-k8s-lsp/internal/syntax/template"
 )
 
