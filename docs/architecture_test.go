@@ -25,6 +25,7 @@ var layers = [][]string{
 	{"schema"},
 	{"internal/engine"},
 	{"internal/external", "internal/pulled", "internal/settings", "internal/ignore"},
+	{"internal/load"},
 	{"internal/rules"},
 	{"internal/index", "internal/schema", "internal/files"},
 	{"internal/syntax", "internal/download", "internal/testenv"},

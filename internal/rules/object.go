@@ -22,6 +22,10 @@ type Object struct {
 	Skip bool
 	// Aliases are the names that the object has once a tool has renamed it.
 	Aliases []string
+	// Identity, if set, is WrittenIdentity as it was before a loader renamed the object.
+	Identity string
+	// IncludedAt is the line that brings the object into its target, if it is written elsewhere.
+	IncludedAt syntax.Location
 	// Context belongs to the reader that found the object.
 	Context any
 
@@ -39,8 +43,11 @@ func (o *Object) Heading() syntax.Span {
 	return o.Root.Heading()
 }
 
-// identity returns the object's kind, namespace and name as they are written, valid or not.
-func (o *Object) identity() string {
+// WrittenIdentity returns the object's kind, namespace and name as they are written, valid or not.
+func (o *Object) WrittenIdentity() string {
+	if o.Identity != "" {
+		return o.Identity
+	}
 	// Searching for them at each finding would be quadratic in a mapping full of mistakes.
 	if o.names == nil {
 		o.names = &[2]*syntax.Node{o.Root.At("metadata", "namespace"), o.Root.At("metadata", "name")}

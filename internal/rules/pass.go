@@ -69,7 +69,7 @@ func (p *Pass) ReportSpan(rule *Rule, node *syntax.Node, at syntax.Span, format 
 	finding := p.ReportAt(rule, at.Location(), format, args...)
 	finding.node = node
 	if p.Object != nil {
-		finding.Object, finding.Field = p.Object.identity(), node.PathFrom(p.Object.Root)
+		finding.Object, finding.Field = p.Object.WrittenIdentity(), node.PathFrom(p.Object.Root)
 		if p.Object.Group != "" {
 			finding.Group = p.Object.Group
 		}

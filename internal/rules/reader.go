@@ -45,6 +45,17 @@ type Unit struct {
 	Sensitive []*syntax.Node
 	// Check, if set, runs once after the objects are checked, on a pass with no object.
 	Check func(*Pass)
+	// Unread lists what may hold further objects, but could not be read.
+	Unread []Unread
+	// Open means that there may be more objects than these.
+	Open bool
 	// Context belongs to the reader, for completion and hover.
 	Context any
+}
+
+// Unread is a file or folder that may hold objects, but was not read.
+type Unread struct {
+	// Path is that of the file or folder, or of the file that names something remote.
+	Path   string
+	Reason string
 }

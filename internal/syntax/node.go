@@ -74,6 +74,8 @@ type Node struct {
 	Kind  Kind
 	Style Style
 	Flags Flags
+	// Layer counts the layers, such as patches, up to the one that wrote the node. A base is 0.
+	Layer uint16
 	Span  Span
 	// Text is a scalar's value: the string, "true" or "false", or a number in
 	// decimal. For an unknown it is the text as written, if any.
@@ -101,6 +103,8 @@ type Extra struct {
 	Anchor Span
 	// Dialect, if set, edits the node in place of its source's dialect.
 	Dialect Dialect
+	// Origins are the places that the value passed through. See Node.Origins.
+	Origins []Origin
 	// Origin belongs to the reader that made the node.
 	Origin any
 }

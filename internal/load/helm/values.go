@@ -10,11 +10,11 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"pulumi-k8s-lsp/internal/files"
-	"pulumi-k8s-lsp/internal/load/substitution"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/conform"
 	"pulumi-k8s-lsp/internal/rules/operator"
 	"pulumi-k8s-lsp/internal/syntax"
+	"pulumi-k8s-lsp/internal/syntax/placeholder"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
@@ -51,7 +51,7 @@ func readValues(input *rules.Input) *rules.Unit {
 		}
 		operator.CheckValuesFile(p, read.Roots[0])
 		values := read.Roots[0].Clone()
-		substitution.ForgetStandIns(values)
+		placeholder.Forget(values)
 		values.Items = slices.DeleteFunc(values.Items, func(entry *syntax.Node) bool { return entry.Key == "sops" && entry.Entry("mac") != nil })
 		if isDefaults {
 			values.Visit(leaveToUser)

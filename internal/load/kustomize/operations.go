@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"pulumi-k8s-lsp/internal/load/substitution"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/structure"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
+	"pulumi-k8s-lsp/internal/syntax/placeholder"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
@@ -43,7 +43,7 @@ func checkOperations(p *rules.Pass, list, target *syntax.Node) {
 		if name.Kind == "Secret" {
 			p.Mask(operation.Entry("value"))
 		}
-		substitution.ForgetStandIns(operation)
+		placeholder.Forget(operation)
 		if !checkOperation(p, operation) || root == nil {
 			continue
 		}

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"pulumi-k8s-lsp/internal/load/substitution"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/structure"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
+	"pulumi-k8s-lsp/internal/syntax/placeholder"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
@@ -49,7 +49,7 @@ func asPatch(p *rules.Pass, object *rules.Object, target *syntax.Node) {
 	}
 	object.Root.Visit(func(n *syntax.Node) {
 		directive := n.Entry("$patch")
-		if substitution.ForgetStandIns(directive); directive.Filled() && !slices.Contains(directives, directive.Text) {
+		if placeholder.Forget(directive); directive.Filled() && !slices.Contains(directives, directive.Text) {
 			p.NotOneOf(directive, directives)
 		}
 		switch n.Kind {

@@ -8,6 +8,7 @@ import (
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
+	"pulumi-k8s-lsp/internal/syntax/placeholder"
 	"pulumi-k8s-lsp/internal/syntax/template"
 )
 
@@ -64,7 +65,7 @@ func warnOfActions(p *rules.Pass) {
 	var search func(*syntax.Node) *syntax.Node
 	search = func(n *syntax.Node) *syntax.Node {
 		identifies := n.Parent == metadata && (n.Key == "name" || n.Key == "namespace")
-		if n.Kind == syntax.String && (identifies || n.Style == syntax.Plain && !object.Schema.Custom) && encloses(n.Text, "{{", "}}") {
+		if n.Kind == syntax.String && (identifies || n.Style == syntax.Plain && !object.Schema.Custom) && placeholder.Encloses(n.Text, "{{", "}}") {
 			return n
 		}
 		for _, item := range n.Items {

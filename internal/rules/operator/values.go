@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"pulumi-k8s-lsp/internal/index"
-	"pulumi-k8s-lsp/internal/load/substitution"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
+	"pulumi-k8s-lsp/internal/syntax/placeholder"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
@@ -46,7 +46,7 @@ func CheckValuesFile(p *rules.Pass, root *syntax.Node) {
 		return
 	}
 	root = root.Clone()
-	substitution.ForgetStandIns(root)
+	placeholder.Forget(root)
 	pointers := x.ValuesFor(chartName, p.Source.Path)
 	// Another file of the same Application may hold the mounts.
 	layered := slices.ContainsFunc(pointers, func(m index.Mention) bool { return len(m.From.References) > 1 })

@@ -1,0 +1,85 @@
+// Package load defines how files become objects. Its subpackages are the loaders: one for each
+// tool that stands between what people write and what a server gets.
+//
+// A loader reads only through its Input, which records each read. It holds no state, does no
+// I/O, and knows nothing of other targets' results, of editors or of output formats.
+package load
+
+import (
+	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Loader reads the files of one tool. It is asked about every file, so it must decline cheaply.
+// Checks change the trees that they get, so each call returns new ones.
+type Loader interface {
+	// Includes returns the files that this one directly brings into its targets.
+	Includes(*Input) []Include
+	// Read returns the file by itself, with unknowns for all that other files would settle, or
+	// nil if the file is not the loader's. A file that no loader reads is a plain manifest.
+	Read(*Input) *rules.Unit
+	// Targets returns what the file deploys, as final objects.
+	Targets(*Input) []*Target
+}
+
+// Input is a file in its workspace.
+type Input struct {
+	// Source has no dialect yet; the loader that reads it sets one.
+	Source *syntax.Source
+	// Language is the editor's language id, or "".
+	Language string
+	Catalog  *schema.Catalog
+	Files    files.Reader
+	Registry *rules.Registry
+	// Includers returns the includes that name a file, sorted by place. It is nil in
+	// Loader.Includes, so that what a file includes never depends on what includes it.
+	Includers func(path string) []Include
+}
+
+// Include says that one file brings in another.
+type Include struct {
+	// Path is the file that is brought in. It need not exist.
+	Path string
+	Role Role
+	// At is where the including file says so. Its Path is always that file's.
+	At syntax.Location
+}
+
+// Role says what an included file is to the targets that it ends up in.
+type Role uint8
+
+// The roles.
+const (
+	// Resource is a manifest. Its objects are checked as each target builds them, and not as written.
+	Resource Role = iota
+	// Base declares objects of its own, as a kustomization, a component or a subchart does.
+	Base
+	// Patch changes other objects.
+	Patch
+	// Data is no manifest, even if it looks like one.
+	Data
+	// Part is any other input, such as a template or a values file. It is read by itself as usual.
+	Part
+)
+
+// Target is one thing that gets deployed: a kustomization, a chart with one set of values, a
+// Pulumi project. Its nodes have their spans in whichever files they were written in.
+type Target struct {
+	// Path is the file or folder that users know the target by.
+	Path string
+	rules.Unit
+}
+
+// Declining answers for a loader in the calls that it has no use for.
+type Declining struct{}
+
+// Includes returns nothing.
+func (Declining) Includes(*Input) []Include { return nil }
+
+// Read returns nil.
+func (Declining) Read(*Input) *rules.Unit { return nil }
+
+// Targets returns nothing.
+func (Declining) Targets(*Input) []*Target { return nil }
