@@ -56,7 +56,10 @@ type diagnostic struct {
 	Severity int            `json:"severity"`
 	Code     string         `json:"code"`
 	Message  string         `json:"message"`
-	Related  []struct {
+	Page     struct {
+		Href string `json:"href"`
+	} `json:"codeDescription"`
+	Related []struct {
 		Location location `json:"location"`
 	} `json:"relatedInformation"`
 }
@@ -127,7 +130,10 @@ func must(t testing.TB, err error) {
 }
 
 func (e *editor) initialize(params object) {
-	all := object{"rootUri": e.uri(""), "capabilities": object{}}
+	all := object{"rootUri": e.uri(""), "capabilities": object{"textDocument": object{
+		"publishDiagnostics": object{"relatedInformation": true},
+		"codeAction":         object{"codeActionLiteralSupport": object{"codeActionKind": object{"valueSet": []string{"quickfix"}}}},
+	}}}
 	for key, value := range params {
 		all[key] = value
 	}
@@ -276,6 +282,7 @@ func (e *editor) actions(name, text string, only ...string) (actions []action) {
 
 type status struct {
 	KubernetesVersion string   `json:"kubernetesVersion"`
+	VersionFrom       string   `json:"kubernetesVersionFrom"`
 	Objects           int      `json:"objects"`
 	Unchecked         []string `json:"unchecked"`
 }

@@ -15,9 +15,12 @@ type Options struct {
 	Version string
 	// Log receives internal errors and malformed messages. It may be nil.
 	Log io.Writer
+	// ClientProcessID, if not 0, is the editor's process. The server ends when that does,
+	// as it does with the process that the initialize request names.
+	ClientProcessID int
 }
 
-// ErrNoShutdown means that the editor said to exit without first asking for a shutdown.
+// ErrNoShutdown means that the editor said to exit, or died, without first asking for a shutdown.
 var ErrNoShutdown = server.ErrNoShutdown
 
 // Serve answers one editor until it exits, in ends, a write to out fails, or ctx
@@ -28,5 +31,5 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	if options.Log == nil {
 		options.Log = io.Discard
 	}
-	return server.Serve(ctx, in, out, options.Version, options.Log)
+	return server.Serve(ctx, in, out, server.Options(options))
 }

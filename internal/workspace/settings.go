@@ -35,6 +35,14 @@ func (w *Workspace) choices(file string) settings.Choices {
 	return w.flags.Over(chosen)
 }
 
+// ReleaseSetBy returns the settings file that chooses a file's Kubernetes release, or "".
+func (w *Workspace) ReleaseSetBy(file string) string {
+	if nearest := w.settingsIn(files.Folder(file)); nearest != nil && nearest.File.For(file).Release != 0 {
+		return nearest.source.Path
+	}
+	return ""
+}
+
 // Engine returns the engine that checks a file.
 func (w *Workspace) Engine(file string) *engine.Engine { return w.engineFor(w.choices(file)) }
 

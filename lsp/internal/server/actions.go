@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
 	"pulumi-k8s-lsp/internal/rules"
@@ -14,7 +15,10 @@ import (
 // fixAll is the kind of action that editors run on save.
 const fixAll = protocol.CodeActionKindSourceFixAll + "." + name
 
-func (s *server) codeAction(ctx context.Context, params *protocol.CodeActionParams) ([]protocol.CodeAction, error) {
+// applyEditCommand carries a code action's edit for an editor that takes only commands.
+const applyEditCommand = name + ".applyEdit"
+
+func (s *server) codeAction(ctx context.Context, params *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
 	v, err := s.begin(ctx, params.TextDocument.URI)
 	if err != nil {
 		return nil, err
@@ -40,7 +44,37 @@ func (s *server) codeAction(ctx context.Context, params *protocol.CodeActionPara
 			actions = append(actions, protocol.CodeAction{Title: "Apply all safe Kubernetes fixes", Kind: new(fixAll), Edit: v.workspaceEdit(edits)})
 		}
 	}
-	return actions, ctx.Err()
+	return s.client.offerActions(actions), ctx.Err()
+}
+
+// offerActions puts actions in the form that the editor takes.
+func (c client) offerActions(actions []protocol.CodeAction) []protocol.CommandOrCodeAction {
+	offered := []protocol.CommandOrCodeAction{}
+	for _, action := range actions {
+		if !c.preferredActions {
+			action.IsPreferred = nil
+		}
+		if c.actionLiterals {
+			offered = append(offered, &action)
+		} else if c.appliesEdits {
+			request := rawJSON(&protocol.ApplyWorkspaceEditParams{Label: &action.Title, Edit: *action.Edit})
+			offered = append(offered, &protocol.Command{
+				Title: action.Title, Command: applyEditCommand, Arguments: []protocol.LSPAny{request},
+			})
+		}
+	}
+	return offered
+}
+
+// applyEdit hands the edit of a command that offerActions made back to the editor.
+func (s *server) applyEdit(ctx context.Context, arguments []protocol.LSPAny) error {
+	var request protocol.ApplyWorkspaceEditParams
+	if len(arguments) != 1 || protocol.Unmarshal(arguments[0], &request) != nil {
+		return jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the argument of %s must be that of a code action", applyEditCommand)
+	}
+	yield(ctx)
+	s.call(protocol.MethodWorkspaceApplyEdit, &request, nil)
+	return nil
 }
 
 // quickFixes offers what can be done about the findings in a range or, if

@@ -33,6 +33,9 @@ type commandArguments struct {
 }
 
 func (s *server) executeCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (any, error) {
+	if params.Command == applyEditCommand && s.client.appliesEdits {
+		return nil, s.applyEdit(ctx, params.Arguments)
+	}
 	run := commands()[params.Command]
 	if run == nil {
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "there is no command %q", params.Command)
@@ -51,7 +54,9 @@ type status struct {
 	// KubernetesVersion is the release in force for the document.
 	KubernetesVersion  string   `json:"kubernetesVersion"`
 	KubernetesVersions []string `json:"kubernetesVersions"`
-	Objects            int      `json:"objects"`
+	// KubernetesVersionFrom is the settings file that sets the release over the editor's choice, if one does.
+	KubernetesVersionFrom uri.URI `json:"kubernetesVersionFrom,omitempty"`
+	Objects               int     `json:"objects"`
 	// Unchecked names the document's kinds that have no schema.
 	Unchecked []string `json:"unchecked"`
 }
@@ -67,6 +72,9 @@ func (v *view) status(ctx context.Context) (any, error) {
 	}
 	report := orZero(verdict.Report)
 	result := status{KubernetesVersion: verdict.Snapshot.Workspace.Engine(path).Catalog.Release().String(), Objects: report.Objects}
+	if file := verdict.Snapshot.Workspace.ReleaseSetBy(path); file != "" {
+		result.KubernetesVersionFrom = v.uriOf(verdict.Snapshot, file)
+	}
 	for release := schema.Newest; release >= schema.Oldest; release-- {
 		result.KubernetesVersions = append(result.KubernetesVersions, release.String())
 	}

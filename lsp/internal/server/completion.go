@@ -53,35 +53,46 @@ func (s *server) completion(ctx context.Context, params *protocol.CompletionPara
 func opensValue(before string) bool { return strings.HasSuffix(before, ": ") }
 
 func (v *view) completionItem(completion assist.Completion) protocol.CompletionItem {
+	support := v.client.completion
 	edit := &protocol.TextEdit{Range: v.rangeOf(completion.Replace), NewText: completion.Plain}
-	item := protocol.CompletionItem{
-		Label: completion.Label, TextEdit: edit,
-		InsertTextFormat: protocol.InsertTextFormatPlainText, InsertTextMode: protocol.InsertTextModeAsIs,
-		Kind: [...]protocol.CompletionItemKind{
-			assist.FieldCompletion:    protocol.CompletionItemKindProperty,
-			assist.ValueCompletion:    protocol.CompletionItemKindEnumMember,
-			assist.KindCompletion:     protocol.CompletionItemKindClass,
-			assist.NameCompletion:     protocol.CompletionItemKindReference,
-			assist.SkeletonCompletion: protocol.CompletionItemKindSnippet,
-		}[completion.Kind],
-	}
-	if v.client.snippets && completion.Snippet != completion.Plain {
+	item := protocol.CompletionItem{Label: completion.Label, TextEdit: edit, Kind: support.kindOf(completion)}
+	mode := protocol.InsertTextModeAsIs
+	if support.snippets && completion.Snippet != completion.Plain {
 		edit.NewText = completion.Snippet
-		item.InsertTextFormat, item.InsertTextMode = protocol.InsertTextFormatSnippet, protocol.InsertTextModeAdjustIndentation
+		item.InsertTextFormat, mode = protocol.InsertTextFormatSnippet, protocol.InsertTextModeAdjustIndentation
 	}
+	item.InsertTextMode = ifAnnounced(support.insertModes, mode, 0)
 	if completion.Detail != "" {
 		item.Detail.Set(completion.Detail)
 	}
-	if completion.Deprecated {
+	if completion.Deprecated && support.deprecatedTag {
 		item.Tags = []protocol.CompletionItemTag{protocol.CompletionItemTagDeprecated}
+	} else if completion.Deprecated && support.deprecatedFlag {
+		item.Deprecated.Set(true) //nolint:staticcheck // It is all that this editor knows.
 	}
 	for _, also := range completion.Also {
 		item.AdditionalTextEdits = append(item.AdditionalTextEdits, protocol.TextEdit{Range: v.rangeOf(also.Location), NewText: also.Text})
 	}
-	if completion.Continue && v.client.suggestAgain != "" {
-		item.Command = protocol.Command{Title: "Suggest", Command: v.client.suggestAgain}
+	if completion.Continue && support.suggestAgain != "" {
+		item.Command = protocol.Command{Title: "Suggest", Command: support.suggestAgain}
 	}
 	return item
+}
+
+func (c completionSupport) kindOf(completion assist.Completion) protocol.CompletionItemKind {
+	switch completion.Kind {
+	case assist.FieldCompletion:
+		return protocol.CompletionItemKindProperty
+	case assist.ValueCompletion:
+		return ifAnnounced(c.kinds, protocol.CompletionItemKindEnumMember, protocol.CompletionItemKindValue)
+	case assist.KindCompletion:
+		return protocol.CompletionItemKindClass
+	case assist.NameCompletion:
+		return protocol.CompletionItemKindReference
+	case assist.SkeletonCompletion:
+		return protocol.CompletionItemKindSnippet
+	}
+	return protocol.CompletionItemKindText
 }
 
 func (s *server) resolveCompletion(ctx context.Context, item *protocol.CompletionItem) (*protocol.CompletionItem, error) {
@@ -92,7 +103,7 @@ func (s *server) resolveCompletion(ctx context.Context, item *protocol.Completio
 	var data [2]int
 	if protocol.Unmarshal(item.Data, &data) == nil && data[0] == offered.serial && 0 <= data[1] && data[1] < len(offered.docs) {
 		if doc := offered.docs[data[1]]; doc != nil {
-			item.Documentation = markup(doc(), s.client.completionMarkup)
+			item.Documentation = markup(doc(), s.client.completion.markup)
 		}
 	}
 	return item, nil

@@ -110,6 +110,12 @@ func (v *view) diagnostics(findings []*rules.Finding) []protocol.Diagnostic {
 			Range: v.rangeOf(finding.Location), Severity: protocol.DiagnosticSeverity(finding.Severity),
 			Code: protocol.String(finding.Rule.ID), Source: protocol.NewOptional(name), Message: protocol.String(finding.Message),
 		}
+		if v.client.ruleLinks {
+			all[i].CodeDescription.Href = v.pages.link(finding.Rule)
+		}
+		if !v.client.relatedInformation {
+			continue
+		}
 		for _, related := range finding.Related {
 			all[i].RelatedInformation = append(all[i].RelatedInformation,
 				protocol.DiagnosticRelatedInformation{Location: v.location(related.Location), Message: related.Message})

@@ -2,73 +2,14 @@ package server
 
 import (
 	"context"
-	"slices"
+	"fmt"
+	"path/filepath"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
 	"pulumi-k8s-lsp/internal/workspace"
-	"pulumi-k8s-lsp/lsp/internal/position"
 )
-
-// client is what the editor can do.
-type client struct {
-	encoding position.Encoding
-	// pulls means that the editor asks for the diagnostics of open documents.
-	pulls, refreshes                   bool
-	answersSettings, registersSettings bool
-	watchesFiles, showsProgress        bool
-	versionedEdits, registersRename    bool
-	snippets, nestedSymbols            bool
-	hoverMarkup, completionMarkup      protocol.MarkupKind
-	// suggestAgain is the editor's own command that opens the completions, or "".
-	suggestAgain string
-}
-
-func clientOf(all protocol.ClientCapabilities) client {
-	text, space := orZero(all.TextDocument), orZero(all.Workspace)
-	item := orZero(orZero(text.Completion).CompletionItem)
-	c := client{
-		encoding:          protocol.PositionEncodingKindUTF16,
-		refreshes:         orZero(orZero(space.Diagnostics).RefreshSupport),
-		answersSettings:   orZero(space.Configuration),
-		registersSettings: orZero(orZero(space.DidChangeConfiguration).DynamicRegistration),
-		watchesFiles:      orZero(orZero(space.DidChangeWatchedFiles).DynamicRegistration),
-		showsProgress:     orZero(orZero(all.Window).WorkDoneProgress),
-		versionedEdits:    orZero(orZero(space.WorkspaceEdit).DocumentChanges),
-		registersRename:   orZero(orZero(text.Rename).DynamicRegistration),
-		snippets:          orZero(item.SnippetSupport),
-		nestedSymbols:     orZero(orZero(text.DocumentSymbol).HierarchicalDocumentSymbolSupport),
-		hoverMarkup:       preferred(orZero(text.Hover).ContentFormat),
-		completionMarkup:  preferred(item.DocumentationFormat),
-	}
-	// An editor that cannot be told to ask again would miss what a change in another file brings.
-	c.pulls = text.Diagnostic != nil && (c.refreshes || text.PublishDiagnostics == nil)
-	var own struct {
-		SuggestCommand string `json:"suggestCommand"`
-	}
-	if protocol.Unmarshal(all.Experimental, &own) == nil {
-		c.suggestAgain = own.SuggestCommand
-	}
-	if slices.Contains(orZero(all.General).PositionEncodings, protocol.PositionEncodingKindUTF8) {
-		c.encoding = protocol.PositionEncodingKindUTF8
-	}
-	return c
-}
-
-func preferred(formats []protocol.MarkupKind) protocol.MarkupKind {
-	if len(formats) > 0 && formats[0] == protocol.MarkupKindMarkdown {
-		return protocol.MarkupKindMarkdown
-	}
-	return protocol.MarkupKindPlainText
-}
-
-func orZero[T any](pointer *T) (value T) {
-	if pointer != nil {
-		value = *pointer
-	}
-	return value
-}
 
 func (s *server) initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
 	s.mu.Lock()
@@ -77,17 +18,34 @@ func (s *server) initialize(_ context.Context, params *protocol.InitializeParams
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "initialize may be sent only once")
 	}
 	s.client = clientOf(params.Capabilities)
-	given, _ := params.WorkspaceFolders.Get()
-	if root := params.RootURI; len(given) == 0 && root != nil { //nolint:staticcheck // Some editors send nothing else.
-		given = []protocol.WorkspaceFolder{{URI: *root}}
+	// A process that cannot be seen from here is outside the server's container, not dead.
+	if id := orZero(params.ProcessID); id > 0 {
+		s.exitWith(int(id))
 	}
-	s.folders = foldersOf(given)
+	s.folders = foldersOf(rootsOf(params))
 	s.settings.initial = params.InitializationOptions
 	s.session = workspace.NewSession(s, s.folderPaths(), s.options())
 	return &protocol.InitializeResult{
 		Capabilities: s.capabilities(),
 		ServerInfo:   protocol.ServerInfo{Name: name, Version: protocol.NewOptional(s.version)},
 	}, nil
+}
+
+// rootsOf reads the newest of the protocol's three ways to name the workspace that the editor used.
+//
+//nolint:staticcheck // Some editors send only the deprecated fields.
+func rootsOf(params *protocol.InitializeParams) []protocol.WorkspaceFolder {
+	folders, _ := params.WorkspaceFolders.Get()
+	rootPath, _ := params.RootPath.Get()
+	switch {
+	case len(folders) > 0:
+		return folders
+	case orZero(params.RootURI) != "":
+		return []protocol.WorkspaceFolder{{URI: *params.RootURI}}
+	case filepath.IsAbs(rootPath):
+		return []protocol.WorkspaceFolder{{URI: uriOfPath(filepath.ToSlash(rootPath))}}
+	}
+	return nil
 }
 
 func (s *server) capabilities() protocol.ServerCapabilities {
@@ -97,7 +55,6 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 		TextDocumentSync: &protocol.TextDocumentSyncOptions{
 			OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: yes,
 		},
-		CodeActionProvider:      &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, fixAll}},
 		CompletionProvider:      &protocol.CompletionOptions{TriggerCharacters: []string{" ", ".", "{"}, ResolveProvider: new(true)},
 		HoverProvider:           yes,
 		DefinitionProvider:      yes,
@@ -111,8 +68,20 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},
 		},
 	}
-	if !s.client.registersRename {
+	switch {
+	case s.client.actionLiterals:
+		kinds := []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, fixAll}
+		all.CodeActionProvider = &protocol.CodeActionOptions{CodeActionKinds: kinds}
+	case s.client.appliesEdits:
+		all.CodeActionProvider = yes
+		all.ExecuteCommandProvider.Commands = append(commandNames(), applyEditCommand)
+	}
+	switch {
+	case s.client.registersRename:
+	case s.client.preparesRename:
 		all.RenameProvider = &protocol.RenameOptions{PrepareProvider: new(true)}
+	default:
+		all.RenameProvider = yes
 	}
 	if s.client.pulls {
 		all.DiagnosticProvider = &protocol.DiagnosticOptions{Identifier: new(name), InterFileDependencies: true}
@@ -136,9 +105,11 @@ func (s *server) initialized(context.Context, []byte) (any, error) {
 	}
 	if s.client.registersRename {
 		// In a program, editors would show our refusal beside the answer of the language's own server.
+		options := fmt.Appendf(nil, `{"prepareProvider": %t, "documentSelector": [
+			{"language": "yaml"}, {"language": "helm"}, {"language": "json"}, {"pattern": "**/*.{yaml,yml}"}]}`,
+			s.client.preparesRename)
 		registrations = append(registrations, protocol.Registration{
-			ID: "rename", Method: protocol.MethodTextDocumentRename, RegisterOptions: protocol.LSPAny(`{"prepareProvider": true, "documentSelector": [
-				{"language": "yaml"}, {"language": "helm"}, {"language": "json"}, {"pattern": "**/*.{yaml,yml}"}]}`),
+			ID: "rename", Method: protocol.MethodTextDocumentRename, RegisterOptions: options,
 		})
 	}
 	if len(registrations) > 0 {

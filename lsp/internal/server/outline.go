@@ -17,7 +17,7 @@ func (s *server) documentSymbol(ctx context.Context, params *protocol.DocumentSy
 	if s.client.nestedSymbols {
 		return v.nested(v.assist().Outline()), nil
 	}
-	return v.flat(v.assist().Outline()), nil
+	return v.flat(v.assist().Outline(), s.client.outlineKinds), nil
 }
 
 func (s *server) workspaceSymbol(ctx context.Context, params *protocol.WorkspaceSymbolParams) ([]protocol.SymbolInformation, error) {
@@ -26,13 +26,13 @@ func (s *server) workspaceSymbol(ctx context.Context, params *protocol.Workspace
 		return nil, err
 	}
 	v := s.viewOf(s.session.Snapshot())
-	return v.flat(assist.Search(v.snapshot.Known, params.Query)), nil
+	return v.flat(assist.Search(v.snapshot.Known, params.Query), s.client.searchKinds), nil
 }
 
 func (v *view) nested(symbols []assist.Symbol) (all []protocol.DocumentSymbol) {
 	for _, symbol := range symbols {
 		all = append(all, protocol.DocumentSymbol{
-			Name: symbol.Name, Detail: &symbol.Detail, Kind: symbolKind(symbol),
+			Name: symbol.Name, Detail: &symbol.Detail, Kind: symbolKind(symbol, v.client.outlineKinds),
 			Range: v.rangeOf(symbol.Whole), SelectionRange: v.rangeOf(symbol.Heading), Children: v.nested(symbol.Children),
 		})
 	}
@@ -40,22 +40,22 @@ func (v *view) nested(symbols []assist.Symbol) (all []protocol.DocumentSymbol) {
 }
 
 // flat leaves out the parts of objects, which mean nothing without their nesting.
-func (v *view) flat(symbols []assist.Symbol) (all []protocol.SymbolInformation) {
+func (v *view) flat(symbols []assist.Symbol, kinds []protocol.SymbolKind) (all []protocol.SymbolInformation) {
 	for _, symbol := range symbols {
 		all = append(all, protocol.SymbolInformation{
-			BaseSymbolInformation: protocol.BaseSymbolInformation{Name: symbol.Name, Kind: symbolKind(symbol), ContainerName: &symbol.Detail},
+			BaseSymbolInformation: protocol.BaseSymbolInformation{Name: symbol.Name, Kind: symbolKind(symbol, kinds), ContainerName: &symbol.Detail},
 			Location:              v.location(symbol.Heading),
 		})
 	}
 	return all
 }
 
-func symbolKind(symbol assist.Symbol) protocol.SymbolKind {
+func symbolKind(symbol assist.Symbol, announced []protocol.SymbolKind) protocol.SymbolKind {
 	switch {
 	case symbol.IsObject:
 		return protocol.SymbolKindClass
 	case symbol.Kind == syntax.Mapping:
-		return protocol.SymbolKindObject
+		return ifAnnounced(announced, protocol.SymbolKindObject, protocol.SymbolKindField)
 	case symbol.Kind == syntax.List:
 		return protocol.SymbolKindArray
 	}

@@ -27,8 +27,8 @@ import (
 // name is the server's name, the source of its diagnostics, and the section of its settings.
 const name = "pulumi-k8s-lsp"
 
-// ErrNoShutdown means that the editor said to exit without first asking for a shutdown.
-var ErrNoShutdown = errors.New("told to exit without a shutdown")
+// ErrNoShutdown means that the editor said to exit, or died, without first asking for a shutdown.
+var ErrNoShutdown = errors.New("the editor left without a shutdown")
 
 type server struct {
 	version string
@@ -47,6 +47,7 @@ type server struct {
 
 	published publications
 	progress  chan progress
+	pages     rulePages
 
 	mu sync.Mutex // guards all below
 	// session is set once, by initialize; later messages read it without the lock.
@@ -119,14 +120,25 @@ func route(method string) handler {
 	return nil
 }
 
+// Options are those of the package lsp, which describes them.
+type Options struct {
+	Version         string
+	Log             io.Writer
+	ClientProcessID int
+}
+
 // Serve answers one editor until it exits, a stream ends, or ctx does.
-func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, logTo io.Writer) error {
+func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	s := &server{
-		version: version, log: log.New(logTo, name+": ", 0),
+		version: options.Version, log: log.New(options.Log, name+": ", 0),
 		paths: map[uri.URI]string{}, cancels: map[jsonrpc2.ID]context.CancelFunc{}, progress: make(chan progress, 1),
 		published: publications{seed: maphash.MakeSeed(), byPath: map[string]publication{}},
 	}
 	s.ctx, s.exit = context.WithCancelCause(ctx)
+	if id := options.ClientProcessID; id > 0 && !s.exitWith(id) {
+		s.exit(nil)
+		return fmt.Errorf("%w: its process %d is not running", ErrNoShutdown, id)
+	}
 	s.conn = wire.Connect(in, out, s.Failed, s.exit)
 	s.conn.Go(s.ctx, s.handle)
 	select {
