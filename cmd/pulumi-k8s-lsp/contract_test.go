@@ -206,7 +206,8 @@ func serverPromises(t *testing.T) []string {
 		} `json:"capabilities"`
 	}
 	var status jsonrpc2.RawMessage
-	_, err := conn.Call(t.Context(), "initialize", map[string]any{"capabilities": struct{}{}}, &hello)
+	capabilities := json.RawMessage(`{"textDocument": {"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix", "source"]}}}}}`)
+	_, err := conn.Call(t.Context(), "initialize", map[string]any{"capabilities": capabilities}, &hello)
 	must(t, err)
 	must(t, conn.Notify(t.Context(), "textDocument/didOpen", map[string]any{"textDocument": map[string]any{"uri": "untitled:a", "text": sample}}))
 	_, err = conn.Call(t.Context(), "workspace/executeCommand", map[string]any{"command": "pulumi-k8s-lsp.status", "arguments": []any{map[string]any{"uri": "untitled:a"}}}, &status)

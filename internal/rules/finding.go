@@ -33,14 +33,16 @@ type Related struct {
 // Fix is a set of edits that repairs a finding.
 type Fix struct {
 	Title string
-	// Safe means that only one reading makes sense.
+	// Safe means that only one reading makes sense, and nothing else changes.
 	Safe  bool
 	Edits []syntax.Edit
 }
 
-// Fix offers a safe fix. It does nothing if the edits cannot be made.
+// Fix offers a fix that has one reading. It is safe unless its edits change something
+// else too, and it is not offered if they cannot be made.
 func (f *Finding) Fix(title string, edits []syntax.Edit) *Finding {
-	return f.offer(Fix{title, true, edits})
+	changesMore := f.node.EntryIsAliased() || slices.ContainsFunc(edits, func(edit syntax.Edit) bool { return edit.Unsafe })
+	return f.offer(Fix{title, !changesMore, edits})
 }
 
 // Suggest offers a fix that guesses at the user's intent.

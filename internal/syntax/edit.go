@@ -7,6 +7,17 @@ import "strings"
 type Edit struct {
 	Location
 	Text string
+	// Unsafe marks an edit that changes more than the value it is for, such as
+	// the aliases of an anchor. A fix that holds one is never applied unasked.
+	Unsafe bool
+}
+
+// UnsafeIf returns the edits, marked as unsafe if the condition holds.
+func UnsafeIf(condition bool, edits []Edit) []Edit {
+	for i := range edits {
+		edits[i].Unsafe = edits[i].Unsafe || condition
+	}
+	return edits
 }
 
 // Replace returns the edit that puts text in the span's place.
@@ -22,7 +33,7 @@ func (s Span) Replace(text string) Edit {
 			return Edit{}
 		}
 	}
-	return Edit{location, text}
+	return Edit{Location: location, Text: text}
 }
 
 // Pair is an entry of a mapping to be written.
@@ -80,15 +91,14 @@ func (n *Node) Set(value any) []Edit {
 	if setter, ok := n.Dialect().(Setter); ok {
 		return setter.Set(n, value)
 	}
-	if n.Style == Implied || n.Style == Literal || n.Style == Folded {
+	if n.Style == Implied || n.Style == Literal || n.Style == Folded || n.Is(Tagged) {
 		return nil
 	}
 	text := n.Dialect().Render(value)
-	// If the text is right already, a tag is what gives the value its type.
 	if text == "" || text == n.Span.Text() {
 		return nil
 	}
-	return []Edit{n.Span.Replace(text)}
+	return UnsafeIf(n.ValueIsAliased(), []Edit{n.Span.Replace(text)})
 }
 
 // Remove returns the edits that delete an entry or item.

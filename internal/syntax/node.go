@@ -64,6 +64,10 @@ const (
 	ConvertedKey
 	// Merged marks an entry brought in by a merge key or a spread.
 	Merged
+	// Aliased marks a value that a YAML alias repeats, and all below it.
+	Aliased
+	// Tagged marks a value with a YAML tag, which lies outside its span and decides its type.
+	Tagged
 )
 
 // Node is a value. The entries of a mapping are its Items, each carrying its
@@ -128,6 +132,14 @@ func (n *Node) Is(flag Flags) bool { return n != nil && n.Flags&flag != 0 }
 
 // IsAlias reports whether a YAML alias brought the node in.
 func (n *Node) IsAlias() bool { return n.Extra != nil && n.Extra.Alias.Source != nil }
+
+// ValueIsAliased reports whether an edit within the node's value would show in several places.
+func (n *Node) ValueIsAliased() bool { return n.Is(Aliased) || n.IsAlias() }
+
+// EntryIsAliased reports whether an edit of the node's key or place would show in several places.
+func (n *Node) EntryIsAliased() bool {
+	return n != nil && (n.Container().Is(Aliased) || n.Is(Merged) && n.Is(Aliased))
+}
 
 // Alternatives returns the nodes with each choice replaced by what it may be.
 func Alternatives(nodes ...*Node) (all []*Node) {

@@ -50,6 +50,9 @@ func (s speller) respell(n *syntax.Node, t *schema.Type) {
 			n.Forget()
 		}
 	}
+	if origin != nil && t != nil {
+		origin.Shape = int(t.Shape)
+	}
 	switch {
 	case n.Kind == syntax.Choice:
 		for _, alternative := range n.Items {

@@ -102,7 +102,10 @@ func (m *Machine) call(e *Expr) *Value {
 	call := &Call{New: e.is(New), Span: m.span(e), CalleeSpan: m.span(e.X), machine: m}
 	callee := e.X.bare()
 	if callee.Op == OpMember && callee.Y.Op == OpString {
-		call.Receiver, call.Method = m.eval(callee.X), callee.Y.Text
+		call.Receiver, call.Method = m.pass(callee.X), callee.Y.Text
+		if !addsToList(call.Method) {
+			m.inspect(call.Receiver)
+		}
 		if call.Receiver.Kind == Object && (m.python() && !call.Receiver.Keywords || call.Receiver.Entry(call.Method) == nil) {
 			call.Callee = &Value{}
 		} else {
@@ -146,10 +149,12 @@ func (m *Machine) dispatch(call *Call) *Value {
 	case callee.Absent():
 		return &Value{}
 	}
-	if result := m.builtin(call); result != nil {
-		return result
+	result := m.builtin(call)
+	if result == nil {
+		result = m.outside(call)
 	}
-	return m.outside(call)
+	m.hand(call, result)
+	return result
 }
 
 // outside hands a call to the host, or else to unknown code.
@@ -170,6 +175,8 @@ func (m *Machine) unknownCall(call *Call) *Value {
 		operands = append(operands, call.Receiver)
 	}
 	result := computed(syntax.Unknown, operands...)
+	m.inspect(call.Args)
+	m.inspect(call.Keywords)
 	escape(call.Args)
 	escape(call.Keywords)
 	if call.Receiver != nil {
@@ -228,6 +235,7 @@ func (m *Machine) enter(made *closure, self *Value, call *Call) *Value {
 	if result == nil {
 		return &Value{}
 	}
+	m.readers.results[made.expr] = append(m.readers.results[made.expr], result)
 	return result
 }
 

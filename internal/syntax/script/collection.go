@@ -19,11 +19,11 @@ func (m *Machine) object(e *Expr, items []*Expr) *Value {
 	object := m.newLiteral(Object, e, len(items))
 	for _, item := range items {
 		if item.Op == OpSpread {
-			m.spreadFields(object, m.eval(item.X), e.Op == OpCall)
+			m.spreadFields(object, m.pass(item.X), e.Op == OpCall)
 			continue
 		}
 		key, known := m.key(item.X)
-		value := m.eval(item.Y)
+		value := m.pass(item.Y)
 		switch {
 		case item.is(Shorthand) && value.Kind == External && value.Path[0] == "":
 			// A lone word that names nothing is a key being typed.
@@ -147,9 +147,9 @@ func (m *Machine) list(e *Expr, items []*Expr) *Value {
 	list := m.newLiteral(List, e, len(items))
 	for _, item := range items {
 		if item.Op == OpSpread {
-			m.spreadItems(list, m.eval(item.X), true)
+			m.spreadItems(list, m.pass(item.X), true)
 		} else {
-			list.Entries = append(list.Entries, &Entry{Value: m.eval(item), Written: m.span(item), item: item, literal: list.literal})
+			list.Entries = append(list.Entries, &Entry{Value: m.pass(item), Written: m.span(item), item: item, literal: list.literal})
 		}
 	}
 	return list

@@ -174,12 +174,12 @@ func (m *Machine) logical(e *Expr) *Value {
 func (m *Machine) conditional(e *Expr) *Value {
 	test := m.eval(e.X)
 	if holds, certain := m.truth(test); certain && holds {
-		return m.orDead(m.eval(e.Y), e.Z)
+		return m.orDead(m.pass(e.Y), e.Z)
 	} else if certain {
-		return m.orDead(m.eval(e.Z), e.Y)
+		return m.orDead(m.pass(e.Z), e.Y)
 	}
 	var a, b *Value
-	m.fork(test, func() exit { a = m.eval(e.Y); return carryOn }, func() exit { b = m.eval(e.Z); return carryOn })
+	m.fork(test, func() exit { a = m.pass(e.Y); return carryOn }, func() exit { b = m.pass(e.Z); return carryOn })
 	return choose(test, a, b)
 }
 

@@ -110,34 +110,58 @@ func (d Dialect) key(in *literal, key string) string {
 	}
 }
 
-// Set gives a scalar another value. A constant that serves other ends too is left
-// alone, and converted where it is used if only its type is wrong.
+// Set gives a scalar another value. A constant that serves other ends too is
+// converted where it is used, if only its type is wrong.
 func (d Dialect) Set(n *syntax.Node, value any) []syntax.Edit {
 	origin, text := OriginOf(n), d.Render(value)
 	if origin == nil || text == "" || origin.core.literal != spelled {
 		return nil
 	}
 	uses := origin.core.nodes
-	if origin.core.reads <= len(uses) && !slices.ContainsFunc(uses, func(use *syntax.Node) bool { return use.Name() != n.Name() }) {
-		return []syntax.Edit{n.Span.Replace(text)}
+	alike := origin.core.reads <= len(uses) && !slices.ContainsFunc(uses, func(use *syntax.Node) bool {
+		return use.Name() != n.Name() || OriginOf(use).Shape != origin.Shape
+	})
+	replaced := []syntax.Edit{n.Span.Replace(text)}
+	if alike && !origin.valueIsRead() {
+		// As text, 1_000 and 0x10 could stand for their digits or for their values.
+		return syntax.UnsafeIf(n.Kind == syntax.Int && strings.ContainsAny(n.Span.Text(), "_xXoObB"), replaced)
 	}
-	_, toString := value.(string)
-	if toString == (n.Kind == syntax.String) || n.Kind == syntax.Bool || origin.Value.Kind == Deferred {
+	if n.Extra.Written.Source == nil {
+		return syntax.UnsafeIf(true, replaced)
+	}
+	if converted := d.convert(n, value); converted != nil || !alike {
+		return converted
+	}
+	return syntax.UnsafeIf(true, replaced)
+}
+
+// convert turns a number into a string where it is used, or a string into a whole number.
+func (d Dialect) convert(n *syntax.Node, value any) []syntax.Edit {
+	toNumber, toString := "Number(", "String("
+	if d.Language == Python {
+		toNumber, toString = "int(", "str("
+	}
+	if OriginOf(n).Value.Kind == Deferred {
 		return nil
 	}
-	convert := [2][2]string{{"Number(", "String("}, {"int(", "str("}}[d.Language]
-	if toString {
-		return Surround(n, convert[1], ")")
+	switch value.(type) {
+	case string:
+		if n.Kind == syntax.Int || n.Kind == syntax.Float {
+			return Surround(n, toString, ")")
+		}
+	case int, int64:
+		if n.Kind == syntax.String {
+			return Surround(n, toNumber, ")")
+		}
 	}
-	if _, isBool := value.(bool); isBool || strings.Contains(text, ".") {
-		return nil
-	}
-	return Surround(n, convert[0], ")")
+	return nil
 }
 
 // Wrap turns a value into a list of that one value.
 func (d Dialect) Wrap(value *syntax.Node) []syntax.Edit {
-	if origin := OriginOf(value); origin != nil && value.Extra.Written.Source != nil && origin.core.literal != nil && origin.core.reads <= 1 {
+	origin := OriginOf(value)
+	isNamed := origin != nil && value.Extra.Written.Source != nil && origin.core.literal != nil
+	if isNamed && origin.core.reads <= 1 && origin.core.owner == nil && !origin.valueIsRead() {
 		return enclose(value.Span, "[", "]")
 	}
 	return Surround(value, "[", "]")
@@ -165,7 +189,13 @@ func Surround(n *syntax.Node, before, after string) []syntax.Edit {
 	case origin.entry.item.is(Shorthand):
 		before = at.Text() + ": " + before
 	}
-	return enclose(at, before, after)
+	return syntax.UnsafeIf(origin.entryIsRead() || wantedOtherwise(n.Slot()), enclose(at, before, after))
+}
+
+// wantedOtherwise reports whether another use of a node's entry needs a value of another shape.
+func wantedOtherwise(n *syntax.Node) bool {
+	origin := OriginOf(n)
+	return slices.ContainsFunc(origin.uses(), func(use *syntax.Node) bool { return OriginOf(use).Shape != origin.Shape })
 }
 
 // movable returns a node's entry if it can be renamed or taken away: it is
@@ -199,7 +229,7 @@ func (d Dialect) Rename(n *syntax.Node, field string) []syntax.Edit {
 	case written[0] == '"' || written[0] == '\'' && !strings.ContainsAny(key, `'\`):
 		name = strings.ReplaceAll(d.Render(key), `"`, written[:1])
 	}
-	return []syntax.Edit{entry.KeySpan.Replace(name)}
+	return syntax.UnsafeIf(OriginOf(n).entryIsRead(), []syntax.Edit{entry.KeySpan.Replace(name)})
 }
 
 // Remove deletes an entry or a list item. A field whose value is written elsewhere
@@ -209,8 +239,10 @@ func (d Dialect) Remove(n *syntax.Node) []syntax.Edit {
 	if entry == nil || n.Slot() != n || n.Extra.Written.Source != nil && OriginOf(n).Known {
 		return nil
 	}
-	edits, _ := entry.literal.cut([]*Expr{entry.item}, false)
-	return edits
+	origin := OriginOf(n)
+	// What is redundant in one use of a constant may be needed in another.
+	isReused := len(origin.uses()) > 1 && OriginOf(n.Parent).isShared()
+	return syntax.UnsafeIf(origin.entryIsRead() || isReused, entry.literal.cut([]*Expr{entry.item}, nil))
 }
 
 // literalOf returns the literal in which a collection can be given more, or nil.
@@ -245,7 +277,7 @@ func (d Dialect) Insert(mapping *syntax.Node, entries syntax.Pairs) []syntax.Edi
 		}
 		fields = append(fields, piece{text: key + value})
 	}
-	return into.add(fields)
+	return syntax.UnsafeIf(OriginOf(mapping).isShared(), into.add(fields))
 }
 
 // Append adds an item to a list.
@@ -254,7 +286,7 @@ func (d Dialect) Append(list *syntax.Node, value any) []syntax.Edit {
 	if into == nil || text == "" || into.file.Source.Text[into.expr.Start] != '[' {
 		return nil
 	}
-	return into.add([]piece{{text: text}})
+	return syntax.UnsafeIf(OriginOf(list).isShared(), into.add([]piece{{text: text}}))
 }
 
 // maxSearched bounds the variables of a scope that is searched for each finding.

@@ -8,7 +8,8 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-func (m *Machine) eval(e *Expr) *Value {
+// pass evaluates an expression whose value is only handed on. See eval.
+func (m *Machine) pass(e *Expr) *Value {
 	if e == nil {
 		return undefined()
 	}
@@ -39,13 +40,13 @@ func (m *Machine) evaluate(e *Expr) *Value {
 	case OpName:
 		return m.lookup(e.Text)
 	case OpGroup:
-		return m.eval(e.X)
+		return m.pass(e.X)
 	case OpObject:
 		return m.object(e, e.List)
 	case OpArray:
 		return m.list(e, e.List)
 	case OpMember:
-		return m.index(m.eval(e.X), m.eval(e.Y))
+		return m.index(m.pass(e.X), m.eval(e.Y))
 	case OpCall:
 		return m.call(e)
 	case OpFunction:
@@ -99,7 +100,7 @@ func (m *Machine) assign(e *Expr) *Value {
 		m.postpone(m.target(e.X, e.Flags), e.Y)
 		return undefined()
 	}
-	given := Entry{Value: m.eval(e.Y)}
+	given := Entry{Value: m.pass(e.Y)}
 	if e.Y != nil {
 		given.Written = m.span(e.Y)
 	}

@@ -48,6 +48,7 @@ type Machine struct {
 	// uses has the nodes that each entry became. Only fixes need it, so the nodes wait in unsorted until one does.
 	uses     map[*Expr][]*syntax.Node
 	unsorted []*syntax.Node
+	readers  readers
 }
 
 // place is where the machine is. A call or an import puts it aside.
@@ -78,6 +79,7 @@ func NewMachine(host Host, file *File) *Machine {
 		host: host, entry: file, modules: map[string]*Value{},
 		steps:   baseSteps + stepsPerByte*len(file.Source.Text),
 		defined: map[*Expr]bool{}, entered: map[*Expr]bool{}, built: map[*Expr]bool{}, read: map[*Expr]bool{}, uses: map[*Expr][]*syntax.Node{},
+		readers: readers{roots: map[*Expr]bool{}, results: map[*Expr][]*Value{}, placed: map[*Expr]int{}},
 	}
 }
 

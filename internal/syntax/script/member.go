@@ -9,6 +9,10 @@ import (
 
 // index reads holder[key].
 func (m *Machine) index(holder, key *Value) *Value {
+	// Reading one field by its name depends on no other.
+	if key.Kind != String || holder.mayBe(List) || holder.scalar() {
+		m.inspect(holder)
+	}
 	switch {
 	case key.Kind == Number && holder.Kind != Object, key.Kind == String && holder.Kind == List && key.Text != "" && IsNumberStart(key.Text, 0):
 		if position, err := strconv.Atoi(key.Text); err == nil {

@@ -26,6 +26,7 @@ func (m *Machine) load(file *File) *Value {
 	m.place = place{file: file, scope: top, frame: &frame{module: own}, importing: file != m.entry}
 	m.journal, m.branches = nil, 0
 	m.statements(file.Body)
+	m.publishModule(file, top)
 	if own.common != nil {
 		loaded = m.member(own.common, "exports")
 		m.modules[file.Source.Path] = loaded

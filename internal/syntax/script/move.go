@@ -2,6 +2,7 @@ package script
 
 import (
 	"slices"
+	"strings"
 
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -21,32 +22,56 @@ func (d Dialect) Move(nodes []*syntax.Node, destination *syntax.Node, path []str
 		return nil
 	}
 	from := entries[0].literal
-	var edits []syntax.Edit
-	var comments map[*Expr]string
-	for i, mapping := range destinations(nodes[0], destination) {
+	taken := from.commentsOf(items)
+	edits := from.cut(items, taken)
+	isRead := slices.ContainsFunc(nodes, func(n *syntax.Node) bool { return OriginOf(n).entryIsRead() })
+	arrivals := 0
+	for _, mapping := range destinations(nodes[0], destination) {
 		into := literalOf(mapping, syntax.Mapping)
 		if into == nil || slices.ContainsFunc(entries, func(e *Entry) bool { return !e.reaches(into) }) {
 			return nil
 		}
 		if into.expr == from.expr {
-			// The new mapping takes the first entry's place.
-			fields := d.moved(nodes, nil, mapping, path)
-			if fields == nil || len(path) == 0 {
-				return nil
-			}
-			edits, _ = from.cut(items[1:], false)
-			return append(edits, from.file.Source.Span(items[0].Start, items[0].End).Replace(fields[0].text))
+			return syntax.UnsafeIf(isRead, d.nest(nodes, items, mapping, path))
 		}
-		if i == 0 {
-			edits, comments = from.cut(items, into.multiline() && len(path) == 0)
-		}
-		added := into.add(d.moved(nodes, comments, mapping, path))
+		added := into.add(d.moved(nodes, taken, mapping, path))
 		if added == nil {
 			return nil
 		}
 		edits = append(edits, added...)
+		isRead = isRead || OriginOf(mapping).valueIsRead()
+		arrivals += OriginOf(mapping).places()
 	}
-	return edits
+	// Otherwise some use of a constant gains the entries, or loses them, that was not meant to.
+	isBalanced := arrivals == len(OriginOf(nodes[0]).uses())
+	return syntax.UnsafeIf(isRead || !isBalanced, edits)
+}
+
+// nest puts entries beneath new mappings in their own literal, in the first one's place.
+func (d Dialect) nest(nodes []*syntax.Node, items []*Expr, mapping *syntax.Node, path []string) []syntax.Edit {
+	from := literalOf(mapping, syntax.Mapping)
+	taken := from.commentsOf(items)
+	if len(items) == 1 {
+		// Its comments stand beside the new mapping, and so beside it still.
+		taken = nil
+	}
+	fields := d.moved(nodes, taken, mapping, path)
+	if fields == nil || len(path) == 0 {
+		return nil
+	}
+	source, first := from.file.Source, items[0]
+	start, end, text := first.Start, first.End, fields[0].text
+	if above := taken[first].above; above != "" {
+		start -= len(above)
+	}
+	if taken[first].after != "" {
+		rest := from.tailOf(first)
+		end = rest.lineEnd
+		if rest.comma {
+			text += ","
+		}
+	}
+	return append(from.cut(items[1:], taken), source.Span(start, end).Replace(text))
 }
 
 // leavesCondition reports whether an entry stands under a condition that would not hold at its destination.
@@ -92,11 +117,10 @@ func destinations(n, destination *syntax.Node) []*syntax.Node {
 }
 
 // moved returns the text of entries in their new mapping, or nil if it cannot take them.
-func (d Dialect) moved(nodes []*syntax.Node, comments map[*Expr]string, mapping *syntax.Node, path []string) []piece {
+func (d Dialect) moved(nodes []*syntax.Node, taken map[*Expr]comments, mapping *syntax.Node, path []string) []piece {
 	into := literalOf(mapping, syntax.Mapping)
 	spell := func(field string) string { return d.Spell(mapping, field) }
 	var fields []piece
-	var texts []string
 	for _, n := range nodes {
 		entry, name := OriginOf(n).entry, spell(n.Key)
 		key := d.key(nil, name)
@@ -105,25 +129,29 @@ func (d Dialect) moved(nodes []*syntax.Node, comments map[*Expr]string, mapping 
 				return nil
 			}
 		}
+		source := entry.literal.file.Source.Text
+		// The key is written anew, which would lose a comment between it and its value.
+		if strings.ContainsAny(source[min(entry.KeySpan.End, entry.Written.Start):entry.Written.Start], "/#") {
+			return nil
+		}
 		text := key + entry.Written.Text()
 		if entry.item.is(Shorthand) && name == entry.Key {
 			text = name
 		}
-		indent, _ := lineOf(entry.literal.file.Source.Text, entry.item.Start)
-		fields, texts = append(fields, piece{text, indent, comments[entry.item]}), append(texts, text)
+		indent, _ := lineOf(source, entry.item.Start)
+		fields = append(fields, piece{text, indent, taken[entry.item]})
 	}
 	if len(path) == 0 {
 		return fields
 	}
-	text := d.braces(texts)
 	for _, step := range slices.Backward(path[1:]) {
-		text = d.braces([]string{d.key(nil, spell(step)) + text})
+		fields = []piece{into.enclosed(d.key(nil, spell(step)), fields)}
 	}
 	key := d.key(into, spell(path[0]))
 	if key == "" || !takes(mapping, path[0], spell(path[0])) {
 		return nil
 	}
-	return []piece{{text: key + text, indent: fields[0].indent}}
+	return []piece{into.enclosed(key, fields)}
 }
 
 // reaches reports whether an entry's value means the same when it is written in another literal.

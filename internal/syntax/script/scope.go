@@ -51,6 +51,7 @@ func (m *Machine) field(of *Value, name string) *variable {
 	if found == nil {
 		found = m.declare(of.fields, name)
 		found.frame = nil
+		m.publish(found)
 	}
 	return found
 }
@@ -77,8 +78,10 @@ func (m *Machine) get(v *variable) *Value {
 	case value == nil:
 		return &Value{}
 	case v.serial < m.deadSince && (value.Kind < External || value.Kind == Instance):
+		m.inspect(value)
 		return &Value{}
 	case v.serial < m.lateSince && v.writes > 1:
+		m.inspect(value)
 		return veil(value)
 	}
 	v.value.reads++

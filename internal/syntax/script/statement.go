@@ -64,7 +64,7 @@ func (m *Machine) execute(e *Expr) exit {
 	case OpYield:
 		m.yield(e.X)
 	case OpReturn:
-		m.give(m.eval(e.X))
+		m.give(m.pass(e.X))
 		return returned
 	case OpJump:
 		return jumped
@@ -74,8 +74,13 @@ func (m *Machine) execute(e *Expr) exit {
 	case OpExport:
 		if m.frame.module != nil && e.is(Lazy) {
 			m.postpone(m.declare(m.frame.module.exports, e.Text), e.X)
-		} else if value := m.eval(e.X); m.frame.module != nil {
-			m.declare(m.frame.module.exports, e.Text).value = value
+			if e.X.Op == OpName {
+				m.publishName(e.X.Text)
+			}
+		} else if value := m.pass(e.X); m.frame.module != nil {
+			exported := m.declare(m.frame.module.exports, e.Text)
+			exported.value = value
+			m.publish(exported)
 		}
 	case OpImportAll:
 		into := m.scope
@@ -84,7 +89,7 @@ func (m *Machine) execute(e *Expr) exit {
 		}
 		into.wholes = append(into.wholes, m.postpone(&variable{}, e.X))
 	default:
-		m.eval(e)
+		m.pass(e)
 	}
 	return carryOn
 }

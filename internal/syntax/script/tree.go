@@ -16,6 +16,9 @@ type Origin struct {
 	Respelled bool
 	// Stray marks an entry that is no field of its mapping's type, and Known one that is. The host sets them.
 	Stray, Known bool
+	// Shape is the host's code for the type that is wanted here, or 0. An edit that
+	// suits one use of a constant suits the others only if they want the same.
+	Shape int
 
 	core    *Value
 	entry   *Entry
@@ -38,14 +41,15 @@ func (o *Origin) Core() *Value { return o.core }
 func (o *Origin) Written() syntax.Span { return o.entry.Written }
 
 // uses returns every field that is made from the entry that is written in the node's place.
-func (o *Origin) uses() []*syntax.Node {
-	m := o.machine
+func (o *Origin) uses() []*syntax.Node { return o.machine.usesOf(o.entry.item) }
+
+func (m *Machine) usesOf(written *Expr) []*syntax.Node {
 	for _, field := range m.unsorted {
 		item := OriginOf(field).entry.item
 		m.uses[item] = append(m.uses[item], field)
 	}
 	m.unsorted = nil
-	return m.uses[o.entry.item]
+	return m.uses[written]
 }
 
 // Problem returns the limit that building the trees met, or nil.
@@ -54,6 +58,7 @@ func (m *Machine) Problem() *syntax.Problem { return m.problem }
 // Tree returns an argument's value as it reads in a context, or nil if it is
 // undefined. Call it after Run, when all changes to the value are known.
 func (m *Machine) Tree(argument *Entry, context *Context) *syntax.Node {
+	m.readers.roots[argument.item] = true
 	b := builder{Machine: m, context: context}
 	return b.node(argument, argument.Value, 0)
 }
@@ -172,6 +177,9 @@ func (b *builder) fill(n *syntax.Node, collection *Value, depth int) {
 		if n.Style = syntax.Call; collection.literal != nil {
 			b.built[collection.literal.expr] = true
 		}
+	}
+	if collection.literal != nil && !b.outline {
+		b.readers.placed[collection.literal.expr]++
 	}
 	if collection.Open || b.outline {
 		n.Flags |= syntax.Open

@@ -60,17 +60,18 @@ type Value struct {
 	// Tag belongs to the host.
 	Tag any
 
-	guarded  bool           // has a fallback for when it is undefined
-	escaped  bool           // handed to unknown code
-	argument bool           // passed to a function that is followed
-	loose    bool           // an instance that code out of sight makes, extends and calls
-	visiting bool           // a function whose call is being followed, or a collection whose tree is being built
-	width    uint8          // how many values a choice stands for
-	reads    int            // through variables and members, beyond passing it on
-	nodes    []*syntax.Node // the first few that a scalar became
-	literal  *literal
-	index    map[string]*Entry
-	draft    *Draft
+	guarded   bool           // has a fallback for when it is undefined
+	escaped   bool           // handed to unknown code
+	argument  bool           // passed to a function that is followed
+	loose     bool           // an instance that code out of sight makes, extends and calls
+	inspected bool           // is among the machine's readers.inspected
+	visiting  bool           // a function whose call is being followed, or a collection whose tree is being built
+	width     uint8          // how many values a choice stands for
+	reads     int            // through variables and members, beyond passing it on
+	nodes     []*syntax.Node // the first few that a scalar became
+	literal   *literal
+	index     map[string]*Entry
+	draft     *Draft
 
 	test    *Value            // the condition under which a choice is its first alternative
 	negates *Value            // the condition that this one is the opposite of

@@ -70,6 +70,8 @@ func (p *parser) expand() {
 	for _, next := range p.pending {
 		if next.target == nil {
 			p.merge(next.node)
+		} else {
+			markAliased(next.target)
 		}
 		if next.target == nil || !affordable {
 			continue
@@ -82,6 +84,16 @@ func (p *parser) expand() {
 		}
 	}
 	p.pending = nil
+}
+
+func markAliased(node *syntax.Node) {
+	if node.Is(syntax.Aliased) {
+		return
+	}
+	node.Flags |= syntax.Aliased
+	for _, item := range node.Items {
+		markAliased(item)
+	}
 }
 
 func isMergeKey(entry *syntax.Node) bool { return entry.Key == "<<" && entry.KeySpan.Text() == "<<" }

@@ -23,7 +23,9 @@ func (d Dialect) Rename(entry *syntax.Node, field string) []syntax.Edit {
 	if strings.HasPrefix(entry.KeySpan.Text(), `"`) {
 		d.JSON = true
 	}
-	return []syntax.Edit{entry.KeySpan.Replace(d.Render(field))}
+	// An anchor in front of the key may have aliases.
+	isShared := entry.EntryIsAliased() || entry.Span.Source != nil && !plainlyWritten(entry)
+	return syntax.UnsafeIf(isShared, []syntax.Edit{entry.KeySpan.Replace(d.Render(field))})
 }
 
 // Remove deletes an entry or an item. Comments on lines of their own stay.
@@ -31,14 +33,18 @@ func (d Dialect) Remove(entry *syntax.Node) []syntax.Edit {
 	if !editable(entry) || !editable(entry.Container()) || definesAnchor(entry) {
 		return nil
 	}
-	return d.cut([]*syntax.Node{entry.Slot()}, keepComments)
+	return syntax.UnsafeIf(entry.EntryIsAliased(), d.cut([]*syntax.Node{entry.Slot()}, keepComments))
 }
 
 // Insert adds entries at the end of a mapping.
 func (d Dialect) Insert(mapping *syntax.Node, entries syntax.Pairs) []syntax.Edit {
-	if !editable(mapping) || written(mapping) != mapping.Span {
+	if !extensible(mapping) {
 		return nil
 	}
+	return syntax.UnsafeIf(mapping.ValueIsAliased(), d.insert(mapping, entries))
+}
+
+func (d Dialect) insert(mapping *syntax.Node, entries syntax.Pairs) []syntax.Edit {
 	if inFlow(mapping) {
 		return addToFlow(mapping, d.renderEntries(entries, ", "))
 	}
@@ -47,9 +53,14 @@ func (d Dialect) Insert(mapping *syntax.Node, entries syntax.Pairs) []syntax.Edi
 
 // Append adds an item at the end of a list.
 func (d Dialect) Append(list *syntax.Node, value any) []syntax.Edit {
-	switch {
-	case !editable(list) || list.Kind != syntax.List || written(list) != list.Span:
+	if !extensible(list) || list.Kind != syntax.List {
 		return nil
+	}
+	return syntax.UnsafeIf(list.ValueIsAliased(), d.appendItem(list, value))
+}
+
+func (d Dialect) appendItem(list *syntax.Node, value any) []syntax.Edit {
+	switch {
 	case list.Style == syntax.Block:
 		return addToBlock(list, d.RenderBlock([]any{value}, indentStep(list)), list.Span.End)
 	case len(list.Items) == 0 && list.KeySpan.Source != nil && !inFlow(list.Container()) && isFilledCollection(value):
@@ -60,7 +71,7 @@ func (d Dialect) Append(list *syntax.Node, value any) []syntax.Edit {
 
 // Wrap turns a value into a list of that one value.
 func (Dialect) Wrap(value *syntax.Node) []syntax.Edit {
-	if !editable(value) || value.Extra != nil || value.KeySpan.Source == nil {
+	if !editable(value) || value.Extra != nil || value.Is(syntax.Tagged) || value.KeySpan.Source == nil {
 		return nil
 	}
 	source, span := value.Span.Source, value.Span
@@ -74,6 +85,11 @@ func (Dialect) Wrap(value *syntax.Node) []syntax.Edit {
 		return []syntax.Edit{span.Replace("[" + quote(value.Text) + "]")}
 	}
 	return []syntax.Edit{source.Span(span.Start, span.Start).Replace("["), source.Span(span.End, span.End).Replace("]")}
+}
+
+// extensible reports whether a collection, or a null that stands for one, can be given more where it stands.
+func extensible(node *syntax.Node) bool {
+	return editable(node) && written(node) == node.Span && (node.Kind.IsCollection() || !node.Is(syntax.Tagged))
 }
 
 // inFlow reports whether what is added to the node must be in flow style.

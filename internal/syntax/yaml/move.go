@@ -9,9 +9,14 @@ import (
 
 // Move takes entries, with their comments, to another mapping.
 func (d Dialect) Move(entries []*syntax.Node, destination *syntax.Node, path []string) []syntax.Edit {
-	if !editable(destination) || written(destination) != destination.Span || slices.ContainsFunc(entries, immovable) {
+	if !extensible(destination) || slices.ContainsFunc(entries, immovable) {
 		return nil
 	}
+	isShared := entries[0].EntryIsAliased() || destination.ValueIsAliased()
+	return syntax.UnsafeIf(isShared, d.move(entries, destination, path))
+}
+
+func (d Dialect) move(entries []*syntax.Node, destination *syntax.Node, path []string) []syntax.Edit {
 	text, ok := d.entriesFor(destination, entries, path)
 	if !ok {
 		return nil
@@ -20,7 +25,8 @@ func (d Dialect) Move(entries []*syntax.Node, destination *syntax.Node, path []s
 		return d.replaceEntries(entries, text)
 	}
 	if inFlow(destination) {
-		return combine(d.cut(entries, takeComments), addToFlow(destination, text))
+		// Braces have no room for comments, so those stay behind.
+		return combine(d.cut(entries, keepComments), addToFlow(destination, text))
 	}
 	return combine(d.cut(entries, takeComments), placeInBlock(destination, text, entries[0]))
 }
@@ -122,7 +128,7 @@ func entriesInBlock(entries []*syntax.Node) string {
 	return lines.String()
 }
 
-// entriesInFlow returns entries for use inside braces. It fails if a comment would be lost.
+// entriesInFlow returns entries for use inside braces. It fails if a comment or a tag would be lost.
 func (d Dialect) entriesInFlow(entries []*syntax.Node) (string, bool) {
 	var texts []string
 	for _, entry := range entries {
@@ -130,13 +136,27 @@ func (d Dialect) entriesInFlow(entries []*syntax.Node) (string, bool) {
 		switch {
 		case entry.Parent.Style == syntax.Flow:
 			texts = append(texts, text[start:end])
-		case !entry.Settled() || entry.Style == syntax.Block && hasComment(text[start:end]):
+		case !entry.Settled() || holdsTag(entry) || losesComment(entry):
 			return "", false
 		default:
 			texts = append(texts, d.keyInFlow(entry)+": "+d.valueInFlow(entry))
 		}
 	}
 	return strings.Join(texts, ", "), true
+}
+
+func holdsTag(entry *syntax.Node) (found bool) {
+	entry.Visit(func(n *syntax.Node) { found = found || n.Is(syntax.Tagged) })
+	return found
+}
+
+// losesComment reports whether cutting an entry of a block takes a comment that cannot stay behind.
+func losesComment(entry *syntax.Node) bool {
+	text, start, end := entry.KeySpan.Source.Text, entry.KeySpan.Start, writtenEnd(entry)
+	if !leadsLine(text, start) && strings.Contains(text[end:lineEnd(text, end)], "#") {
+		return true
+	}
+	return entry.Style == syntax.Block && hasComment(text[start:end])
 }
 
 // keyInFlow quotes a plain key that holds punctuation.

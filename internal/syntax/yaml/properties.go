@@ -64,6 +64,9 @@ func (p *parser) nameEnd(start int) int {
 // apply gives a finished node its type and its anchor.
 func (p *parser) apply(own properties, node *syntax.Node) *syntax.Node {
 	p.resolve(node, own.tag)
+	if own.tag != "" {
+		node.Flags |= syntax.Tagged
+	}
 	if node.Kind == syntax.Float && p.options.Kubectl && strings.ContainsAny(node.Text, "IN") {
 		p.note(syntax.Malformed, node.Span, "JSON has no infinity or NaN, so kubectl cannot send this; quote it")
 		node.Forget()
