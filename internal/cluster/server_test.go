@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -262,7 +261,7 @@ func (w *world) audit(t *testing.T) {
 }
 
 func (w *world) stopped(t *testing.T) {
-	must(t, exec.Command(testenv.Shared(t, "tools/apiserver"), "stop", filepath.Dir(w.admin)).Run())
+	testenv.StopAPIServer(t, filepath.Dir(w.admin))
 	got := w.lint(t, w.admin, files{"a.yaml": mistake + deployment("web", "team")}).expect(t, 2, "error wrong-type | 80")
 	if got.says(t, `context "local"`, "cannot reach the server"); got.Cluster.Complete {
 		t.Error("the report calls the check complete")

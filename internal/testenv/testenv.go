@@ -1,8 +1,11 @@
-// Package testenv gives tests what a machine with only Go lacks. Without it a
-// test skips with a message, or fails if PULUMI_K8S_LSP_TEST_ALL is set, as it is in CI.
+// Package testenv gives tests what a machine with only Go lacks. Without it a test skips with a
+// message, or fails if PULUMI_K8S_LSP_TEST_ALL is set, as it is in CI. The shared test data is
+// the exception: a clone that has none of it skips the tests that read it.
 package testenv
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -41,7 +44,11 @@ func Root(t testing.TB) string {
 // Shared returns a path in the shared test data, which lies beside the module.
 func Shared(t testing.TB, path string) string {
 	t.Helper()
-	full, err := filepath.EvalSymlinks(filepath.Join(Root(t), "..", "shared", path))
+	shared := filepath.Join(Root(t), "..", "shared")
+	if _, err := os.Stat(shared); errors.Is(err, fs.ErrNotExist) {
+		t.Skipf("needs ../shared/%s, and there is no ../shared", path)
+	}
+	full, err := filepath.EvalSymlinks(filepath.Join(shared, path))
 	if err != nil {
 		Lacking(t, "needs ../shared/%s", path)
 	}
@@ -61,15 +68,13 @@ func Program(t testing.TB, name string) string {
 // APIServer starts a real API server for the length of the test, and returns its kubeconfig's path.
 func APIServer(t testing.TB, version string, flags ...string) string {
 	t.Helper()
-	tool, folder := Shared(t, "tools/apiserver"), t.TempDir()
-	Program(t, "micromamba")
-	t.Cleanup(func() {
-		if output, err := exec.Command(tool, "stop", folder).CombinedOutput(); err != nil {
-			t.Logf("stopping the API server: %v: %s", err, output)
-		}
-	})
+	for _, name := range []string{"micromamba", "bash", "openssl", "python3", "setsid"} {
+		Program(t, name)
+	}
+	folder := t.TempDir()
+	t.Cleanup(func() { StopAPIServer(t, folder) })
 	var stderr strings.Builder
-	start := exec.Command(tool, append([]string{"start", folder, version}, flags...)...)
+	start := exec.Command(launcher(t), append([]string{"start", folder, version}, flags...)...)
 	start.Stderr = &stderr
 	kubeconfig, err := start.Output()
 	if err != nil {
@@ -77,6 +82,16 @@ func APIServer(t testing.TB, version string, flags ...string) string {
 	}
 	return strings.TrimSpace(string(kubeconfig))
 }
+
+// StopAPIServer stops the server whose kubeconfig lies in a folder, if it still runs.
+func StopAPIServer(t testing.TB, folder string) {
+	t.Helper()
+	if output, err := exec.Command(launcher(t), "stop", folder).CombinedOutput(); err != nil {
+		t.Errorf("stopping the API server: %v: %s", err, output)
+	}
+}
+
+func launcher(t testing.TB) string { return filepath.Join(Root(t), ".ci", "apiserver") }
 
 // Binary builds the product as it ships, without cgo, and returns its path.
 func Binary(t testing.TB) string {
