@@ -1,11 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/syntax"
+	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
 // File is a text to check.
@@ -36,8 +39,13 @@ func IsCandidate(name string) bool {
 	return path.Base(name) == "Kustomization" || File{Path: name}.IsProgram()
 }
 
+// mayHoldManifest spares most other files a parse. It allows for a header in the wrong case.
 func mayHoldManifest(text string) bool {
-	return strings.Contains(text, "kind") || strings.Contains(text, "apiVersion") || strings.Contains(text, external.Marker) || isBareUTF16(text)
+	has := func(word string) bool { return strings.Contains(text, word) }
+	if has("kind") || has("apiVersion") || has(external.Marker) || isBareUTF16(text) {
+		return true
+	}
+	return (has("Kind") || has("KIND")) && (has("etadata") || has("METADATA"))
 }
 
 // isBareUTF16 reports whether a manifest is saved in UTF-16 with no byte-order mark, which no tool reads.
@@ -48,10 +56,52 @@ func isBareUTF16(text string) bool {
 // looksLikeManifest judges a text that is too broken to yield an object.
 func looksLikeManifest(text string) bool {
 	head := text[:min(len(text), 1<<20)]
-	return isBareUTF16(head) || hasRootKey(head, "apiVersion") && hasRootKey(head, "kind") && hasRootKey(head, "metadata")
+	if isBareUTF16(head) || hasJSONHeader(head) {
+		return true
+	}
+	for _, part := range yaml.Split(head) {
+		if hasHeader(head[part.Start:part.End]) {
+			return true
+		}
+	}
+	return false
 }
 
-func hasRootKey(text, key string) bool {
-	return strings.HasPrefix(text, key+":") || strings.Contains(text, "\n"+key+":") ||
-		strings.HasPrefix(strings.TrimSpace(text), "{") && strings.Contains(text[:min(len(text), 512)], `"`+key+`"`)
+// hasJSONHeader finds the header of JSON that may be all on one line.
+func hasJSONHeader(text string) bool {
+	start := text[:min(len(text), 512)]
+	has := func(key string) bool { return strings.Contains(start, `"`+key+`"`) }
+	return strings.HasPrefix(strings.TrimSpace(start), "{") &&
+		has("apiVersion") && has("kind") && has("metadata")
+}
+
+// hasHeader reports whether a document has the keys that open a manifest, however they are
+// indented or punctuated. Other tools' files may hold a manifest as a value, so the keys count
+// only if the document opens with apiVersion or kind, or two of them are not indented.
+func hasHeader(document string) bool {
+	found, unindented := map[string]bool{}, map[string]bool{}
+	first := ""
+	for line := range strings.Lines(strings.ToLower(document)) {
+		content := strings.TrimLeft(line, " \t\u00a0\r\n{\"'")
+		if content == "" || content[0] == '#' || strings.HasPrefix(line, "---") {
+			continue
+		}
+		key := content[:len(content)-len(strings.TrimLeft(content, "abcdefghijklmnopqrstuvwxyz"))]
+		if first == "" {
+			first = cmp.Or(key, content)
+		}
+		if !slices.Contains([]string{"apiversion", "kind", "metadata", "items"}, key) {
+			continue
+		}
+		found[key] = true
+		if strings.HasPrefix(line, key) {
+			unindented[key] = true
+		}
+		// A lost line break puts the next key on this line.
+		for _, joined := range []string{"apiversion", "kind", "metadata"} {
+			found[joined] = found[joined] || strings.Contains(content, joined+":")
+		}
+	}
+	complete := found["apiversion"] && found["kind"] && (found["metadata"] || found["items"])
+	return complete && (first == "apiversion" || first == "kind" || len(unindented) >= 2)
 }

@@ -43,8 +43,6 @@ func prepare(p *rules.Pass) {
 	if _, isInline := object.Context.(inline); !isInline {
 		if u, _ := p.Use().(*use); u != nil {
 			u.apply(p)
-		} else if object.Origin == rules.Manifest && callsItselfPatch(object.Root.Span) {
-			unlisted.apply(p)
 		}
 	}
 	checkInlinePatches(p)

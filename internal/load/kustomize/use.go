@@ -70,24 +70,6 @@ func (l *layer) guessUse(name string) *use {
 	return l.mentions()[lastWord(name)]
 }
 
-// callsItselfPatch reports whether the comment directly above a document opens by calling it
-// a patch. A script may be all that ever lists such a file.
-func callsItselfPatch(document syntax.Span) bool {
-	if document.Source == nil {
-		return false
-	}
-	above, opening := document.Source.Text[:document.Start], ""
-	for strings.HasSuffix(above, "\n") {
-		start := strings.LastIndexByte(above[:len(above)-1], '\n') + 1
-		if above[start] != '#' {
-			break
-		}
-		above, opening = above[:start], above[start:]
-	}
-	opening = strings.TrimLeft(opening, "# ")
-	return strings.HasPrefix(opening, "This patch") || strings.HasPrefix(opening, "The following patch")
-}
-
 func (l *layer) findMentions() map[string]*use {
 	mentions, owned, section := map[string]*use{}, &use{owners: []*layer{l}}, ""
 	for line := range strings.Lines(l.root.Span.Source.Text) {

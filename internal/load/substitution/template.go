@@ -51,6 +51,9 @@ func isRendered(workspace files.Reader, file string) bool {
 			return true
 		}
 	}
+	if isAnsibleTemplate(workspace, file) {
+		return true
+	}
 	return files.Above(workspace, file, ".kluctl.yaml", ".kluctl.yml", ".kluctl-library.yaml", "cookiecutter.json") != ""
 }
 

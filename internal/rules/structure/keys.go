@@ -59,27 +59,11 @@ func checkRequired(p *rules.Pass, at rules.Typed) {
 		case !value.Absent(), field.Name == "metadata" && p.Object.Origin == rules.Resource:
 		case value == nil && at.Node == p.Object.Root && (field.Name == "apiVersion" || field.Name == "kind"):
 		case value == nil:
-			finding := p.Missing(at.Node, field.Name, "%s needs %q", p.Describe(at.Node), p.Spell(at.Node, field.Name))
-			if half := otherHalf(at, field.Name); half != nil {
-				finding.Location = half.KeySpan.Location()
-			}
+			p.Missing(at.Node, field.Name, "%s needs %q", p.Describe(at.Node), p.Spell(at.Node, field.Name))
 		case !field.Type.Nullable:
 			p.Missing(at.Node, field.Name, "%q is required, but has no value", p.Spell(at.Node, field.Name))
 		}
 	}
-}
-
-// otherHalf returns the written half of a reference that needs both a name and a
-// namespace. The lack is shown there, where the server too blames it for a webhook.
-func otherHalf(at rules.Typed, lacking string) *syntax.Node {
-	other := at.Type.Field(map[string]string{"name": "namespace", "namespace": "name"}[lacking])
-	if other == nil || !other.Required {
-		return nil
-	}
-	if half := at.Node.Entry(other.Name); half != nil && half.KeySpan.Source != nil {
-		return half
-	}
-	return nil
 }
 
 // writtenKey returns a key as the user spelt it, which a reader may have translated.
