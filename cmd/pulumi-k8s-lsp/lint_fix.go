@@ -17,7 +17,7 @@ func (l *linter) repair() outcome {
 	repair, out := l.workspace.Fix(l.command.Context(), l.targets, level), l.command.OutOrStdout()
 	l.stopProgress()
 	if l.diff {
-		result := outcome{Run: repair.Before, reportTo: l.command.ErrOrStderr()}
+		result := outcome{Run: repair.Before, reportTo: out}
 		for _, change := range repair.Changes {
 			if err := report.WriteDiff(out, change.Before, change.After, report.Options{Colour: wantsColour(out)}); err != nil {
 				result.Failures = append(result.Failures, fmt.Errorf("cannot write the diff: %w", err))
@@ -32,11 +32,15 @@ func (l *linter) repair() outcome {
 		result.Run, result.fixed = l.workspace.Lint(l.command.Context(), l.targets), 0
 		result.Failures = append(result.Failures, failures...)
 	}
-	for _, text := range l.targets.Piped() {
-		if _, err := io.WriteString(out, text); err != nil {
-			result.Failures = append(result.Failures, fmt.Errorf("cannot write the fixed text: %w", err))
-		}
-		result.reportTo = l.command.ErrOrStderr()
-	}
 	return result
+}
+
+// passPipedText prints what came through pipes, with any fixes.
+func (l *linter) passPipedText() (failures []error) {
+	for _, text := range l.targets.Piped() {
+		if _, err := io.Copy(l.command.OutOrStdout(), text); err != nil {
+			failures = append(failures, fmt.Errorf("cannot write the fixed text: %w", err))
+		}
+	}
+	return failures
 }

@@ -55,6 +55,13 @@ func (l *linter) run(options workspace.Options) error {
 		result.Run = l.workspace.Lint(l.command.Context(), l.targets)
 	}
 	l.stopProgress()
+	// Whatever went wrong, a filter's output is the text or the diff, and never the report.
+	if l.diff || l.fix && (piped || len(l.targets.Piped()) > 0) {
+		result.reportTo = l.command.ErrOrStderr()
+	}
+	if l.fix && !l.diff {
+		result.Failures = append(result.Failures, l.passPipedText()...)
+	}
 	result.Failures = slices.Concat(failures, badSettings, result.Failures)
 	if len(result.Reports) == 0 && len(result.Failures) == 0 && !l.allowEmpty {
 		result.Failures = append(result.Failures, l.nothingToCheck(result.Run))

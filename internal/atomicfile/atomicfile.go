@@ -13,6 +13,7 @@ import (
 // which may be nil, gives the draft another mode. The error is the bare cause,
 // since the draft's name would mean nothing to the user.
 func Write(path, content string, adjust func(draft *os.File) error) error {
+	defer holdSignals()()
 	draft, err := os.CreateTemp(filepath.Dir(path), ".pulumi-k8s-lsp-*")
 	if err != nil {
 		return cause(err)

@@ -3,11 +3,10 @@ package engine
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/syntax"
+	"pulumi-k8s-lsp/internal/secrecy"
 )
 
 // maxMarked bounds how much of the marked text a fingerprint takes in.
@@ -20,8 +19,7 @@ const maxMarked = 200
 func (r *Run) Fingerprint(finding *rules.Finding) string {
 	text, at := r.Texts[finding.Location.Path], finding.Location
 	marked := ""
-	next, _ := slices.BinarySearchFunc(text.Masked, at.Start+1, func(m syntax.Location, offset int) int { return m.End - offset })
-	if masked := next < len(text.Masked) && text.Masked[next].Start < at.End; !masked && at.End <= len(text.Content) {
+	if len(secrecy.Overlapping(text.Masked, at.Start, at.End)) == 0 && at.End <= len(text.Content) {
 		marked, _, _ = strings.Cut(text.Content[at.Start:min(at.End, at.Start+maxMarked)], "\n")
 	}
 	sum := sha256.Sum256([]byte(strings.Join([]string{finding.Rule.ID, finding.Object, withoutIndexes(finding.Field), strings.TrimSpace(marked)}, "\x00")))

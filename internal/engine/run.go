@@ -2,9 +2,10 @@ package engine
 
 import (
 	"slices"
+	"sync"
 
 	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/syntax"
+	"pulumi-k8s-lsp/internal/secrecy"
 )
 
 // Run is the outcome of checking many files.
@@ -25,7 +26,7 @@ type Run struct {
 	// Failures are what went wrong with the run itself, such as an unreadable file.
 	Failures []error
 
-	masked map[string][]syntax.Location
+	masked map[string][]secrecy.Range
 }
 
 // Text is a file as it is shown to the user.
@@ -33,8 +34,20 @@ type Text struct {
 	// Name is the path as the user would write it.
 	Name    string
 	Content string
-	// Masked lists the values that must not be shown, sorted and disjoint.
-	Masked []syntax.Location
+	// Masked lists the values that the rules know to be secret, sorted and disjoint.
+	Masked []secrecy.Range
+
+	hidden    []secrecy.Range
+	concealed sync.Once
+}
+
+// Hidden returns all that must not be shown, sorted and disjoint.
+func (t *Text) Hidden() []secrecy.Range {
+	t.concealed.Do(func() {
+		t.hidden = secrecy.Merge(slices.Concat(t.Masked, secrecy.CommentsBeside(t.Content, t.Masked),
+			secrecy.InSecrets(t.Content), secrecy.InURLs(t.Content)))
+	})
+	return t.hidden
 }
 
 // Count returns the number of findings of a severity.
@@ -57,31 +70,18 @@ func (r *Run) UncheckedObjects() (count int) {
 
 // GatherMasks collects what the reports mask, by file, and gives it to the texts.
 func (r *Run) GatherMasks() {
-	r.masked = map[string][]syntax.Location{}
+	r.masked = map[string][]secrecy.Range{}
 	for _, report := range r.Reports {
 		for _, masked := range report.Masked {
-			r.masked[masked.Path] = append(r.masked[masked.Path], masked)
+			r.masked[masked.Path] = append(r.masked[masked.Path], secrecy.Range{Start: masked.Start, End: masked.End})
 		}
 	}
 	for path, ranges := range r.masked {
-		if r.masked[path] = merged(ranges); r.Texts[path] != nil {
+		if r.masked[path] = secrecy.Merge(ranges); r.Texts[path] != nil {
 			r.Texts[path].Masked = r.masked[path]
 		}
 	}
 }
 
 // MaskedIn returns what must not be shown of a file, even one that no finding points to.
-func (r *Run) MaskedIn(path string) []syntax.Location { return r.masked[path] }
-
-// merged sorts ranges, and joins those that overlap.
-func merged(ranges []syntax.Location) (joined []syntax.Location) {
-	slices.SortFunc(ranges, func(a, b syntax.Location) int { return a.Start - b.Start })
-	for _, next := range ranges {
-		if last := len(joined) - 1; last >= 0 && next.Start <= joined[last].End {
-			joined[last].End = max(joined[last].End, next.End)
-		} else {
-			joined = append(joined, next)
-		}
-	}
-	return joined
-}
+func (r *Run) MaskedIn(path string) []secrecy.Range { return r.masked[path] }

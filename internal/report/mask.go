@@ -6,17 +6,13 @@ import (
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/secrecy"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// hidden stands for a masked value of any length.
-const hidden = "***"
-
-// masksIn returns the masked ranges that overlap a range of the text.
-func masksIn(text *engine.Text, start, end int) []syntax.Location {
-	first, _ := slices.BinarySearchFunc(text.Masked, start+1, func(m syntax.Location, at int) int { return m.End - at })
-	last, _ := slices.BinarySearchFunc(text.Masked, end, func(m syntax.Location, at int) int { return m.Start - at })
-	return text.Masked[first:max(first, last)]
+// masksIn returns the hidden ranges that overlap a range of the text.
+func masksIn(text *engine.Text, start, end int) []secrecy.Range {
+	return secrecy.Overlapping(text.Hidden(), start, end)
 }
 
 // shown returns a range of the text with its masked values hidden, line by line.
@@ -28,7 +24,7 @@ func shown(text *engine.Text, start, end int) string {
 		for line := range strings.Lines(text.Content[from:to]) {
 			content := strings.TrimSpace(line)
 			if content != "" {
-				line = strings.Replace(line, content, hidden, 1)
+				line = strings.Replace(line, content, secrecy.Hidden, 1)
 			}
 			visible.WriteString(line)
 		}

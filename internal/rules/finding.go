@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"pulumi-k8s-lsp/internal/secrecy"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -113,7 +114,7 @@ type Reporter struct {
 func (r *Reporter) ReportAt(rule *Rule, at syntax.Location, format string, args ...any) *Finding {
 	finding := &Finding{
 		Rule: rule, Group: rule.Group, Severity: rule.Severity,
-		Message: fmt.Sprintf(format, args...), Location: at,
+		Message: secrecy.Redact(fmt.Sprintf(format, args...)), Location: at,
 	}
 	r.findings = append(r.findings, finding)
 	return finding

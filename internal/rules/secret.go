@@ -5,12 +5,12 @@ import "pulumi-k8s-lsp/internal/syntax"
 // maskSecret masks all of a Secret but what is known to be harmless, so that
 // values under a misspelt or misplaced key stay hidden too.
 func (p *Pass) maskSecret() {
-	if kind := p.Object.Kind; kind != "Secret" && Distance(kind, "Secret", 1) > 1 {
+	if !p.Object.mayBeSecret() {
 		return
 	}
 	for _, entry := range p.Object.Root.Entries() {
 		switch entry.Key {
-		case "apiVersion", "kind", "type", "immutable":
+		case "apiVersion", "kind", "Kind", "type", "immutable":
 			p.maskUnlessScalar(entry)
 		case "metadata":
 			p.maskMetadata(entry)
@@ -18,6 +18,14 @@ func (p *Pass) maskSecret() {
 			p.Mask(entry)
 		}
 	}
+}
+
+// mayBeSecret reports whether the object is a Secret, or could be one whose kind is misspelt or lost.
+func (o *Object) mayBeSecret() bool {
+	if o.Kind == "" {
+		return o.Root.Entry("data") != nil || o.Root.Entry("stringData") != nil
+	}
+	return o.Kind == "Secret" || Distance(o.Kind, "Secret", 1) <= 1
 }
 
 func (p *Pass) maskMetadata(metadata *syntax.Node) {

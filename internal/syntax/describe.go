@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"pulumi-k8s-lsp/internal/secrecy"
 )
 
 // maxShown bounds how much of a user's value a message repeats.
@@ -30,6 +32,8 @@ func (n *Node) Show() string {
 
 // Quote renders a user's text for a message, on one line and shortened.
 func Quote(text string) string {
+	// Once shortened, a URL might no longer show where its password ends.
+	text = secrecy.Redact(text)
 	if len(text) > maxShown {
 		cut := maxShown
 		for cut > 0 && !utf8.RuneStart(text[cut]) {

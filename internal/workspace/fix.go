@@ -138,13 +138,17 @@ func (c Change) save() error {
 	return replaceFile(c.Path, form.Encode(c.After.Content), info)
 }
 
-// replaceFile writes a file in one step. It keeps the mode and owner of the original, if there is one.
+// replaceFile writes a file in one step. It keeps the mode, owner and access
+// control list of the original, if there is one.
 func replaceFile(path, content string, original fs.FileInfo) error {
 	return atomicfile.Write(path, content, func(draft *os.File) error {
 		if original == nil {
 			return draft.Chmod(0o644)
 		}
 		keepOwner(draft, original)
-		return draft.Chmod(original.Mode())
+		if err := draft.Chmod(original.Mode()); err != nil {
+			return err
+		}
+		return copyAttributes(path, draft)
 	})
 }

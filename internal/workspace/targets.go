@@ -11,6 +11,7 @@ import (
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/syntax"
 )
 
 // Targets are the files of one lint run.
@@ -28,7 +29,9 @@ type target struct {
 	named bool
 	// piped means that the text is an overlay with no file to write to.
 	piped bool
-	form  files.Encoding
+	// raw is what was read from a pipe, and rest what lies beyond the size limit.
+	raw  string
+	rest io.Reader
 }
 
 // Stdin is the text that the path "-" stands for.
@@ -126,7 +129,7 @@ func (t *Targets) expand(given, resolved string, stdin Stdin) []target {
 	info, err := os.Stat(given)
 	if err == nil && isProcessPipe(given, info) {
 		if pipe, err := os.Open(given); err == nil {
-			defer func() { _ = pipe.Close() }()
+			// It stays open, since a text that is too large is passed on from it.
 			return t.pipe(given, resolved, pipe)
 		}
 	}
@@ -156,9 +159,13 @@ func (t *Targets) pipe(name, resolved string, from io.Reader) []target {
 		t.failures = append(t.failures, describe(name, err))
 		return nil
 	}
-	text, form := files.Decode(raw)
+	text, _ := files.Decode(raw)
 	t.disk.SetOverlay(resolved, text)
-	return []target{{path: resolved, name: name, named: true, piped: true, form: form}}
+	piped := target{path: resolved, name: name, named: true, piped: true, raw: raw}
+	if len(raw) > syntax.MaxFileSize {
+		piped.rest = from
+	}
+	return []target{piped}
 }
 
 // nameOf names a file that was reached from another.
@@ -176,10 +183,19 @@ func (t *Targets) nameOf(path string) string {
 }
 
 // Piped returns the texts that came through pipes, with any fixes, encoded as they came.
-func (t *Targets) Piped() (texts []string) {
+func (t *Targets) Piped() (texts []io.Reader) {
 	for _, file := range t.files {
-		if text, _ := t.disk.Overlay(file.path); file.piped {
-			texts = append(texts, file.form.Encode(text))
+		if !file.piped {
+			continue
+		}
+		original, form := files.Decode(file.raw)
+		switch text, _ := t.disk.Overlay(file.path); {
+		case file.rest != nil:
+			texts = append(texts, io.MultiReader(strings.NewReader(file.raw), file.rest))
+		case text == original:
+			texts = append(texts, strings.NewReader(file.raw))
+		default:
+			texts = append(texts, strings.NewReader(form.Encode(text)))
 		}
 	}
 	return texts

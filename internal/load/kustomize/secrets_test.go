@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"pulumi-k8s-lsp/internal/markertest"
-	"pulumi-k8s-lsp/internal/syntax"
+	"pulumi-k8s-lsp/internal/secrecy"
 )
 
 func TestSecretValuesAreMasked(t *testing.T) {
@@ -27,7 +27,7 @@ patches:
 	}
 	for _, finding := range run.Findings {
 		at := finding.Location
-		isMasked := slices.ContainsFunc(run.MaskedIn(at.Path), func(m syntax.Location) bool { return m.Start <= at.Start && at.End <= m.End })
+		isMasked := slices.ContainsFunc(run.MaskedIn(at.Path), func(m secrecy.Range) bool { return m.Start <= at.Start && at.End <= m.End })
 		if strings.Contains(finding.Message, secret) || !isMasked {
 			t.Errorf("%q on %q shows the secret", finding.Message, text[at.Start:at.End])
 		}

@@ -89,7 +89,7 @@ func (r *Resource) checkPaths(pass *rules.Pass) {
 					"%s is no property path, which fails the run once this resource has a diff: %s", item.Show(), err.Message)
 				repaired := strings.Trim(strings.NewReplacer("['", `["`, "']", `"]`, "[]", "[*]").Replace(text), ".")
 				if _, err := interpolation.ParsePath(repaired); err == nil && repaired != "" {
-					finding.Fix("Change to "+repaired, item.Set(repaired))
+					finding.Suggest("Change to "+repaired, item.Set(repaired))
 				}
 			} else if r.Object != nil {
 				r.checkPath(pass, item, option)

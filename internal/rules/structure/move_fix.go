@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -40,11 +41,40 @@ func (s *homeSearch) isSure(m *move) bool {
 	case len(to.create) == 1 && to.create[0] == to.base.Key:
 		return false // the mapping around the stray is itself out of place
 	}
+	if s.mayEndMapAbove(first, to) {
+		return false
+	}
 	at := rules.Typed{Node: first.Parent, Type: s.types[first.Parent]}
 	return !slices.ContainsFunc(m.strays, func(stray *syntax.Node) bool {
 		meant := at.Type.Field(nearestField(at, stray))
 		return meant != nil && !to.needed && fits(stray, meant.Type) && conforms(stray, meant.Type) || to.adjoins(first) && to.mayBeSwallowedBy(stray)
 	})
+}
+
+// mayEndMapAbove reports whether more indentation alone would make a stray the last entry of
+// a map that takes any key, as data does, and so give it a home other than the chosen one.
+func (s *homeSearch) mayEndMapAbove(stray *syntax.Node, chosen home) bool {
+	place := slices.Index(stray.Parent.Items, stray)
+	if place < 1 {
+		return false
+	}
+	above := stray.Parent.Items[place-1]
+	t := s.types[stray.Parent].Child(above.Key)
+	for t != nil && above != chosen.base {
+		if t.Shape == schema.Map && (above.Kind == syntax.Mapping || above.Kind == syntax.Null) {
+			return fits(stray, t.Elem)
+		}
+		if len(above.Items) == 0 {
+			break
+		}
+		above = above.Items[len(above.Items)-1]
+		if t.Shape == schema.List {
+			t = t.Elem
+		} else {
+			t = t.Child(above.Key)
+		}
+	}
+	return false
 }
 
 // isContested reports whether the place of the strays fails to decide among homes that cost about the same.

@@ -88,8 +88,10 @@ func repairType(node *syntax.Node, t *schema.Type) (title string, edits []syntax
 	write := func(value any) string { return "Write " + node.Dialect().Render(value) }
 	switch {
 	case t.Shape == schema.List && node.Known() && fits(node, t.Elem) && !sharesNoField(node, t.Elem):
-		// A string with spaces or commas may be meant as several items.
-		return "Make it a list", node.Dialect().Wrap(node), !strings.ContainsAny(node.Text, " ,") && hasOnlyFieldsOf(node, t.Elem)
+		if edits := spaceAfterDash(node); edits != nil {
+			return `Put a space after the "-"`, edits, false
+		}
+		return "Make it a list", node.Dialect().Wrap(node), isOneItem(node) && hasOnlyFieldsOf(node, t.Elem)
 	case node.Kind == syntax.List && (t.Shape == schema.Object || t.Shape == schema.Map) && node.Extra == nil:
 		if len(node.Items) != 1 {
 			return "Remove the dashes", removeDashes(node), false
@@ -112,6 +114,42 @@ func repairType(node *syntax.Node, t *schema.Type) (title string, edits []syntax
 		}
 	}
 	return "", nil, false
+}
+
+// isOneItem reports whether a value in the place of a list can only be meant as its one item. An
+// empty string may stand for no items, and separators, brackets or a dash for a list of their own.
+func isOneItem(node *syntax.Node) bool {
+	if !node.Scalar() {
+		return len(node.Items) > 0
+	}
+	return node.Text != "" && !strings.ContainsAny(node.Text, " \t\n,;[]{}") && !startsWithLoneDash(node.Text)
+}
+
+func startsWithLoneDash(text string) bool {
+	return strings.HasPrefix(text, "-") && !strings.HasPrefix(text, "--")
+}
+
+// spaceAfterDash repairs "-item" on lines of their own, which YAML reads as one string.
+func spaceAfterDash(node *syntax.Node) (edits []syntax.Edit) {
+	if !node.Scalar() || node.Style != syntax.Plain || node.Extra != nil || !startsItsLine(node.Span) {
+		return nil
+	}
+	offset := node.Span.Start
+	for line := range strings.Lines(node.Span.Text()) {
+		item := strings.TrimLeft(line, " ")
+		if strings.TrimSpace(item) != "" && !startsWithLoneDash(item) {
+			return nil
+		}
+		if dash := offset + len(line) - len(item); startsWithLoneDash(item) && !strings.HasPrefix(item, "- ") {
+			edits = append(edits, node.Span.Source.Span(dash, dash+1).Replace("- "))
+		}
+		offset += len(line)
+	}
+	return edits
+}
+
+func startsItsLine(span syntax.Span) bool {
+	return strings.HasSuffix(strings.TrimRight(span.Source.Text[:span.Start], " "), "\n")
 }
 
 // spaceAfterColon repairs "key:value", which YAML reads as one string.

@@ -78,6 +78,12 @@ func checkSubject(p *rules.Pass, subject *syntax.Node) {
 func checkRBACGroup(p *rules.Pass, group *syntax.Node, of string) {
 	if group.Filled() && group.Text != rbacGroup {
 		edits := group.Set(rbacGroup)
-		p.Report(invalidBinding, group, "%s of %s must be %s, but is %s", p.Name(group), of, rbacGroup, group.Show()).Fix("Change to "+rbacGroup, edits)
+		finding := p.Report(invalidBinding, group, "%s of %s must be %s, but is %s", p.Name(group), of, rbacGroup, group.Show())
+		// With another group altogether, it may be the kind that is wrong.
+		if strings.HasPrefix(strings.ToLower(group.Text), "rbac") {
+			finding.Fix("Change to "+rbacGroup, edits)
+		} else {
+			finding.Suggest("Change to "+rbacGroup, edits)
+		}
 	}
 }

@@ -36,7 +36,7 @@ func checkDaemonSetStrategy(p *rules.Pass, strategy *syntax.Node) {
 		if at := settings.Get("maxUnavailable"); at != nil {
 			finding.Suggest("Set maxUnavailable to 0", at.Set(0))
 		} else {
-			finding.Fix("Set maxUnavailable to 0", settings.Dialect().Insert(settings, syntax.Pairs{{Key: "maxUnavailable", Value: 0}}))
+			finding.Suggest("Set maxUnavailable to 0", settings.Dialect().Insert(settings, syntax.Pairs{{Key: "maxUnavailable", Value: 0}}))
 		}
 	}
 }
