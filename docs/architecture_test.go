@@ -29,7 +29,7 @@ var layers = [][]string{
 	{"internal/rules"},
 	{"internal/index", "internal/schema", "internal/files"},
 	{"internal/syntax", "internal/download", "internal/testenv"},
-	{"internal/atomicfile", "internal/collector"},
+	{"internal/atomicfile", "internal/collector", "internal/secrecy"},
 }
 
 // confined gives the only package that may import each of these.

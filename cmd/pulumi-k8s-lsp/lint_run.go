@@ -114,7 +114,7 @@ func (l *linter) conclude(result outcome) error {
 		result.Failures = append(result.Failures, fmt.Errorf("cannot write the report: %w", err))
 	}
 	if l.output != "text" {
-		for _, line := range report.AdviceLines(result.Advice) {
+		for _, line := range append(report.UnreadLines(result.Unread), report.AdviceLines(result.Advice)...) {
 			complain(stderr, errors.New(line))
 		}
 	}

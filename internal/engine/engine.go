@@ -13,6 +13,7 @@ import (
 	"pulumi-k8s-lsp/internal/ignore"
 	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/structure"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/settings"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -39,6 +40,7 @@ type Result struct {
 	use      rules.Use
 	parts    []part
 	comments *ignore.Comments
+	unread   []rules.Unread
 }
 
 // part is the outcome of a stretch of text that can be checked by itself.
@@ -54,6 +56,9 @@ type part struct {
 func (e *Engine) Read(ctx context.Context, file File, previous *Result) *Result {
 	if e.choices(file.Path).Excluded {
 		return &Result{File: file, engine: e}
+	}
+	if declined, unread := e.declines(file); declined {
+		return &Result{File: file, engine: e, unread: unread}
 	}
 	reach := rules.Near
 	if previous != nil && previous.use != nil {
@@ -73,6 +78,7 @@ func (e *Engine) readAs(ctx context.Context, file File, use rules.Use, previous 
 		result.parts = []part{{first: tooLarge(file)}}
 		return result
 	}
+	result.unread = unreadProgram(file)
 	source, unit := e.claimAs(file, use)
 	if unit != nil {
 		result.claimed = true
@@ -122,6 +128,9 @@ func (e *Engine) checkPart(ctx context.Context, world rules.World, source *synta
 	defer options.Arena.Release()
 	read := yaml.ParsePart(source, stretch, options)
 	unit := &rules.Unit{Objects: rules.Manifests(rules.Manifest, read.Roots...), Problems: read.Problems}
+	if strays := rules.Strays(read.Roots...); len(strays) > 0 && len(read.Problems) == 0 {
+		unit.Check = func(p *rules.Pass) { structure.ReportStrays(p, strays) }
+	}
 	return checkDocuments(ctx, world, source, stretch, unit)
 }
 

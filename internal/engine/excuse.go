@@ -13,7 +13,7 @@ import (
 
 func (r *Result) needsExcuse() bool {
 	isExcusable := func(finding *rules.Finding) bool {
-		return finding.Severity == rules.Error && finding.Group != rules.Syntax && finding.Rule != structure.MisplacedField
+		return finding.Severity == rules.Error && finding.Group != rules.Syntax && finding.Rule != structure.MisplacedField && finding.Rule != structure.StrayDocument
 	}
 	return !r.claimed && slices.ContainsFunc(r.parts, func(p part) bool {
 		return slices.ContainsFunc(p.first.Findings, isExcusable) || p.linked != nil && slices.ContainsFunc(p.linked.Findings, isExcusable)

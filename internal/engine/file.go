@@ -36,7 +36,12 @@ func IsCandidate(name string) bool {
 	case ".yaml", ".yml", ".json", ".kyaml":
 		return true
 	}
-	return path.Base(name) == "Kustomization" || File{Path: name}.IsProgram()
+	return path.Base(name) == "Kustomization" || isTemplateOnly(name) || File{Path: name}.IsProgram()
+}
+
+// isTemplateOnly reports whether a file's name is one that we can read only as a chart's template.
+func isTemplateOnly(name string) bool {
+	return path.Ext(name) == ".tpl" || path.Base(name) == "NOTES.txt"
 }
 
 // mayHoldManifest spares most other files a parse. It allows for a header in the wrong case.

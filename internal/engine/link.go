@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/structure"
+	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -19,6 +22,9 @@ type Report struct {
 	Masked    []syntax.Location
 	Objects   int
 	Unchecked []rules.TypeName
+	Unread    []rules.Unread
+	// Release is the one that the file was checked against.
+	Release schema.Release
 
 	use rules.Use
 }
@@ -34,7 +40,7 @@ func (r *Result) Link(ctx context.Context, known *Knowledge) *Report {
 }
 
 func (r *Result) link(ctx context.Context, known *Knowledge) *Report {
-	report := &Report{File: r.File, use: r.use}
+	report := &Report{File: r.File, use: r.use, Unread: r.unread, Release: r.engine.Catalog.Release()}
 	world := rules.World{Catalog: r.engine.Catalog, Files: r.engine.Files, Use: r.use, Index: known.Index, Definition: r.engine.definitions(known)}
 	for i := range r.parts {
 		outcome := r.linkPart(ctx, world, &r.parts[i])
@@ -86,12 +92,17 @@ func (r *Result) dropNoise(report *Report) {
 		return finding.Rule == rules.SyntaxError || finding.Rule == rules.LimitExceeded || finding.Rule == rules.PastedCharacter
 	})
 	ours := r.claimed || report.Objects > 0 || broken && looksLikeManifest(r.Text)
+	// Other tools keep their settings beside objects of their own kinds, or name a schema for them.
+	isForKubectl := report.Objects > len(report.Unchecked) && !strings.Contains(r.Text, external.Marker)
 	warned := false
 	report.Findings = slices.DeleteFunc(report.Findings, func(finding *rules.Finding) bool {
 		if finding.Rule == rules.UnrenderedTemplate {
 			drop := warned || !ours
 			warned = true
 			return drop
+		}
+		if finding.Rule == structure.StrayDocument {
+			return !isForKubectl
 		}
 		return finding.Group == rules.Syntax && !ours && !r.Named
 	})

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/secrecy"
 )
 
@@ -19,6 +20,10 @@ type Run struct {
 	Objects int
 	// Unchecked counts the objects of each kind that has no schema.
 	Unchecked map[rules.TypeName]int
+	// Unread lists what may hold objects but was not read, sorted. Its paths are as the user would write them.
+	Unread []rules.Unread
+	// Releases are those that files were checked against, commonest first.
+	Releases []schema.Release
 	// Baselined counts the findings that a baseline took out, and Excluded the files that settings did.
 	Baselined, Excluded int
 	// Advice is nil unless a cluster was asked. Its findings and failures are among the run's.

@@ -16,6 +16,7 @@ type jsonReport struct {
 	Findings  []jsonFinding   `json:"findings"`
 	Summary   jsonSummary     `json:"summary"`
 	Unchecked []uncheckedKind `json:"unchecked"`
+	Unread    []jsonUnread    `json:"unread"`
 	Cluster   *jsonAdvice     `json:"cluster,omitempty"`
 }
 
@@ -56,6 +57,13 @@ type jsonSummary struct {
 	Errors    int `json:"errors"`
 	Warnings  int `json:"warnings"`
 	Baselined int `json:"baselined,omitempty"`
+
+	KubernetesVersion string `json:"kubernetesVersion"`
+}
+
+type jsonUnread struct {
+	File   string `json:"file"`
+	Reason string `json:"reason"`
 }
 
 type uncheckedKind struct {
@@ -67,7 +75,17 @@ type uncheckedKind struct {
 func writeJSON(out *bufio.Writer, run *engine.Run, _ Options) error {
 	report := jsonReport{
 		Version: 1, Findings: []jsonFinding{}, Unchecked: uncheckedKinds(run), Cluster: adviceOf(run),
-		Summary: jsonSummary{len(run.Reports), run.Objects, run.UncheckedObjects(), run.Count(rules.Error), run.Count(rules.Warning), run.Baselined},
+		Unread: []jsonUnread{},
+		Summary: jsonSummary{
+			Files: len(run.Reports), Objects: run.Objects, Unchecked: run.UncheckedObjects(),
+			Errors: run.Count(rules.Error), Warnings: run.Count(rules.Warning), Baselined: run.Baselined,
+		},
+	}
+	if len(run.Releases) > 0 {
+		report.Summary.KubernetesVersion = run.Releases[0].String()
+	}
+	for _, entry := range run.Unread {
+		report.Unread = append(report.Unread, jsonUnread{entry.Path, entry.Reason})
 	}
 	locate := newLocator(run)
 	return writeJSONList(out, report, "findings", len(run.Findings), func(i int) any { return findingInJSON(locate, run.Findings[i]) })

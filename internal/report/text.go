@@ -3,21 +3,16 @@ package report
 import (
 	"bufio"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/settings"
 )
 
-const (
-	// excerptContext is how many bytes of a long line are shown on each side of a finding.
-	excerptContext = 100
-	maxKindsNamed  = 8
-)
+// excerptContext is how many bytes of a long line are shown on each side of a finding.
+const excerptContext = 100
 
 type textWriter struct {
 	*bufio.Writer
@@ -100,65 +95,4 @@ func (w textWriter) excerpt(finding *rules.Finding, line int) (before, marked, a
 		after += "…"
 	}
 	return before, marked, after
-}
-
-func (w textWriter) summary(fixed int) {
-	run := w.run
-	if kinds := uncheckedKinds(run); len(kinds) > 0 {
-		w.line("%s not checked for want of a schema; pass the CRDs with --schemas PATH:", plural(run.UncheckedObjects(), "object"))
-		for _, kind := range kinds[:min(len(kinds), maxKindsNamed)] {
-			w.line("  %4d %s", kind.Objects, Printable(strings.TrimSpace(kind.APIVersion+" "+kind.Kind)))
-		}
-		if len(kinds) > maxKindsNamed {
-			w.line("  and %s, which --output json lists", plural(len(kinds)-maxKindsNamed, "more kind"))
-		}
-	}
-	for _, line := range AdviceLines(run.Advice) {
-		w.line("%s", line)
-	}
-	if fixed > 0 {
-		w.line("Fixed %s.", plural(fixed, "finding"))
-	}
-	if run.Baselined > 0 {
-		w.line("The baseline holds back %s.", plural(run.Baselined, "finding"))
-	}
-	if len(run.Reports) == 0 {
-		return
-	}
-	verdict := "No errors or warnings"
-	if errors, warnings := run.Count(rules.Error), run.Count(rules.Warning); errors+warnings > 0 {
-		verdict = plural(errors, "error") + " and " + plural(warnings, "warning")
-	}
-	w.line("%s in %s of %s.%s", w.paint(bold, verdict), plural(run.Objects, "object"), plural(len(run.Reports), "file"), fixAdvice(run))
-}
-
-func fixAdvice(run *engine.Run) string {
-	safe, unsafe := 0, 0
-	for _, finding := range run.Findings {
-		// Nothing is fixed while the settings are in doubt.
-		if settings.IsFile(finding.Location.Path) {
-			return ""
-		}
-		if slices.ContainsFunc(finding.Fixes, func(fix rules.Fix) bool { return fix.Safe }) {
-			safe++
-		} else if len(finding.Fixes) > 0 {
-			unsafe++
-		}
-	}
-	switch {
-	case safe > 0 && unsafe > 0:
-		return fmt.Sprintf(" --fix repairs %d, and %d more with --unsafe-fixes.", safe, unsafe)
-	case safe > 0:
-		return fmt.Sprintf(" --fix repairs %d.", safe)
-	case unsafe > 0:
-		return fmt.Sprintf(" --fix --unsafe-fixes repairs %d.", unsafe)
-	}
-	return ""
-}
-
-func plural(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(count) + " " + noun
 }

@@ -37,12 +37,12 @@ func appendManifest(objects []*Object, object *Object) []*Object {
 	if entry := root.Entry("kind"); entry != nil {
 		object.Kind, _ = entry.Str()
 	}
-	if root.Kind != syntax.Mapping || object.APIVersion == "" && object.Kind == "" {
+	if root.Kind != syntax.Mapping || object.APIVersion == "" && object.Kind == "" && !hasMiscasedHeader(root) {
 		return objects
 	}
 	itemKind, listLike := strings.CutSuffix(object.Kind, "List")
 	items := root.Entry("items")
-	if !listLike || items == nil && (itemKind != "" || object.APIVersion == "") || items.Present() && items.Kind != syntax.List {
+	if !listLike || items == nil || items.Present() && items.Kind != syntax.List {
 		return append(objects, object)
 	}
 	for _, item := range items.Elements() {
@@ -53,4 +53,32 @@ func appendManifest(objects []*Object, object *Object) []*Object {
 		objects = appendManifest(objects, implied)
 	}
 	return objects
+}
+
+func hasMiscasedHeader(root *syntax.Node) bool {
+	return EntryInAnyCase(root, "apiVersion").Filled() && EntryInAnyCase(root, "kind").Filled()
+}
+
+// EntryInAnyCase returns the entry whose key differs from the given one at most in case, or nil.
+func EntryInAnyCase(mapping *syntax.Node, key string) *syntax.Node {
+	for _, entry := range mapping.Entries() {
+		if strings.EqualFold(entry.Key, key) {
+			return entry
+		}
+	}
+	return nil
+}
+
+// Strays returns the documents, and items of a List, that have entries but no header.
+func Strays(documents ...*syntax.Node) (strays []*syntax.Node) {
+	for _, root := range documents {
+		switch {
+		case root.Kind != syntax.Mapping || len(root.Items) == 0 || !root.Complete():
+		case root.Get("kind").Equals("List"):
+			strays = append(strays, Strays(root.Get("items").Elements()...)...)
+		case EntryInAnyCase(root, "apiVersion") == nil && EntryInAnyCase(root, "kind") == nil:
+			strays = append(strays, root)
+		}
+	}
+	return strays
 }

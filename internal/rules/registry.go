@@ -11,12 +11,13 @@ import (
 
 // Registry is a list of sets, arranged for the walk. It is immutable.
 type Registry struct {
-	sets      []*Set
-	structure *StructureChecks
-	uses      *UseFinder
-	prepare   []func(*Pass)
-	readers   []Reader
-	across    []func(*Reporter, *index.Index, *index.Object)
+	sets       []*Set
+	structure  *StructureChecks
+	uses       *UseFinder
+	prepare    []func(*Pass)
+	schemaless []func(*Pass)
+	readers    []Reader
+	across     []func(*Reporter, *index.Index, *index.Object)
 	// onType is keyed by a type's name without its package, which all versions share.
 	onType map[string][]Check
 	onKind map[groupKind][]Check
@@ -40,6 +41,7 @@ func NewRegistry(sets ...*Set) *Registry {
 			r.uses = set.Uses
 		}
 		r.prepare = append(r.prepare, set.Prepare...)
+		r.schemaless = append(r.schemaless, set.Schemaless...)
 		r.readers = append(r.readers, set.Readers...)
 		r.across = append(r.across, set.Across...)
 		for _, check := range set.Checks {

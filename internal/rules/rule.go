@@ -35,6 +35,8 @@ type Set struct {
 	// Prepare may rewrite an object before anything checks it, such as to mark
 	// values unknown or set Skip. It runs for kinds without a schema too.
 	Prepare []func(*Pass)
+	// Schemaless checks what can be checked of an object whose kind has no schema.
+	Schemaless []func(*Pass)
 	// Across checks one summary against the index, with no tree at hand.
 	Across []func(*Reporter, *index.Index, *index.Object)
 }

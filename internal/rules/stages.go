@@ -45,6 +45,10 @@ func (p *Pass) check(object *Object, listed bool) {
 	}
 	if root != nil {
 		p.checkAgainst(root, group)
+	} else if checkable && object.Kind != "" && object.APIVersion != "" {
+		for _, check := range p.registry.schemaless {
+			check(p)
+		}
 	}
 	if !listed {
 		return

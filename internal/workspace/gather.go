@@ -2,11 +2,13 @@ package workspace
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
 )
 
 // gather makes one run of the targets' reports, of which any may be nil.
@@ -35,6 +37,8 @@ func (w *Workspace) gather(run *engine.Run, targets *Targets, reports []*engine.
 		}
 	}
 	run.GatherMasks()
+	run.Unread = w.unreadOf(targets, reports)
+	run.Releases = w.releasesOf(run.Reports, targets)
 
 	order := func(a, b *rules.Finding) int {
 		return cmp.Or(strings.Compare(run.Texts[a.Location.Path].Name, run.Texts[b.Location.Path].Name),
@@ -42,6 +46,35 @@ func (w *Workspace) gather(run *engine.Run, targets *Targets, reports []*engine.
 	}
 	slices.SortStableFunc(run.Findings, order)
 	run.Findings = slices.CompactFunc(run.Findings, sameMistake)
+}
+
+// unreadOf lists what was not read, but for what the settings exclude.
+func (w *Workspace) unreadOf(targets *Targets, reports []*engine.Report) []rules.Unread {
+	unread := slices.Concat(targets.unread, targets.unreadFixtures())
+	for _, report := range reports {
+		if report != nil {
+			unread = append(unread, report.Unread...)
+		}
+	}
+	unread = slices.DeleteFunc(unread, func(entry rules.Unread) bool { return w.choices(entry.Path).Excluded })
+	for i := range unread {
+		unread[i].Path = targets.nameOf(unread[i].Path)
+	}
+	slices.SortFunc(unread, func(a, b rules.Unread) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Reason, b.Reason))
+	})
+	return slices.Compact(unread)
+}
+
+func (w *Workspace) releasesOf(reports []*engine.Report, targets *Targets) []schema.Release {
+	uses := map[schema.Release]int{}
+	for _, report := range reports {
+		uses[report.Release]++
+	}
+	if len(uses) == 0 {
+		uses[w.engineFor(w.choices(targets.workingDirectory+"/-")).Catalog.Release()]++
+	}
+	return slices.SortedFunc(maps.Keys(uses), func(a, b schema.Release) int { return cmp.Or(uses[b]-uses[a], cmp.Compare(a, b)) })
 }
 
 // sameMistake finds repeats: two programs that import one constant both report it.

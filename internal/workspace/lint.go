@@ -12,8 +12,13 @@ import (
 // Lint checks the targets: each by itself, then each in the light of the others.
 func (w *Workspace) Lint(ctx context.Context, targets *Targets) *engine.Run {
 	run, known := &engine.Run{Failures: slices.Clone(targets.failures)}, engine.NewKnowledge()
-	w.progress.start(len(targets.files))
-	results := w.readAll(ctx, targets, known, run)
+	var results []*engine.Result
+	for len(results) < len(targets.files) {
+		w.progress.start(len(targets.files))
+		more := w.readAll(ctx, &Targets{files: targets.files[len(results):]}, known, run)
+		results = append(results, more...)
+		targets.admitDeployed(more)
+	}
 	reports := w.linkAll(ctx, targets, results, known, run)
 	if w.adviser != nil {
 		heed(run, w.consult(ctx, w.adviser, reports, known))
@@ -45,7 +50,8 @@ func (w *Workspace) readAll(ctx context.Context, targets *Targets, known *engine
 		known.Learn(results[i])
 		return nil
 	})
-	run.Failures, run.Excluded = append(run.Failures, failures...), int(excluded.Load())
+	run.Failures = append(run.Failures, failures...)
+	run.Excluded += int(excluded.Load())
 	return results
 }
 

@@ -57,7 +57,7 @@ func schemaFiles(given string) ([]string, []error) {
 	if info, err := os.Stat(resolved); err != nil || !info.IsDir() {
 		return []string{given}, nil
 	}
-	paths, failures := NewDisk(resolved).Walk(resolved)
+	paths, _, failures := NewDisk(resolved).Walk(resolved)
 	for i, path := range paths {
 		if rest, inside := strings.CutPrefix(path, resolved); inside {
 			paths[i] = strings.TrimSuffix(given, "/") + rest

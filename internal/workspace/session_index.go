@@ -174,7 +174,7 @@ func (s *Session) lendTo(disk *Disk) map[string]*Document {
 func (s *Session) walk(disk *Disk, folders []string, changed map[string]bool) {
 	found := make(map[string]savedFile, len(s.indexer.saved))
 	for _, folder := range folders {
-		files, failures := disk.Walk(Identify(folder))
+		files, _, failures := disk.Walk(Identify(folder))
 		for _, failure := range failures {
 			s.listener.Failed(failure)
 		}

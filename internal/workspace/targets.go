@@ -11,13 +11,17 @@ import (
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
 // Targets are the files of one lint run.
 type Targets struct {
-	disk             *Disk
-	files            []target
+	disk  *Disk
+	files []target
+	// fixtures are the files that are passed over until something turns out to deploy them.
+	fixtures         []target
+	unread           []rules.Unread
 	failures         []error
 	workingDirectory string
 }
@@ -27,6 +31,8 @@ type target struct {
 	// name is the path as the user would write it.
 	name  string
 	named bool
+	// fixtures is the folder of test data or vendored code that a walk found the file in, or "".
+	fixtures string
 	// piped means that the text is an overlay with no file to write to.
 	piped bool
 	// raw is what was read from a pipe, and rest what lies beyond the size limit.
@@ -84,12 +90,14 @@ func findTargets(disk *Disk, paths []string, stdin Stdin) *Targets {
 		for _, found := range expanded {
 			if place, seen := places[found.path]; seen {
 				t.files[place].named = t.files[place].named || found.named
+				t.files[place].fixtures = min(t.files[place].fixtures, found.fixtures)
 				continue
 			}
 			places[found.path] = len(t.files)
 			t.files = append(t.files, found)
 		}
 	}
+	t.setFixturesAside()
 	return t
 }
 
@@ -137,7 +145,8 @@ func (t *Targets) expand(given, resolved string, stdin Stdin) []target {
 	if err != nil || !info.IsDir() {
 		return []target{{path: resolved, name: shown, named: true}}
 	}
-	paths, failures := t.disk.Walk(resolved)
+	paths, unread, failures := t.disk.Walk(resolved)
+	t.unread = append(t.unread, unread...)
 	t.failures = append(t.failures, failures...)
 	found, prefix := make([]target, len(paths)), strings.TrimSuffix(shown, "/")+"/"
 	if shown == "." {
@@ -146,6 +155,7 @@ func (t *Targets) expand(given, resolved string, stdin Stdin) []target {
 	for i, file := range paths {
 		if found[i].path = file; within(resolved, file) {
 			found[i].name = prefix + strings.TrimPrefix(file[len(resolved):], "/")
+			found[i].fixtures = t.fixtureFolderOf(file, resolved)
 		} else {
 			found[i].name = t.nameOf(file)
 		}

@@ -10,17 +10,18 @@ import (
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/pulled"
+	"pulumi-k8s-lsp/internal/rules"
 )
 
 // Walk returns the files beneath a folder that could be ours, sorted, each
 // once. It honours .gitignore, and passes over other tools' caches.
-func (d *Disk) Walk(folder string) (paths []string, failures []error) {
+func (d *Disk) Walk(folder string) (paths []string, unread []rules.Unread, failures []error) {
 	w := walker{disk: d, top: folder, seen: map[string]bool{folder: true}, spare: make(chan struct{}, runtime.GOMAXPROCS(0))}
 	w.visit(folder, d.ignoresAbove(folder))
 	w.helpers.Wait()
 	slices.SortFunc(w.failures, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
 	slices.Sort(w.paths)
-	return slices.Compact(w.paths), w.failures
+	return slices.Compact(w.paths), w.unread, w.failures
 }
 
 type walker struct {
@@ -32,6 +33,7 @@ type walker struct {
 	mu       sync.Mutex      // guards what follows
 	seen     map[string]bool // the targets of links to folders
 	paths    []string
+	unread   []rules.Unread
 	failures []error
 }
 
@@ -105,6 +107,11 @@ func (w *walker) firstSight(folder string) bool {
 func (w *walker) follow(link string) {
 	target, err := w.disk.confine(link)
 	if err != nil {
+		if info, err := os.Stat(link); err == nil && (info.IsDir() || engine.IsCandidate(link)) {
+			w.mu.Lock()
+			defer w.mu.Unlock()
+			w.unread = append(w.unread, rules.Unread{Path: link, Reason: "it links out of the workspace"})
+		}
 		return
 	}
 	switch info, err := os.Stat(target); {

@@ -22,12 +22,15 @@ var Set = rules.Set{
 const chartFile = "Chart.yaml"
 
 func readTemplate(input *rules.Input) *rules.Unit {
-	if !isTemplate(input) {
+	treatment := treatmentOf(input.Files, input.Source.Path)
+	if treatment == ignored {
+		return &rules.Unit{}
+	}
+	if treatment != parsedOnly && !isTemplate(input) {
 		return nil
 	}
 	read := template.Parse(input.Source, template.Go, rules.ManifestOptions)
-	// Helm sends nothing of partials and notes, so only their actions can be wrong.
-	if name := path.Base(input.Source.Path); strings.HasPrefix(name, "_") || name == "NOTES.txt" {
+	if treatment == parsedOnly || isPartial(input.Source.Path) {
 		read.Roots = nil
 	}
 	unit := substitution.NewUnit(input, read)

@@ -35,15 +35,15 @@ func readValues(input *rules.Input) *rules.Unit {
 	objects := rules.Manifests(rules.Manifest, read.Roots...)
 	isManifest := slices.ContainsFunc(objects, func(object *rules.Object) bool { return object.APIVersion != "" && object.Kind != "" })
 	isTemplated := slices.ContainsFunc(read.Problems, func(problem syntax.Problem) bool { return problem.Fault == syntax.Template })
-	// With no schema, the file is claimed only to keep it from being taken for a manifest.
-	if isManifest && !isDefaults || isTemplated || len(objects) == 0 && !hasSchema(input.Files, chart) {
-		return nil
-	}
-	source.Dialect = yaml.DialectOf(source.Text)
 	// Helm lets a later key win, and charts rely on that.
 	problems := slices.DeleteFunc(read.Problems, func(problem syntax.Problem) bool {
 		return problem.Fault != syntax.Malformed && problem.Fault != syntax.LimitExceeded
 	})
+	// With no schema, a sound file is claimed only to keep it from being taken for a manifest.
+	if isManifest && !isDefaults || isTemplated || len(objects)+len(problems) == 0 && !hasSchema(input.Files, chart) {
+		return nil
+	}
+	source.Dialect = yaml.DialectOf(source.Text)
 	return &rules.Unit{Problems: problems, Check: func(p *rules.Pass) {
 		p.Count()
 		if len(read.Roots) != 1 || read.Roots[0].Kind != syntax.Mapping {

@@ -14,7 +14,7 @@ import (
 )
 
 // Set makes such values unknown. It has no rules of its own.
-var Set = rules.Set{Readers: []rules.Reader{readTemplate}, Prepare: []func(*rules.Pass){prepare}}
+var Set = rules.Set{Readers: []rules.Reader{readTemplate}, Prepare: []func(*rules.Pass){prepare, openIfPartial}}
 
 func prepare(p *rules.Pass) {
 	object := p.Object

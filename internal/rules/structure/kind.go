@@ -1,7 +1,6 @@
 package structure
 
 import (
-	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/rules"
@@ -13,8 +12,12 @@ import (
 func checkKind(p *rules.Pass) bool {
 	object := p.Object
 	switch {
+	case object.APIVersion == "" && object.Kind == "" && object.Root.Entry("kind") == nil:
+		return checkMiscasedHeader(p)
 	case object.APIVersion == "" || object.Kind == "":
 		return checkHalfNamed(p)
+	case object.APIVersion == "v1" && object.Kind == "List":
+		return checkItemlessList(p)
 	case object.Schema != nil && !isFileOnly(object.APIVersion, object.Kind):
 		return checkServed(p, object.Schema)
 	case isToolConfiguration(object.APIVersion, object.Kind):
@@ -22,35 +25,6 @@ func checkKind(p *rules.Pass) bool {
 		return false
 	}
 	return checkUnknownKind(p)
-}
-
-// checkHalfNamed judges a document that has only one of apiVersion and kind.
-func checkHalfNamed(p *rules.Pass) bool {
-	object, root := p.Object, p.Object.Root
-	lacking, guess := "kind", ""
-	known := slices.ContainsFunc(p.Catalog.Kinds(), func(k *schema.Kind) bool { return k.APIVersion() == object.APIVersion })
-	if object.APIVersion == "" {
-		lacking, guess = "apiVersion", ServedVersion(p.Catalog, object.Kind, "")
-		known = guess != ""
-	}
-	value := root.Get(lacking)
-	if !known || root.Entry("metadata") == nil || !value.Empty() {
-		// With a templated apiVersion it is still an object, though not one that can be checked.
-		object.Skip = !known || root.Entry(lacking) == nil || value.Known()
-		return true
-	}
-	for _, entry := range root.Entries() {
-		if value == nil && rules.Nearest(entry.Key, []string{lacking}) != "" {
-			p.ReportKey(UnknownField, entry, "a manifest has no field %s; did you mean %q?", syntax.Quote(entry.Key), lacking).
-				Fix("Rename to "+lacking, root.Dialect().Rename(entry, lacking))
-			return false
-		}
-	}
-	finding := p.Missing(root, lacking, "this manifest needs %q", lacking)
-	if guess != "" && value == nil {
-		finding.Suggest("Add apiVersion: "+guess, root.Dialect().Insert(root, syntax.Pairs{{Key: lacking, Value: guess}}))
-	}
-	return false
 }
 
 func checkServed(p *rules.Pass, kind *schema.Kind) bool {

@@ -12,7 +12,7 @@ import (
 // Set holds the structure rules, and the pages of the rules that readers report.
 var Set = rules.Set{
 	Rules: []*rules.Rule{
-		MisplacedField, UnknownField, WrongType, UnknownKind, RemovedAPI, DeprecatedAPI,
+		MisplacedField, StrayDocument, UnknownField, WrongType, UnknownKind, RemovedAPI, DeprecatedAPI,
 		disabledAPI, disabledField, invalidQuantity, invalidBase64, convertedKey,
 		rules.MissingField, rules.InvalidEnum, rules.InvalidValue, rules.OutOfRange,
 		rules.SyntaxError, rules.DuplicateKey, rules.LostSeparator, rules.LimitExceeded, rules.MergeClash, rules.UnrenderedTemplate,
@@ -25,6 +25,7 @@ var Set = rules.Set{
 // The rules that other packages report or look for.
 var (
 	MisplacedField = rule("misplaced-field", rules.Error)
+	StrayDocument  = rule("stray-document", rules.Error)
 	UnknownField   = rule("unknown-field", rules.Error)
 	WrongType      = rule("wrong-type", rules.Error)
 	UnknownKind    = rule("unknown-kind", rules.Error)

@@ -24,6 +24,9 @@ func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 		}
 		return
 	}
+	if reportOldBackend(p, at, stray) {
+		return
+	}
 	meant := nearestField(at, stray)
 	if meant == "" {
 		if other := versionWith(p, stray); other != "" {

@@ -86,13 +86,17 @@ func rightAPIVersion(p *rules.Pass, group string) string {
 	return ""
 }
 
-// isSlipFor reports whether a group is the right one misspelt, cut short, or with ".k8s.io" added.
+// isSlipFor reports whether a group is the right one misspelt, cut short, or with another domain.
 func isSlipFor(group, right string) bool {
 	label, _, _ := strings.Cut(right, ".")
 	if right == "" {
 		label = "core"
 	}
-	return group != right && !strings.Contains(group, "x-k8s") && (rules.Distance(group, right, 2) <= 2 || group == label+".k8s.io" || strings.HasPrefix(right, group+"."))
+	if group == right || strings.Contains(group, "x-k8s") {
+		return false
+	}
+	isRespelt := slices.Contains([]string{label + ".k8s.io", label + ".io", label + ".kubernetes.io", label + ".k8s.com"}, group)
+	return isRespelt || rules.Distance(group, right, 2) <= 2 || strings.HasPrefix(right, group+".")
 }
 
 // couldBeMistyped is strict, since a group may have kinds that we lack with

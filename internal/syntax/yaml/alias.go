@@ -1,6 +1,8 @@
 package yaml
 
 import (
+	"slices"
+
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -22,6 +24,7 @@ func (p *parser) define(own properties, node *syntax.Node) {
 	}
 	name := p.span(own.anchorStart, own.anchorEnd)
 	node.Extend().Anchor = name
+	p.openAnchors = p.openAnchors[:max(len(p.openAnchors)-1, 0)]
 	p.anchors[name.Text()] = anchor{node, max(p.nodes-own.nodes, 1), p.deepest - p.depth}
 	p.deepest = max(p.deepest, own.deepest)
 }
@@ -40,7 +43,9 @@ func (p *parser) alias(read *syntax.Node) bool {
 
 	target, defined := p.anchors[p.text[start+1:end]]
 	if !defined {
-		if !p.damaged {
+		if slices.Contains(p.openAnchors, p.text[start+1:end]) {
+			p.note(syntax.Malformed, node.Span, "this alias stands inside its own anchor, and a value cannot hold itself")
+		} else if !p.damaged {
 			p.note(syntax.Malformed, node.Span, "no anchor of this name stands above in this document; if it is not an alias, quote it")
 		}
 		return true

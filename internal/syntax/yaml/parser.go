@@ -41,6 +41,8 @@ type state struct {
 	nodes          int // counting copies
 	copies         int // the nodes that aliases will add
 	anchors        map[string]anchor
+	// openAnchors name the nodes that are still being read.
+	openAnchors    []string
 	pending        []pending
 	mistakes       int
 	damaged        bool

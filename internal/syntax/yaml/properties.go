@@ -35,6 +35,7 @@ func (p *parser) properties() (own properties) {
 		case c == '&' && p.nameEnd(start+1) > start+1:
 			p.pos = p.nameEnd(start + 1)
 			own.anchorStart, own.anchorEnd, own.nodes, own.deepest = start+1, p.pos, p.nodes, p.deepest
+			p.openAnchors = append(p.openAnchors, p.text[start+1:p.pos])
 			p.deepest = p.depth
 		case c == '!':
 			for !p.blankAt(p.pos) {

@@ -75,6 +75,11 @@ func (p *parser) unescape(node *syntax.Node, mark byte) {
 			i = next
 		case c == '\\' && mark == '"':
 			r, size := escape(p.text[i:end])
+			// kubectl's YAML reader lacks this escape, though its JSON reader has it.
+			if r == '/' && size == 2 && p.options.Kubectl && !DialectOf(p.text).JSON {
+				problem := p.note(syntax.Malformed, p.span(i, i+2), `kubectl refuses the escape \/ in YAML; write the slash alone`)
+				problem.FixTitle, problem.Fix = "Remove the backslash", []syntax.Edit{p.span(i, i+2).Replace("/")}
+			}
 			if size == 0 {
 				p.note(syntax.Malformed, p.span(i, i+1), "unknown escape in double quotes; double the backslash, or use single quotes")
 				node.Kind = syntax.Unknown

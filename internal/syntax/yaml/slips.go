@@ -62,6 +62,13 @@ func (p *parser) badIndentation(indent int) {
 	}
 	column, at, start := p.column(), p.keyOrLine(), lineStart(p.text, p.pos)
 	last := p.above(1, indent)
+	if last != nil && column == indent+2 && len(last.Key) > 1 && last.KeySpan.Text() == last.Key && last.Key[0] == '-' {
+		problem := p.fail(last.KeySpan, `a list item needs a space after its "-"`)
+		problem.FixTitle, problem.Fix = "Insert a space", []syntax.Edit{last.KeySpan.Replace("- " + last.Key[1:])}
+		last.Mark(syntax.Invalid)
+		p.skipDeeper(indent)
+		return
+	}
 	if last != nil && p.fellOut(indent, column) {
 		problem := p.fail(at, "bad indentation: the key above has %d spaces, but the keys around it have %d", indent, column)
 		problem.Other = last.KeySpan
@@ -125,4 +132,17 @@ func (p *parser) noteLostDash(item *syntax.Node) bool {
 	problem.FixTitle, problem.Fix = `Add the missing "-"`, p.dashBefore(second[0].KeySpan.Start)
 	item.Mark(syntax.Invalid)
 	return true
+}
+
+// textAfterSeparator reports what stands on the line of a "---", and returns where the document starts.
+func (p *parser) textAfterSeparator() place {
+	rest := p.restOfLine(p.pos)
+	if text := rest.Text(); strings.ContainsAny(text[:1], "{[!&|>\"'") || strings.Contains(text+" ", ": ") {
+		p.note(syntax.Malformed, rest, `kubectl refuses anything but a comment after "---"; move this to the next line`)
+		return inValue
+	}
+	problem := p.note(syntax.Malformed, rest, `kubectl refuses anything but a comment after "---"; make these words a comment`)
+	problem.FixTitle, problem.Fix = "Make it a comment", []syntax.Edit{rest.Replace("# " + rest.Text())}
+	p.skipLine()
+	return inItem
 }

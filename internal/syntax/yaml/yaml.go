@@ -98,7 +98,7 @@ func (p *parser) documents() {
 		p.pos += 3
 		p.fresh, place = false, inValue
 		if p.skip(); !p.fresh && p.pos < len(p.text) && p.options.Kubectl {
-			p.note(syntax.Malformed, p.restOfLine(p.pos), `kubectl refuses anything but a comment after "---"; move this to the next line`)
+			place = p.textAfterSeparator()
 		}
 	}
 	for ended := false; ; {

@@ -8,13 +8,8 @@ import (
 	"slices"
 
 	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
-
-// LastKnownGates is the last release whose default feature gates are known.
-// After it, what a gate might allow is accepted.
-const LastKnownGates schema.Release = 37
 
 // OneOf demands that a non-empty string is one of the values.
 func OneOf(p *rules.Pass, node *syntax.Node, values ...string) {

@@ -26,8 +26,9 @@ var pages embed.FS
 
 // Set holds the rules for metadata.
 var Set = rules.Set{
-	Rules: []*rules.Rule{InvalidAnnotation, InvalidSelector, invalidFinalizer, invalidOwnerReference, nameUnfitForHost},
-	Pages: pages,
+	Rules:      []*rules.Rule{InvalidAnnotation, InvalidSelector, invalidFinalizer, invalidOwnerReference, nameUnfitForHost},
+	Pages:      pages,
+	Schemaless: []func(*rules.Pass){checkSchemaless},
 	Checks: []rules.Check{
 		{Kind: rules.AnyKind, Run: checkObject},
 		{Kind: "/Namespace", Run: checkNamespaceLabels},

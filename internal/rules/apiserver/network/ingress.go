@@ -23,13 +23,18 @@ func checkIngress(p *rules.Pass, ingress *syntax.Node) {
 	expect.NotBlank(p, spec, "ingressClassName")
 	class, annotation := spec.Get("ingressClassName"), ingress.At("metadata", "annotations", classAnnotation)
 	expect.DNSSubdomain(p, class)
-	if class.Absent() {
+	if class.Absent() && !isClassOfGKE(annotation) {
 		expect.Superseded(p, annotation, "spec.ingressClassName")
 	} else if class.Scalar() && annotation != nil && annotation.Known() && class.Text != annotation.Text {
 		p.Report(ingressClassMismatch, annotation, "this annotation names class %s, but %s is %s; remove the annotation", annotation.Show(), p.Name(class), class.Show()).
 			See(class, "the class is set here").
 			Suggest("Remove the annotation", annotation.Remove())
 	}
+}
+
+// isClassOfGKE reports whether an annotation may name a class of GKE, which heeds only the annotation.
+func isClassOfGKE(annotation *syntax.Node) bool {
+	return annotation != nil && (!annotation.Known() || annotation.Text == "gce" || strings.HasPrefix(annotation.Text, "gce-"))
 }
 
 func checkIngressRule(p *rules.Pass, rule *syntax.Node) {

@@ -89,7 +89,7 @@ func checkRestartRule(p *rules.Pass, restartRule *syntax.Node) {
 	expect.Required(p, restartRule, "action", "exitCodes")
 	if p.Release < restartAllContainers {
 		expect.OneOf(p, restartRule.Get("action"), "Restart")
-	} else if p.Release <= expect.LastKnownGates {
+	} else {
 		expect.OneOf(p, restartRule.Get("action"), "Restart", "RestartAllContainers")
 	}
 	codes := restartRule.Get("exitCodes")

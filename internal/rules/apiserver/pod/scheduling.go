@@ -5,6 +5,7 @@ import (
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/rules/apiserver/metadata"
 	"pulumi-k8s-lsp/internal/syntax"
+	"strconv"
 )
 
 const maxWeight = 100
@@ -52,9 +53,14 @@ func successorOf(label string) string {
 func checkToleration(p *rules.Pass, toleration *syntax.Node) {
 	key, value, effect := toleration.Get("key"), toleration.Get("value"), toleration.Get("effect")
 	expect.QualifiedName(p, key)
-	if p.Release <= expect.LastKnownGates {
-		expect.OneOf(p, toleration.Get("operator"), "Equal", "Exists")
+	// The gated operators compare numbers, so with any other value no gate helps.
+	comparisons := []string{"Gt", "Lt"}
+	if text, known := value.StrOr(""); known {
+		if _, err := strconv.ParseInt(text, 10, 64); err != nil {
+			comparisons = nil
+		}
 	}
+	expect.OneOfOrGated(p, toleration.Get("operator"), []string{"Equal", "Exists"}, comparisons)
 	switch operator, _ := toleration.Get("operator").StrOr("Equal"); {
 	case operator == "Equal" && key.Empty():
 		p.ReportKey(invalidToleration, toleration, "a toleration needs a key, or operator: Exists to tolerate every taint")

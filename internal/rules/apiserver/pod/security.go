@@ -142,8 +142,14 @@ func checkHostNamespaces(p *rules.Pass, spec *syntax.Node) {
 		return
 	}
 	for _, field := range [...]string{"hostNetwork", "hostPID", "hostIPC"} {
-		if shared := spec.Get(field); shared.True() && (field != "hostNetwork" || p.Release <= expect.LastKnownGates) {
+		shared := spec.Get(field)
+		refuse := func() {
 			p.Report(securityConflict, shared, "%s cannot be combined with hostUsers: false", p.Name(shared)).See(users, "hostUsers is set here")
+		}
+		if shared.True() && field == "hostNetwork" {
+			expect.WhileGated(p, refuse)
+		} else if shared.True() {
+			refuse()
 		}
 	}
 	if p.Release >= noDevicesForUsers {

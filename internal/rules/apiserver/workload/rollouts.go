@@ -42,9 +42,7 @@ func checkDaemonSetStrategy(p *rules.Pass, strategy *syntax.Node) {
 }
 
 func checkStatefulSetStrategy(p *rules.Pass, strategy *syntax.Node) {
-	if p.Release <= expect.LastKnownGates {
-		expect.OneOf(p, strategy.Get("type"), "RollingUpdate", "OnDelete")
-	}
+	expect.OneOfOrGated(p, strategy.Get("type"), []string{"RollingUpdate", "OnDelete"}, []string{"Recreate"})
 	settings := rollingUpdateOf(p, strategy)
 	expect.NonNegative(p, settings, "partition")
 	if unavailable, known := checkPart(p, settings.Get("maxUnavailable"), 1); known && unavailable == 0 {
