@@ -13,6 +13,8 @@ type Completion struct {
 	Label, Detail string
 	Kind          CompletionKind
 	Deprecated    bool
+	// Preselect marks the one to accept if the user chooses none.
+	Preselect bool
 	// Replace is the word at the cursor, on one line.
 	Replace syntax.Location
 	// Snippet has tab stops. Its later lines are relative to the indentation of
@@ -60,12 +62,36 @@ func (d Document) Complete(offset int) []Completion {
 		found = c.values(c.node)
 	}
 	seen := map[[2]string]bool{}
-	return slices.DeleteFunc(found, func(completion Completion) bool {
+	found = slices.DeleteFunc(found, func(completion Completion) bool {
 		id := [2]string{completion.Label, completion.Detail}
 		repeated := seen[id]
 		seen[id] = true
 		return repeated || strings.Contains(completion.Label, probe)
 	})
+	return c.sparingWhatIsTyped(found, d.Text[c.word.Start:offset], offset == c.word.End)
+}
+
+// IsValue reports whether the completion is a whole value, rather than a key or a skeleton.
+func (c Completion) IsValue() bool { return c.Kind != FieldCompletion && c.Kind != SkeletonCompletion }
+
+// sparingWhatIsTyped keeps Enter, which accepts a completion, from changing a value that is complete.
+func (c *cursor) sparingWhatIsTyped(found []Completion, typed string, atEnd bool) []Completion {
+	if typed == "" || !atEnd || strings.TrimSpace(c.rest) != "" || len(found) == 0 || !found[0].IsValue() {
+		return found
+	}
+	if slices.ContainsFunc(found, func(completion Completion) bool { return completion.Label == typed }) {
+		return nil
+	}
+	if found[0].Kind != NameCompletion {
+		return found
+	}
+	// Any name may be whole, since what it names may not be written yet.
+	indent := c.lead[:len(c.lead)-len(strings.TrimLeft(c.lead, " "))]
+	asTyped := Completion{
+		Label: typed, Detail: "as typed", Kind: NameCompletion, Preselect: true, Replace: c.word,
+		Snippet: escapeSnippet(typed) + "\n", Plain: typed + "\n" + indent,
+	}
+	return slices.Insert(found, 0, asTyped)
 }
 
 // offer makes a completion that types text, whose later lines are relative to the word's column.
@@ -135,11 +161,21 @@ func (c *cursor) fields(t *schema.Type, mapping *syntax.Node, dash string) (foun
 		if field.Required {
 			completion.Detail += ", required"
 		}
-		completion.Continue = completion.Continue && (opening != ": " || len(field.Type.Enum) > 0 || field.Type.Shape == schema.Boolean)
+		completion.Continue = completion.Continue && hasChoices(field)
 		completion.Doc = func() Prose { return describeField(kind, t, field) }
 		found = append(found, completion)
 	}
 	return found
+}
+
+// hasChoices reports whether there is something to offer as a field's value.
+func hasChoices(field *schema.Field) bool {
+	t := field.Type
+	if t.Shape == schema.List && t.Elem != nil {
+		t = t.Elem
+	}
+	isLabels := t.Shape == schema.Map && slices.Contains([]string{"labels", "matchLabels", "selector"}, field.Name)
+	return t.Shape == schema.Object || t.Shape == schema.Boolean || len(t.Enum) > 0 || isLabels
 }
 
 // offerKey offers a key, followed by opening unless the line already goes on.
@@ -180,7 +216,7 @@ func (c *cursor) values(node *syntax.Node) []Completion {
 		}
 		if completion := c.offer(ValueCompletion, choice, text); choice != "" {
 			if field != nil && strings.Trim(field.Default, `"`) == choice {
-				completion.Detail = "default"
+				completion.Detail, completion.Preselect = "default", true
 			}
 			found = append(found, completion)
 		}

@@ -16,6 +16,8 @@ type symbol struct {
 	definitions, uses []occurrence
 	// fixed says why it cannot be renamed, or is "".
 	fixed string
+	// obstacle, which may be nil, says what a rename would leave undone, or returns "".
+	obstacle func() string
 	// problem says what is wrong with a new name, or returns "".
 	problem func(name string) string
 }
@@ -106,6 +108,11 @@ func (d Document) Rename(offset int, name string) ([]syntax.Edit, error) {
 	}
 	if problem := found.problem(name); problem != "" {
 		return nil, fmt.Errorf("cannot rename to %s: %s", syntax.Quote(name), problem)
+	}
+	if found.obstacle != nil {
+		if obstacle := found.obstacle(); obstacle != "" {
+			return nil, fmt.Errorf("cannot rename %s: %s", syntax.Quote(found.name), obstacle)
+		}
 	}
 	var edits []syntax.Edit
 	for _, at := range slices.Concat(found.definitions, found.uses) {

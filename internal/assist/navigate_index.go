@@ -1,6 +1,7 @@
 package assist
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -99,7 +100,7 @@ func (d Document) objectSymbol(name string, objects []*index.Object) *symbol {
 			found.fixed = "this name is made by " + object.Kind + " " + syntax.Quote(object.Name) + "; change it there"
 		}
 		found.problem = func(next string) string {
-			if taken := d.Known.Index.Find(object.Type, object.Namespace, next, object.Path).Objects; next != name && len(taken) > 0 && taken[0].Path == object.Path {
+			if taken := d.Known.Index.Find(object.Type, object.Namespace, next, object.Path).Objects; next != name && slices.ContainsFunc(taken, func(other *index.Object) bool { return d.areDeployedTogether(object, other) }) {
 				return "that name is taken"
 			}
 			return metadata.NameProblem(object.Group, object.Kind, next, d.Engine.Catalog.Release())
@@ -110,6 +111,7 @@ func (d Document) objectSymbol(name string, objects []*index.Object) *symbol {
 			}
 		}
 	}
+	found.obstacle = func() string { return cmp.Or(d.namesakeOf(objects), d.overlayNaming(objects, name)) }
 	return found
 }
 
@@ -144,6 +146,9 @@ func (d Document) partSymbol(use index.Use, name string, objects []*index.Object
 				found.uses = append(found.uses, placed(mention.From, mention.PartAt))
 			}
 		}
+	}
+	found.obstacle = func() string {
+		return cmp.Or(d.namesakeOf(objects), d.overlayNaming(objects, name), d.subPathNaming(objects, found))
 	}
 	return found
 }

@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/time/rate"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // registers "auth-provider: oidc"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 )
@@ -24,7 +25,9 @@ const (
 	// DefaultTimeout outlasts a webhook's default of ten seconds, so that a dead one is named.
 	DefaultTimeout = 15 * time.Second
 
-	ownName           = "pulumi-k8s-lsp"
+	ownName = "pulumi-k8s-lsp"
+	// loginPatience is how many times longer than a request a login may take, since a person may have to act.
+	loginPatience     = 20
 	workers           = 8
 	requestsPerSecond = 100
 	burst             = 200
@@ -53,6 +56,8 @@ type Client struct {
 	http             *http.Client
 	limiter          *rate.Limiter
 	timeout          time.Duration
+	// runsLogin means that a program is run for the credentials.
+	runsLogin bool
 }
 
 // Connect reads the kubeconfig, and asks the server for its version.
@@ -93,7 +98,8 @@ func configure(options Options) (*Client, error) {
 	}
 	c.namespaceChosen = options.Namespace != ""
 	c.defaultNamespace = cmp.Or(options.Namespace, file.Contexts[c.context].Namespace, metav1.NamespaceDefault)
-	config, err := clientcmd.NewNonInteractiveClientConfig(*file, c.context, &clientcmd.ConfigOverrides{}, nil).ClientConfig()
+	// With the loader, a refreshed OIDC token is saved, as kubectl saves it: the old one may be spent.
+	config, err := clientcmd.NewNonInteractiveClientConfig(*file, c.context, &clientcmd.ConfigOverrides{}, loader).ClientConfig()
 	if err == nil {
 		err = c.dial(config, options)
 	}
@@ -106,6 +112,7 @@ func configure(options Options) (*Client, error) {
 func (c *Client) dial(config *rest.Config, options Options) (err error) {
 	config.UserAgent = ownName
 	if config.ExecProvider != nil {
+		c.runsLogin = true
 		config.ExecProvider.StdinUnavailable = options.Unattended
 	}
 	if c.server, _, err = rest.DefaultServerUrlFor(config); err != nil {

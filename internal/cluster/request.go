@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"strconv"
 	"strings"
@@ -87,7 +88,7 @@ func (c *Client) attempt(ctx context.Context, r request) (*reply, error) {
 	if err := c.limiter.Wait(ctx); err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, c.timeout, fmt.Errorf("no answer from the server within %s", c.timeout))
+	ctx, cancel := c.withDeadline(ctx)
 	defer cancel()
 	var answer *reply
 	done := make(chan error, 1)
@@ -104,6 +105,26 @@ func (c *Client) attempt(ctx context.Context, r request) (*reply, error) {
 	case <-ctx.Done():
 	}
 	return nil, context.Cause(ctx)
+}
+
+// withDeadline bounds a request. Its clock starts once any login is over, when a connection is sought.
+func (c *Client) withDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
+	silence := fmt.Errorf("no answer from the server within %s", c.timeout)
+	if !c.runsLogin {
+		return context.WithTimeoutCause(ctx, c.timeout, silence)
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	limit := loginPatience * c.timeout
+	login := time.AfterFunc(limit, func() { cancel(fmt.Errorf("the kubeconfig's login program did not finish within %s", limit)) })
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GetConn: func(string) {
+		if login.Stop() {
+			time.AfterFunc(c.timeout, func() { cancel(silence) })
+		}
+	}})
+	return ctx, func() {
+		login.Stop()
+		cancel(nil)
+	}
 }
 
 func (c *Client) exchange(ctx context.Context, r request) (*reply, error) {

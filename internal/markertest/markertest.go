@@ -61,7 +61,7 @@ func Lint(t testing.TB, release schema.Release, files map[string]string) *engine
 			t.Fatal(err)
 		}
 	}
-	w, targets, failures := workspace.Open([]string{folder}, workspace.Stdin{}, workspace.Options{Release: release})
+	w, targets, failures := workspace.Open(append([]string{folder}, foldersIn(folder, files)...), workspace.Stdin{}, workspace.Options{Release: release})
 	run := w.Lint(t.Context(), targets)
 	if failures = append(failures, run.Failures...); len(failures) > 0 {
 		t.Fatal(failures)
@@ -124,4 +124,14 @@ func where(run *engine.Run, finding *rules.Finding) (file string, line int, text
 	at := finding.Location
 	source := run.Texts[at.Path]
 	return source.Name, 1 + strings.Count(source.Content[:at.Start], "\n"), source.Content[at.Start:at.End]
+}
+
+// foldersIn names the fixture's own testdata folders, which a walk would pass over.
+func foldersIn(folder string, files map[string]string) (named []string) {
+	for name := range files {
+		if above, _, found := strings.Cut("/"+name, "/testdata/"); found {
+			named = append(named, folder+above+"/testdata")
+		}
+	}
+	return named
 }

@@ -78,7 +78,7 @@ func (b *bundledTypes) field(row typeRow) *Field {
 		case "default":
 			field.Default = value
 		case "gate":
-			field.Gate = value
+			field.Gate, field.GateMayBeOpen = strings.CutSuffix(value, "?")
 		case "enum":
 			// Scalars are shared, so an enum replaces one rather than changes it.
 			scalar := &field.Type

@@ -68,6 +68,8 @@ type Field struct {
 	// Gate names the feature gate, off by default in this release, without
 	// which the server drops the field.
 	Gate string
+	// GateMayBeOpen means that the gate is known to be off only in an earlier release.
+	GateMayBeOpen bool
 	// Unvalidated means that the server decodes and keeps the value but checks
 	// nothing in it, so the required fields and enums of its type do not apply.
 	Unvalidated bool

@@ -22,6 +22,12 @@ var pages embed.FS
 var Set = rules.Set{Rules: []*rules.Rule{invalidSetting}, Pages: pages, Readers: []rules.Reader{read}}
 
 func read(input *rules.Input) *rules.Unit {
+	if isMisnamed(input.Source.Path) {
+		return &rules.Unit{Check: func(p *rules.Pass) {
+			at := input.Source.Span(0, len(input.Source.Text)).FirstLine()
+			p.ReportAt(invalidSetting, at.Location(), "these settings are not read; name the file %s", Name)
+		}}
+	}
 	if !IsFile(input.Source.Path) {
 		return nil
 	}

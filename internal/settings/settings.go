@@ -21,6 +21,12 @@ const Name = ".pulumi-k8s-lsp.yaml"
 // IsFile reports whether a slash-separated path names a settings file.
 func IsFile(path string) bool { return strings.HasSuffix(path, "/"+Name) }
 
+// isMisnamed reports whether a file is surely meant as a settings file, but is not named as one.
+// Without the dot, the name may be that of a CI workflow.
+func isMisnamed(file string) bool {
+	return strings.HasSuffix(file, "/.pulumi-k8s-lsp.yml") || strings.HasSuffix(file, "/.pulumi-k8s-lsp.json")
+}
+
 // File is the valid part of a settings file. It holds no position, so two that
 // say the same are deeply equal. A nil one chooses nothing.
 type File struct {

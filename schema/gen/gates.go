@@ -47,8 +47,8 @@ var gateOpens = map[string]int{
 }
 
 // gateStillClosed gives, for the gates that are not known to open, the last release in which each is known
-// to be off. For 1.38 that means that its field is still described as alpha. Of other releases, and of
-// gates in neither table, nothing is claimed.
+// to be off. For 1.38 that means that its field is still described as alpha. That state is carried forward
+// to later releases, as a doubt. Of gates in neither table, nothing is claimed.
 var gateStillClosed = map[string]int{
 	"AtomicWriteVolumeUserFields":                  37,
 	"CSIControllerGetNodeInfo":                     38,
@@ -99,14 +99,18 @@ var keptDespiteGate = map[string]int{
 	"resource.ExactDeviceRequest.tolerations":             34,
 }
 
-// closedGate returns one of the gates that is known to be off by default in the release, or "".
-func closedGate(gates []string, minor int) string {
+// closedGate returns one of the gates that is off by default in the release, or "".
+// One that was off when last seen, but may have opened since, ends in a question mark.
+func closedGate(gates []string, minor int) (doubted string) {
 	for _, gate := range gates {
 		if minor < gateOpens[gate] || minor <= gateStillClosed[gate] {
 			return gate
 		}
+		if gateStillClosed[gate] != 0 {
+			doubted = gate + "?"
+		}
 	}
-	return ""
+	return doubted
 }
 
 // gatesOpen reports whether all the gates are known to be on by default in the release.

@@ -8,11 +8,7 @@ return {
     'yaml', 'yaml.helm-values', 'helm', 'json',
     'typescript', 'typescriptreact', 'javascript', 'javascriptreact', 'python',
   },
-  root_dir = function(buffer, attach)
-    if plugin.wants(buffer) then
-      attach(plugin.root(buffer))
-    end
-  end,
+  root_dir = plugin.attach_when_wanted,
   get_language_id = function(_, filetype)
     return filetype:match('^[^.]*')
   end,

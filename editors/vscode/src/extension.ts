@@ -36,6 +36,10 @@ export function activate(context: vscode.ExtensionContext): void {
     status,
     ...Object.entries(commands).map(([command, run]) => vscode.commands.registerCommand(`${name}.${command}`, run)),
     vscode.workspace.onDidOpenTextDocument(startFor),
+    // A file becomes ours when it gains an apiVersion, or its folder a Pulumi project.
+    vscode.workspace.onDidChangeTextDocument(({ document }) => {
+      startFor(document);
+    }),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration(`${name}.server.path`)) {
         await running.restart();

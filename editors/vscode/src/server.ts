@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
-import { ExecuteCommandRequest, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import { DidOpenTextDocumentNotification, ExecuteCommandRequest, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 
 import { isOurs, selector } from "./documents";
 
@@ -104,6 +104,9 @@ export class Server {
           didChange: async (change, next) => {
             if (opened.has(change.document)) {
               await next(change);
+            } else if (isOurs(change.document)) {
+              opened.add(change.document);
+              await client.sendNotification(DidOpenTextDocumentNotification.type, client.code2ProtocolConverter.asOpenTextDocumentParams(change.document));
             }
           },
           didClose: async (document, next) => {

@@ -5,6 +5,8 @@ import { type Server, name } from "./server";
 /** The answer to the server's status command. */
 interface Status {
   kubernetesVersion: string;
+  /** The settings file that chose the version, if one did. */
+  kubernetesVersionFrom?: string;
   kubernetesVersions: string[];
   objects: number;
   unchecked: string[];
@@ -48,11 +50,13 @@ export class StatusItem implements vscode.Disposable {
     const choices = status.kubernetesVersions.map((label) => ({ label, description: label === status.kubernetesVersion ? "in use" : "" }));
     const choice = await vscode.window.showQuickPick(choices, {
       title: "Kubernetes version to check against",
-      placeHolder: "A kubernetesVersion in .pulumi-k8s-lsp.yaml takes precedence",
     });
     if (choice) {
       const target = vscode.workspace.workspaceFolders ? vscode.ConfigurationTarget.Workspace : vscode.ConfigurationTarget.Global;
       await vscode.workspace.getConfiguration(name).update("kubernetesVersion", choice.label, target);
+      if (status.kubernetesVersionFrom && choice.label !== status.kubernetesVersion) {
+        void vscode.window.showWarningMessage(`This file is still checked against ${status.kubernetesVersion}, which .pulumi-k8s-lsp.yaml sets.`);
+      }
     }
   }
 
@@ -72,7 +76,8 @@ export class StatusItem implements vscode.Disposable {
     } else if (status && status.objects > 0) {
       const lacking = status.unchecked.length > 0 ? `\nNot checked, for lack of a schema: ${status.unchecked.join(", ")}` : "";
       const text = `K8s ${status.kubernetesVersion}${lacking ? " $(info)" : ""}`;
-      this.show(text, `Checked against Kubernetes ${status.kubernetesVersion}. Click to change.${lacking}`, "pickVersion");
+      const origin = status.kubernetesVersionFrom ? ", which .pulumi-k8s-lsp.yaml sets." : ". Click to change.";
+      this.show(text, `Checked against Kubernetes ${status.kubernetesVersion}${origin}${lacking}`, "pickVersion");
     } else {
       this.item.hide();
     }

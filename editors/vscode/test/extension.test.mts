@@ -9,6 +9,13 @@ import { Workbench } from "./workbench.mts";
 const editors = join(import.meta.dirname, "..", "..");
 const code = new Workbench();
 
+/** Its label and port start like those that are typed. */
+const storePod = `apiVersion: v1
+kind: Pod
+metadata: {name: store, labels: {app: store-admin}}
+spec: {containers: [{name: store, image: "store:1", ports: [{containerPort: 8080}]}]}
+`;
+
 before(async () => {
   const testdata = join(editors, "testdata");
   await code.start(
@@ -16,6 +23,9 @@ before(async () => {
       ...Object.fromEntries(readdirSync(testdata).map((file) => [file, readFileSync(join(testdata, file), "utf8")])),
       "misplaced.yaml": readFileSync(join(editors, "..", "examples", "misplaced.yaml"), "utf8"),
       "new.yaml": "",
+      "typed.yaml": "",
+      "later.json": "{}",
+      "store.yaml": storePod,
       // If a workspace could choose the program, no test would get a server.
       ".vscode/settings.json": JSON.stringify({ "pulumi-k8s-lsp.server.path": "/no/such/program", "pulumi-k8s-lsp.kubernetesVersion": "1.34" }),
     },
@@ -115,4 +125,29 @@ void test("says why the server cannot start, and recovers", async () => {
   await code.page.locator(".statusbar-item:has(.codicon-error)", { hasText: "K8s" }).waitFor();
   code.setMachineSettings({});
   await code.page.locator(".statusbar").getByText("K8s 1.31").waitFor();
+});
+
+void test("keeps a manifest that is typed key by key", async () => {
+  const lines = ["apiVersion: v1", "kind: Service", "metadata:", "  name: store", "spec:", "  type: ClusterIP", "  selector:", "    app: store"];
+  lines.push("  ports:", "    - port: 80", "      targetPort: 80");
+  await code.open("store.yaml");
+  await code.open("typed.yaml");
+  await code.goTo(1, 1);
+  for (const line of lines) {
+    // The line's own indentation replaces the editor's.
+    await code.page.keyboard.press("Shift+Home");
+    await code.page.keyboard.type(line, { delay: 60 });
+    // A person pauses here, which lets the suggestions come up.
+    await code.page.waitForTimeout(400);
+    await code.page.keyboard.press("Enter");
+  }
+  const saved = await code.save("typed.yaml", (text) => text.includes("targetPort"));
+  assert.equal(saved.trimEnd(), lines.join("\n"));
+});
+
+void test("checks a file that becomes ours after it was opened", async () => {
+  await code.open("later.json");
+  await code.goTo(1, 2);
+  await code.page.keyboard.insertText('"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "Bad_Name"}');
+  await code.squiggles("error", 1);
 });

@@ -28,7 +28,10 @@ func checkValue(p *rules.Pass, at rules.Typed, field *schema.Field) {
 			checkScalar(p, at)
 		}
 	case field != nil && field.Gate != "" && !at.Dropped:
-		if !node.Empty() {
+		if !node.Empty() && field.GateMayBeOpen {
+			p.ReportKey(disabledField, node, "%s is silently dropped without the feature gate %s, which was off before Kubernetes %s and may still be", p.Name(node), field.Gate, p.Release).
+				As(rules.Warning)
+		} else if !node.Empty() {
 			p.ReportKey(disabledField, node, "Kubernetes %s silently drops %s unless the cluster enables the feature gate %s", p.Release, p.Name(node), field.Gate)
 		}
 		if at.Dropped = true; node.Scalar() {

@@ -41,6 +41,8 @@ func (s *server) completion(ctx context.Context, params *protocol.CompletionPara
 	s.mu.Unlock()
 
 	for i, completion := range completions {
+		// Each key that is typed may complete the value, and so change what is on offer.
+		list.IsIncomplete = list.IsIncomplete || completion.IsValue()
 		item := v.completionItem(completion)
 		item.SortText.Set(fmt.Sprintf("%05d", i))
 		item.Data = fmt.Appendf(nil, "[%d,%d]", serial, i)
@@ -62,6 +64,9 @@ func (v *view) completionItem(completion assist.Completion) protocol.CompletionI
 		item.InsertTextFormat, mode = protocol.InsertTextFormatSnippet, protocol.InsertTextModeAdjustIndentation
 	}
 	item.InsertTextMode = ifAnnounced(support.insertModes, mode, 0)
+	if completion.Preselect && support.preselect {
+		item.Preselect.Set(true)
+	}
 	if completion.Detail != "" {
 		item.Detail.Set(completion.Detail)
 	}

@@ -38,6 +38,24 @@ function M.root(buffer)
   return vim.fs.root(buffer, vim.list_extend({ 'Chart.yaml', 'kustomization.yaml' }, pulumi_project))
 end
 
+--- Calls attach once a buffer could hold Kubernetes objects, which may be only after an edit.
+---@param buffer integer
+---@param attach fun(root: string?)
+function M.attach_when_wanted(buffer, attach)
+  local group = vim.api.nvim_create_augroup(('%s-%d'):format(M.name, buffer), {})
+  local function try()
+    local wanted = M.wants(buffer)
+    if wanted then
+      vim.api.nvim_del_augroup_by_id(group)
+      attach(M.root(buffer))
+    end
+    return wanted
+  end
+  if not try() then
+    vim.api.nvim_create_autocmd({ 'TextChanged', 'InsertLeave', 'BufWritePost' }, { group = group, buffer = buffer, callback = try })
+  end
+end
+
 --- The subcommands of :PulumiK8s.
 ---@type table<string, fun(client: vim.lsp.Client, buffer: integer)>
 local commands = {}
@@ -60,7 +78,8 @@ end
 function commands.status(client, buffer)
   local status = M.execute(client, buffer, 'status')
   if status then
-    local text = ('Kubernetes %s; objects in this file: %d'):format(status.kubernetesVersion, status.objects)
+    local origin = (status.kubernetesVersionFrom or '') ~= '' and ', set by .pulumi-k8s-lsp.yaml' or ''
+    local text = ('Kubernetes %s%s; objects in this file: %d'):format(status.kubernetesVersion, origin, status.objects)
     vim.notify(#status.unchecked == 0 and text or text .. '; no schema for ' .. table.concat(status.unchecked, ', '))
   end
 end

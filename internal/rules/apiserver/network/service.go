@@ -36,6 +36,9 @@ func checkService(p *rules.Pass, service *syntax.Node) {
 	checkPortsDiffer(p, ports, "nodePort")
 	expect.Labels(p, spec.Get("selector"))
 	expect.Strings(p, spec.Get("externalIPs"), endpointIP)
+	if addresses := spec.Get("externalIPs"); p.Release >= externalIPsDeprecated && len(addresses.Elements()) > 0 {
+		p.ReportKey(expect.Deprecated, addresses, "%s is deprecated since Kubernetes %s; use type LoadBalancer, or a Gateway", p.Name(addresses), externalIPsDeprecated)
+	}
 	expect.NotBlank(p, spec, "internalTrafficPolicy", "ipFamilyPolicy", "loadBalancerClass", "trafficDistribution")
 	if spec.Get("sessionAffinity").Equals("ClientIP") {
 		expect.Between(p, spec.At("sessionAffinityConfig", "clientIP", "timeoutSeconds"), 1, secondsPerDay)
@@ -181,3 +184,5 @@ func checkTopologyAnnotations(p *rules.Pass, annotations *syntax.Node) {
 	}
 	expect.Superseded(p, hints, topologyModeAnnotation)
 }
+
+const externalIPsDeprecated schema.Release = 36

@@ -98,10 +98,18 @@ func checkRestartRule(p *rules.Pass, restartRule *syntax.Node) {
 	expect.AtMostItems(p, codes.Get("values"), maxExitCodes)
 }
 
+// initContainersResize is the release from which a plain init container can be resized, though not restarted for it.
+const initContainersResize = 36
+
 func checkResizePolicy(p *rules.Pass, policy *syntax.Node) {
+	container, restart := policy.Container().Container(), policy.Get("restartPolicy")
+	isPlainInit := container.Name() == "initContainers" && container.Get("restartPolicy").Empty()
+	if isPlainInit && p.Release >= initContainersResize && restart.Equals("RestartContainer") {
+		p.Report(rules.InvalidValue, restart, "only a sidecar among init containers can be restarted for a resize; use NotRequired").
+			Suggest("Change to NotRequired", restart.Set("NotRequired"))
+	}
 	expect.Required(p, policy, "resourceName", "restartPolicy")
 	expect.OneOf(p, policy.Get("resourceName"), "cpu", "memory")
-	restart := policy.Get("restartPolicy")
 	expect.OneOf(p, restart, "NotRequired", "RestartContainer")
 	if podPolicy := specOf(policy).Get("restartPolicy"); restart.Equals("RestartContainer") && podPolicy.Equals("Never") {
 		p.Report(InvalidRestartPolicy, restart, "a resize cannot restart a container when the pod's restartPolicy is Never; use NotRequired").

@@ -5,8 +5,11 @@ import (
 	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
+	"pulumi-k8s-lsp/internal/rules/apiserver/metadata"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -122,6 +125,11 @@ func checkCertificate(p *rules.Pass, certificate *syntax.Node) {
 	expect.Name(p, certificate.Get("signerName"), expect.SignerNameProblem)
 	expect.Between(p, certificate.Get("maxExpirationSeconds"), minCertLifetime, maxCertLifetime)
 	expect.AtLeastOne(p, certificate, certificatePaths...)
+	for _, annotation := range certificate.Get("userAnnotations").Entries() {
+		if len(validation.IsDomainPrefixedKey(nil, strings.ToLower(annotation.Key))) > 0 {
+			p.ReportKey(metadata.InvalidAnnotation, annotation, "%s must be a domain, a slash and a name, such as example.com/team", syntax.Quote(annotation.Key))
+		}
+	}
 	for _, field := range certificatePaths {
 		checkRelative(p, certificate.Get(field), fileProblem)
 	}
