@@ -10,11 +10,14 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/load"
+	"pulumi-k8s-lsp/internal/rules"
 	internal "pulumi-k8s-lsp/internal/schema"
-	"pulumi-k8s-lsp/internal/syntax"
+	"pulumi-k8s-lsp/internal/settings"
 	"pulumi-k8s-lsp/schema"
 )
 
@@ -27,7 +30,7 @@ type Options struct {
 // Report is the outcome of a check.
 type Report struct {
 	// Findings follow the order of the paths, then their place in the file. One
-	// may lie in a file that is not among the paths, if a program imports it.
+	// may lie in a file that is not among the paths, if one of them imports or deploys it.
 	Findings []Finding
 	// Objects counts the objects; Unchecked counts those of them that have no schema.
 	Objects, Unchecked int
@@ -40,38 +43,55 @@ type Report struct {
 // It honours ignore comments, but applies no settings file, and loads no schema that a
 // comment names. It fails only if one of paths cannot be read, or ctx ends.
 func Check(ctx context.Context, fsys fs.FS, paths []string, options Options) (*Report, error) {
-	checker := &engine.Engine{Catalog: (*internal.Catalog)(options.Catalog), Files: files.FromFS(fsys)}
+	checker := &engine.Engine{Catalog: (*internal.Catalog)(options.Catalog)}
 	if options.Catalog == nil {
 		checker.Catalog = internal.Bundled(internal.Newest)
 	}
-	known := engine.NewKnowledge()
-	results := make([]*engine.Result, len(paths))
-	for i, path := range paths {
-		text, err := checker.Files.Read("/" + path)
-		if err != nil {
-			return nil, fmt.Errorf("cannot check %s: %w", path, err)
-		}
-		results[i] = checker.Read(ctx, engine.File{Path: "/" + path, Text: text, Named: true}, nil)
-		known.Learn(results[i])
+	source := files.FromFS(fsys)
+	known := engine.NewKnowledge(source, nil)
+	batch := &engine.Batch{
+		Known:  known,
+		Ledger: engine.NewLedger(known, func(string) settings.Choices { return settings.Choices{} }, func(string) string { return "/" }),
+		Engine: func(string) *engine.Engine { return checker },
+		Load:   source.Read,
+		Others: func() []string { return candidatesIn(fsys) },
 	}
-	type mistake struct {
-		at      syntax.Location
-		message string
+	for _, path := range paths {
+		batch.Files = append(batch.Files, engine.File{Path: "/" + path, Named: true})
 	}
-	report, seen := &Report{}, map[mistake]bool{}
-	for _, result := range results {
-		linked := result.Link(ctx, known)
-		report.Objects += linked.Objects
-		report.Unchecked += len(linked.Unchecked)
-		for _, finding := range linked.Findings {
-			// Two programs that import one constant both report it.
-			if key := (mistake{finding.Location, finding.Message}); !seen[key] {
-				seen[key], report.Findings = true, append(report.Findings, newFinding(finding))
-			}
-		}
-	}
+	checked := batch.Check(ctx)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	if len(checked.Failures) > 0 {
+		return nil, fmt.Errorf("cannot check %s: %w", checked.Failures[0].Path[1:], checked.Failures[0].Err)
+	}
+
+	report, place := &Report{}, map[string]int{}
+	for i, file := range checked.Reports {
+		report.Objects += file.Objects
+		report.Unchecked += len(file.Unchecked)
+		place[file.Path] = i - len(checked.Reports)
+	}
+	findings := batch.Findings()
+	slices.SortStableFunc(findings, func(a, b *rules.Finding) int { return place[a.Location.Path] - place[b.Location.Path] })
+	for _, finding := range findings {
+		report.Findings = append(report.Findings, newFinding(finding))
+	}
 	return report, nil
+}
+
+// candidatesIn lists the files that could be ours. A folder that cannot be read holds none.
+func candidatesIn(fsys fs.FS) (paths []string) {
+	_ = fs.WalkDir(fsys, ".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+		case entry.IsDir() && load.IsCache(entry.Name()):
+			return fs.SkipDir
+		case entry.Type().IsRegular() && engine.IsCandidate(path):
+			paths = append(paths, "/"+path)
+		}
+		return nil
+	})
+	return paths
 }

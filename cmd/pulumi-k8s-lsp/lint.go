@@ -53,7 +53,7 @@ usage, an unreadable path, an internal error, or nothing to check.`,
 	flags.BoolVar(&f.skipForeign, "skip-foreign", false, "pass over named files that belong to other tools, as in a folder; for hooks")
 	flags.BoolVar(&f.failOnUnchecked, "fail-on-unchecked", false, "fail if an object's kind has no schema")
 	flags.StringVar(&f.baseline, "baseline", "", "report only the findings that are not in this `file`")
-	flags.BoolVar(&f.writeBaseline, "write-baseline", false, "record the present findings in the --baseline file")
+	flags.BoolVar(&f.writeBaseline, "write-baseline", false, "record the present findings in the baseline file")
 	f.cluster.register(command)
 	return command
 }
@@ -71,8 +71,6 @@ func (f *lintFlags) options(paths []string) (options workspace.Options, err erro
 		err = errors.New("--diff prints a diff, so it cannot be used with --output " + f.output)
 	case f.stdinName != "" && !slices.Contains(paths, "-"):
 		err = errors.New(`--stdin-filename needs the path "-"`)
-	case f.writeBaseline && f.baseline == "":
-		err = errors.New("--write-baseline needs --baseline FILE")
 	case f.writeBaseline && (f.fix || f.diff):
 		err = errors.New("--write-baseline cannot be used with --fix or --diff; fix first, then write it")
 	default:
@@ -95,8 +93,10 @@ func (f *lintFlags) run(command *cobra.Command, paths []string) error {
 	if l.known, err = f.readBaseline(); err != nil {
 		return err
 	}
-	if !f.writeBaseline {
-		options.Baseline = l.known
+	options.Baseline = l.known
+	if f.writeBaseline {
+		// An empty one keeps that of the settings from hiding what is to be recorded.
+		options.Baseline = &workspace.Baseline{}
 	}
 	if err := f.cluster.apply(command, &options); err != nil {
 		return err

@@ -22,17 +22,17 @@ type linter struct {
 	*lintFlags
 	command *cobra.Command
 	paths   []string
-	// known is nil without --baseline.
+	// known is nil if there is no baseline to write, and none was given.
 	known *workspace.Baseline
 
-	targets   *workspace.Targets
+	targets   *workspace.Inputs
 	workspace *workspace.Workspace
 	// stopProgress must be called before anything is printed.
 	stopProgress func()
 }
 
 func (l *linter) run(options workspace.Options) error {
-	l.stopProgress, options.Progress = func() {}, &workspace.Progress{}
+	l.stopProgress, options.Progress = func() {}, &engine.Progress{}
 	// In a pipe, the terminal belongs to the program that feeds us until it ends.
 	piped := slices.Contains(l.paths, "-")
 	if !piped {
@@ -45,6 +45,12 @@ func (l *linter) run(options workspace.Options) error {
 	}
 	if l.skipForeign {
 		l.targets.SkipForeign()
+	}
+	if l.writeBaseline && l.known == nil {
+		if err := l.findBaselineToWrite(); err != nil {
+			l.stopProgress()
+			return err
+		}
 	}
 	badSettings := l.workspace.SettingsFailures(l.targets)
 
@@ -79,7 +85,7 @@ type outcome struct {
 	reportTo io.Writer
 }
 
-func (l *linter) startProgress(progress *workspace.Progress) {
+func (l *linter) startProgress(progress *engine.Progress) {
 	if out := l.command.ErrOrStderr(); isTerminal(out) {
 		l.stopProgress = showProgress(out, progress, patience)
 	}
@@ -91,6 +97,15 @@ func (l *linter) nothingToCheck(run *engine.Run) error {
 		where += ", apart from files that " + settings.Name + " excludes"
 	}
 	return fmt.Errorf("found no Kubernetes object in %s; if that is fine, pass --allow-empty", where)
+}
+
+// findBaselineToWrite falls back on the settings file's.
+func (l *linter) findBaselineToWrite() (err error) {
+	if l.baseline = l.workspace.BaselineSetting(l.targets); l.baseline == "" {
+		return errors.New("--write-baseline needs --baseline FILE, or a baseline in " + settings.Name)
+	}
+	l.known, err = l.readBaseline()
+	return err
 }
 
 // record writes the baseline, unless the run may have missed findings.

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/term"
 
-	"pulumi-k8s-lsp/internal/workspace"
+	"pulumi-k8s-lsp/internal/engine"
 )
 
 const (
@@ -24,7 +24,7 @@ func isTerminal(stream any) bool {
 }
 
 // showProgress keeps one line current, after a delay. Stopping wipes the line, and may be repeated.
-func showProgress(out io.Writer, progress *workspace.Progress, delay time.Duration) (stop func()) {
+func showProgress(out io.Writer, progress *engine.Progress, delay time.Duration) (stop func()) {
 	stopping, stopped := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(stopped)
@@ -49,7 +49,7 @@ func showProgress(out io.Writer, progress *workspace.Progress, delay time.Durati
 	})
 }
 
-func describeProgress(progress *workspace.Progress) string {
+func describeProgress(progress *engine.Progress) string {
 	switch total, read := progress.Total.Load(), progress.Read.Load(); {
 	case total == 0:
 		return "Looking for files"

@@ -6,7 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"pulumi-k8s-lsp/internal/workspace"
+	"pulumi-k8s-lsp/internal/engine"
 )
 
 func TestProgressShowsOnlyInLongRunsAndIsWiped(t *testing.T) {
@@ -17,7 +17,7 @@ func TestProgressShowsOnlyInLongRunsAndIsWiped(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var out strings.Builder
-			var progress workspace.Progress
+			var progress engine.Progress
 			progress.Total.Store(9)
 			progress.Read.Store(3)
 			stop := showProgress(&out, &progress, patience)

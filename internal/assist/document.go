@@ -8,8 +8,8 @@ import (
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/index"
+	"pulumi-k8s-lsp/internal/load/pulumi"
 	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/rules/program"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/settings"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -33,7 +33,7 @@ type parsed struct {
 	// unit is set if a special reader claimed the file.
 	unit *rules.Unit
 	// program is set for Pulumi YAML, and expanded holds its objects with their variables filled in.
-	program  *program.Program
+	program  *pulumi.Program
 	expanded []*rules.Object
 }
 
@@ -46,13 +46,18 @@ func (d Document) parse(offset int) *parsed {
 	if len(d.Text) > syntax.MaxFileSize {
 		return p
 	}
-	if p.source, p.unit = d.Engine.Claim(d.File); p.unit != nil {
+	input := d.Engine.Input(d.Known, d.File)
+	program, unit := pulumi.ReadYAML(input)
+	if p.source, p.unit = input.Source, unit; unit == nil {
+		p.source, p.unit = d.Engine.Claim(d.Known, d.File)
+	}
+	if p.unit != nil {
 		p.objects = p.unit.Objects
 		for _, object := range p.objects {
 			p.roots = append(p.roots, object.Root)
 		}
-		if read, ok := p.unit.Context.(*program.Program); ok && read.Document != nil {
-			p.adoptYAMLProgram(read)
+		if program != nil && program.Document != nil {
+			p.adoptYAMLProgram(program)
 		}
 		return p
 	}
@@ -111,7 +116,7 @@ func (d Document) covers(at syntax.Location, offset int) bool {
 	return at.Path == d.Path && at.Start < at.End && at.Start <= offset && offset <= at.End
 }
 
-// kindOf returns an object's schema, with the precedence that checking gives it, or nil.
+// kindOf returns an object's schema, or nil.
 func (d Document) kindOf(object *rules.Object) *schema.Kind {
 	switch {
 	case object == nil:
@@ -121,13 +126,8 @@ func (d Document) kindOf(object *rules.Object) *schema.Kind {
 	case object.Origin == rules.Tool:
 		return object.Schema
 	}
-	catalog := d.Engine.Catalog
-	if group, _ := schema.SplitAPIVersion(object.APIVersion); !catalog.IsBuiltInGroup(group) && !catalog.Supplied(object.APIVersion, object.Kind) {
-		if defined := d.Known.Definition(object.APIVersion, object.Kind, d.Path); defined != nil {
-			return defined
-		}
-	}
-	return catalog.Kind(object.APIVersion, object.Kind)
+	kind, _ := d.Engine.Schemas(d.Known).Resolve(rules.TypeName{APIVersion: object.APIVersion, Kind: object.Kind}, d.Path)
+	return kind
 }
 
 // typeOf returns the type of a node of an object, and its field if it has one.

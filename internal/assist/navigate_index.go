@@ -188,7 +188,7 @@ func (d Document) targetPortSymbol(port index.Port, workloads []*index.Object) *
 
 func (d Document) podNameIn(at syntax.Location) *symbol {
 	if at.Path != d.Path {
-		text, err := d.Engine.Files.Read(at.Path)
+		text, err := d.Known.Files.Read(at.Path)
 		if err != nil || at.End > len(text) {
 			return nil
 		}

@@ -8,7 +8,7 @@ import (
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/index"
-	"pulumi-k8s-lsp/internal/rules/program"
+	"pulumi-k8s-lsp/internal/load/pulumi"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -30,7 +30,7 @@ const maxOutlineDepth = 8
 func (d Document) Outline() (symbols []Symbol) {
 	for _, object := range d.parseOurs().objects {
 		name, _ := object.Root.At("metadata", "name").Str()
-		if resource, ok := object.Context.(*program.Resource); ok && name == "" {
+		if resource, ok := object.Deployer.(*pulumi.Resource); ok && name == "" {
 			name, _ = resource.Name.Str()
 		}
 		symbol := d.outlineOf(object.Root, 0)

@@ -4,15 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"pulumi-k8s-lsp/internal/load/pulumi"
 	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/rules/program"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
 // adoptYAMLProgram arranges a Pulumi YAML program for searching: each resource's
 // properties as they are written, then as variables fill them in, then all the rest.
-func (p *parsed) adoptYAMLProgram(read *program.Program) {
+func (p *parsed) adoptYAMLProgram(read *pulumi.Program) {
 	p.program, p.expanded, p.objects = read, p.objects, nil
 	var written []*syntax.Node
 	for _, scope := range read.Scopes {
@@ -29,13 +29,13 @@ func (p *parsed) adoptYAMLProgram(read *program.Program) {
 	p.roots = slices.Concat(written, p.roots, []*syntax.Node{read.Document})
 }
 
-func propertiesOf(resource *program.Resource, properties *syntax.Node) *rules.Object {
-	object := &rules.Object{Root: properties, TypeSpan: resource.TypeSpan, Origin: rules.Resource, Context: resource}
+func propertiesOf(resource *pulumi.Resource, properties *syntax.Node) *rules.Object {
+	object := &rules.Object{Root: properties, TypeSpan: resource.TypeSpan, Origin: rules.Resource, Deployer: resource}
 	if resource.Object != nil {
 		object.APIVersion, object.Kind = resource.Object.APIVersion, resource.Object.Kind
 		return object
 	}
-	inputs := program.InputType(resource.Token)
+	inputs := pulumi.InputType(resource.Token)
 	if inputs == nil {
 		return nil
 	}
@@ -53,7 +53,7 @@ func isInput(object *rules.Object, mapping *syntax.Node, field string) bool {
 func (c *cursor) grammar() (found []Completion) {
 	mapping := c.node.Container()
 	isScope := func(n *syntax.Node) bool {
-		return slices.ContainsFunc(c.program.Scopes, func(scope *program.Scope) bool { return scope.Node == n })
+		return slices.ContainsFunc(c.program.Scopes, func(scope *pulumi.Scope) bool { return scope.Node == n })
 	}
 	isResource := func(n *syntax.Node) bool {
 		return n.Container() != nil && n.Container().Key == "resources" && isScope(n.Container().Container())
@@ -61,16 +61,16 @@ func (c *cursor) grammar() (found []Completion) {
 	var keys []string
 	switch {
 	case !c.onKey && c.node.Key == "type" && isResource(mapping):
-		for _, token := range program.Tokens(c.Engine.Catalog) {
+		for _, token := range pulumi.Tokens(c.Engine.Catalog) {
 			found = append(found, c.offer(KindCompletion, token, c.spell(token)))
 		}
 	case !c.onKey:
 	case isScope(mapping):
 		keys = []string{"resources", "variables", "outputs"}
 	case isResource(mapping):
-		keys = append([]string{"type", "properties", "options"}, program.ResourceKeys...)
+		keys = append([]string{"type", "properties", "options"}, pulumi.ResourceKeys...)
 	case mapping.Key == "options" && isResource(mapping.Container()):
-		keys = program.Options
+		keys = pulumi.Options
 	}
 	step, _ := c.indentation()
 	for _, key := range keys {
@@ -87,7 +87,7 @@ func (c *cursor) grammar() (found []Completion) {
 
 // describeChange says what Pulumi does when the field changes, if that is more than an update.
 func describeChange(at spot) Prose {
-	resource, _ := at.object.Context.(*program.Resource)
+	resource, _ := at.object.Deployer.(*pulumi.Resource)
 	if resource == nil || !at.onKey {
 		return Prose{}
 	}

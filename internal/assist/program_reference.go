@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"pulumi-k8s-lsp/internal/rules/program"
+	"pulumi-k8s-lsp/internal/load/pulumi"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/interpolation"
 )
 
 // scopeAt returns the component around offset, or else the program itself.
-func (p *parsed) scopeAt(offset int) *program.Scope {
+func (p *parsed) scopeAt(offset int) *pulumi.Scope {
 	for _, scope := range slices.Backward(p.program.Scopes[1:]) {
 		if p.covers(extent(scope.Node), offset) {
 			return scope
@@ -53,7 +53,7 @@ func (d Document) completeReference(offset int) (found []Completion, inside bool
 	return found, true
 }
 
-func describeDefinition(definition *program.Definition) string {
+func describeDefinition(definition *pulumi.Definition) string {
 	if definition.Resource != nil {
 		return definition.Resource.Token
 	}
@@ -61,7 +61,7 @@ func describeDefinition(definition *program.Definition) string {
 }
 
 // membersOf offers what may follow a path and a dot.
-func (p *parsed) membersOf(scope *program.Scope, path interpolation.Path, add func(name, detail string)) {
+func (p *parsed) membersOf(scope *pulumi.Scope, path interpolation.Path, add func(name, detail string)) {
 	definition := scope.Names[path[0].Key]
 	var value *syntax.Node
 	var t *schema.Type
@@ -137,7 +137,7 @@ func (p *parsed) programNameAt(offset int) *symbol {
 }
 
 // referencesIn returns where the expressions of a scope name something, by name.
-func (p *parsed) referencesIn(scope *program.Scope) map[string][]occurrence {
+func (p *parsed) referencesIn(scope *pulumi.Scope) map[string][]occurrence {
 	uses := map[string][]occurrence{}
 	collect := func(text *syntax.Node) {
 		if text.Kind != syntax.String || !strings.Contains(text.Text, "${") {

@@ -7,6 +7,7 @@ import (
 
 	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/load/kustomize"
+	"pulumi-k8s-lsp/internal/rules"
 )
 
 // areDeployedTogether reports whether two objects are likely to meet in one cluster.
@@ -14,8 +15,8 @@ func (d Document) areDeployedTogether(a, b *index.Object) bool {
 	if path.Dir(a.Path) == path.Dir(b.Path) || a.Namespace != "" && a.Namespace == b.Namespace {
 		return true
 	}
-	buildsB := kustomize.Including(d.Engine.Files, b.Path)
-	return slices.ContainsFunc(kustomize.Including(d.Engine.Files, a.Path), func(file string) bool { return slices.Contains(buildsB, file) })
+	buildsB := d.Known.Deployers(b.Path)
+	return slices.ContainsFunc(d.Known.Deployers(a.Path), func(file string) bool { return slices.Contains(buildsB, file) })
 }
 
 // namesakeOf finds a mention that may also mean an object other than those being renamed.
@@ -36,13 +37,27 @@ func (d Document) namesakeOf(renamed []*index.Object) string {
 func (d Document) overlayNaming(objects []*index.Object, name string) string {
 	word := regexp.MustCompile(`(?m)(?:name["']?:\s*["']?|/data/|^[\s-]*)` + regexp.QuoteMeta(name) + `(?:["',}:=]|[ \t\r]*(?:#|$))`)
 	for _, object := range objects {
-		for _, file := range kustomize.Changing(d.Engine.Files, object.Path) {
-			if text, _ := d.Engine.Files.Read(file); word.MatchString(text) {
+		for _, file := range d.layersOver(object.Path) {
+			if text, _ := d.Known.Files.Read(file); word.MatchString(text) {
 				return file + " names it too"
 			}
 		}
 	}
 	return ""
+}
+
+// layersOver returns the kustomizations and patches that may change a file's objects.
+func (d Document) layersOver(file string) []string {
+	layers := d.Known.Deployers(file)
+	for i := 0; i < len(layers); i++ {
+		for _, include := range d.Known.Includes(layers[i]) {
+			changes := include.Role == rules.PatchFile || include.Role == rules.Base && kustomize.IsComponent(d.Known.Files, include.Path)
+			if changes && !slices.Contains(layers, include.Path) {
+				layers = append(layers, include.Path)
+			}
+		}
+	}
+	return layers
 }
 
 // subPathNaming finds a mount of a key's file that is not among the key's known uses.
@@ -55,7 +70,7 @@ func (d Document) subPathNaming(objects []*index.Object, key *symbol) string {
 				continue
 			}
 			file := mention.From.Path
-			text, _ := d.Engine.Files.Read(file)
+			text, _ := d.Known.Files.Read(file)
 			for _, match := range mount.FindAllStringSubmatchIndex(text, -1) {
 				if !slices.ContainsFunc(key.uses, func(use occurrence) bool { return use.Path == file && use.Start <= match[2] && match[3] <= use.End }) {
 					return "a subPath in " + file + " may name its file"

@@ -48,7 +48,7 @@ func (q *question) readOffline() {
 	})
 	// A value may hold a shorter one.
 	slices.SortFunc(q.secrets, func(a, b string) int { return len(b) - len(a) })
-	for _, finding := range q.Report.Findings {
+	for _, finding := range q.Offline {
 		if places[finding.Location] || holds(q.answer.Extent, finding.Location) {
 			q.offline = append(q.offline, finding)
 		}

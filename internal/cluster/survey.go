@@ -13,6 +13,7 @@ import (
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/index"
+	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
 )
 
@@ -126,7 +127,7 @@ func (s *survey) creates(kind, name string) bool {
 
 // defines reports whether the files hold the CRD of a subject's kind.
 func (s *survey) defines(subject *engine.Subject) bool {
-	if s.known.Definition(subject.APIVersion, subject.Kind, subject.Report.Path) != nil {
+	if s.known.Defines(rules.TypeName{APIVersion: subject.APIVersion, Kind: subject.Kind}, subject.Report.Path) {
 		return true
 	}
 	group, _ := schema.SplitAPIVersion(subject.APIVersion)

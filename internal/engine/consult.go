@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"pulumi-k8s-lsp/internal/ignore"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
@@ -17,8 +16,10 @@ type Adviser func(ctx context.Context, subjects []*Subject, known *Knowledge) *A
 type Subject struct {
 	*rules.Object
 	Destination rules.Destination
-	// Report is that of the file which holds the object, with its offline findings.
+	// Report is that of the file which holds the object.
 	Report *Report
+	// Offline are the findings that the object's file or target has without a cluster.
+	Offline []*rules.Finding
 }
 
 // Advice is what a cluster said.
@@ -64,53 +65,54 @@ type LiveField struct {
 	Managers []string
 }
 
-// Subjects returns the objects of a checked file, with all that is unknown marked so. Patches are left out.
-func (e *Engine) Subjects(ctx context.Context, report *Report, known *Knowledge) (subjects []*Subject) {
-	if report.Objects == 0 {
-		return nil
-	}
-	world := rules.World{Catalog: e.Catalog, Files: e.Files, Use: report.use, Index: known.Index, Definition: e.definitions(known)}
-	world.Checked = func(object *rules.Object) {
-		// An object with a group of its own is one that the operator makes.
-		if object.Origin == rules.Patch || object.Group != "" || object.APIVersion == "" || object.Kind == "" {
-			return
-		}
-		subject := &Subject{Object: object, Report: report}
-		for _, tool := range []any{report.use, object.Context} {
-			if deployer, ok := tool.(rules.Deployer); ok {
-				subject.Destination = deployer.Destination(object)
+// Subjects returns the objects that a checked file sends to a cluster, with all that is unknown marked so:
+// its own unless targets build them, and those of its targets. Wanted gives the report of each file
+// whose objects are to be returned, and nil for any other.
+func (e *Engine) Subjects(ctx context.Context, known *Knowledge, report *Report, wanted func(path string) *Report) (subjects []*Subject) {
+	collect := func(offline []*rules.Finding, fileOf func(*rules.Object) string) func(*rules.Object) {
+		return func(object *rules.Object) {
+			// An object with a group of its own is one that the operator makes.
+			if object.Origin == rules.Patch || object.Group != "" || object.APIVersion == "" || object.Kind == "" {
+				return
 			}
-		}
-		if !subject.Destination.Withheld {
-			subjects = append(subjects, subject)
-		}
-	}
-	source, unit := e.claimAs(report.File, report.use)
-	if unit == nil {
-		source, unit = manifestSource(report.File), &rules.Unit{}
-		for _, stretch := range yaml.Split(report.Text) {
-			// Of a broken document, the tree may not be what was meant.
-			if read := yaml.ParsePart(source, stretch, rules.ManifestOptions); !slices.ContainsFunc(read.Problems, isBreakage) {
-				unit.Objects = append(unit.Objects, rules.Manifests(rules.Manifest, read.Roots...)...)
+			subject := &Subject{Object: object, Report: wanted(fileOf(object)), Offline: offline}
+			if object.Deployer != nil {
+				subject.Destination = object.Deployer.Destination(object)
+			}
+			if subject.Report != nil && !subject.Destination.Withheld {
+				subjects = append(subjects, subject)
 			}
 		}
 	}
-	Registry().Run(ctx, world, source, unit)
+	if report.Objects > 0 && !report.Built && wanted(report.Path) != nil {
+		world := rules.World{Schemas: e.Schemas(known), Files: known.Files, Inclusion: known.inclusionOf(report.Path), Index: known.Index.ForChecks(nil)}
+		world.Checked = collect(report.Findings, func(*rules.Object) string { return report.Path })
+		source, unit := e.soundObjects(known, report.File)
+		Registry().Run(ctx, world, source, unit)
+	}
+	if len(report.Targets) == 0 {
+		return subjects
+	}
+	for i, target := range e.Targets(known, report.File) {
+		offline := report.Targets[min(i, len(report.Targets)-1)].Findings
+		e.CheckTarget(ctx, known, target, collect(offline, func(object *rules.Object) string { return object.Root.Span.Location().Path }))
+	}
 	return subjects
 }
 
-func isBreakage(problem syntax.Problem) bool {
-	return problem.Fault == syntax.Malformed || problem.Fault == syntax.LimitExceeded
-}
-
-// Sift applies ignore comments and settings to findings that come from a cluster.
-func (e *Engine) Sift(findings []*rules.Finding) (kept []*rules.Finding) {
-	for _, finding := range findings {
-		if path := finding.Location.Path; !e.commentsOf(path).Silences(finding, ignore.Usage{}) {
-			if graded := e.choices(path).Grade(finding); graded != nil {
-				kept = append(kept, graded)
-			}
+// soundObjects reads a file's objects but for those of a broken document, whose tree may not be what was meant.
+func (e *Engine) soundObjects(known *Knowledge, file File) (*syntax.Source, *rules.Unit) {
+	if source, unit := e.Claim(known, file); unit != nil {
+		return source, unit
+	}
+	isBroken := func(problem syntax.Problem) bool {
+		return problem.Fault == syntax.Malformed || problem.Fault == syntax.LimitExceeded
+	}
+	source, unit := manifestSource(file), &rules.Unit{}
+	for _, stretch := range yaml.Split(file.Text) {
+		if read := yaml.ParsePart(source, stretch, rules.ManifestOptions); !slices.ContainsFunc(read.Problems, isBroken) {
+			unit.Objects = append(unit.Objects, rules.Manifests(rules.Manifest, read.Roots...)...)
 		}
 	}
-	return kept
+	return source, unit
 }

@@ -1,8 +1,11 @@
-// Package engine turns a file's text into findings, for the editor and for lint
-// alike. It does no I/O, and knows no protocol or output format.
+// Package engine turns files into findings, for the editor and for lint alike.
+// It does no I/O, and knows no protocol or output format.
 //
-// A file is checked in two steps. Read needs no other object, so files are read
-// in parallel and in any order. Link then adds what depends on the workspace.
+// Each file goes through three steps. Discover finds the files that it includes.
+// Read checks it by itself, so files are read in parallel and in any order. Link
+// adds what depends on the workspace, and checks the targets that the file declares.
+// A Ledger then merges the reports of all files. Check drives the steps once, over
+// a batch; an editor's session repeats each when something that it read changes.
 package engine
 
 import (
@@ -12,6 +15,8 @@ import (
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/ignore"
 	"pulumi-k8s-lsp/internal/index"
+	"pulumi-k8s-lsp/internal/load"
+	"pulumi-k8s-lsp/internal/load/kustomize"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/structure"
 	"pulumi-k8s-lsp/internal/schema"
@@ -23,7 +28,6 @@ import (
 // Engine checks files against one catalog. It is safe for concurrent use.
 type Engine struct {
 	Catalog *schema.Catalog
-	Files   files.Reader
 	// External supplies the schemas of modelines and locations. Without it only "none" is honoured.
 	External *external.Store
 	// Settings, which may be nil, says which files are excluded and how their findings are graded.
@@ -34,12 +38,18 @@ type Engine struct {
 type Result struct {
 	File
 	engine *Engine
-	// claimed means that a reader took the whole file as one part.
+	// files records for as long as the result is kept, since its parts are.
+	files files.Reader
+	// claimed means that a loader took the whole file as one part.
 	claimed bool
-	// use is what other files said of this one when it was read.
-	use      rules.Use
+	// deploys means that the file includes others, and so may declare targets.
+	deploys   bool
+	inclusion rules.Inclusion
+	// shed means that the text has been dropped.
+	shed     bool
 	parts    []part
 	comments *ignore.Comments
+	muted    []yaml.Part
 	unread   []rules.Unread
 }
 
@@ -51,41 +61,33 @@ type part struct {
 	linked *rules.Outcome
 }
 
-// Read checks a file by itself. Documents that are unchanged since previous,
-// which may be nil, are not read again. If ctx ends, the result is incomplete.
-func (e *Engine) Read(ctx context.Context, file File, previous *Result) *Result {
+// Read checks a file by itself. Documents that are unchanged since previous, which may be nil, are not
+// read again, so all else that previous read must be as it was. If ctx ends, the result is incomplete.
+func (e *Engine) Read(ctx context.Context, known *Knowledge, file File, previous *Result) *Result {
+	result := &Result{File: file, engine: e, files: known.Files}
 	if e.choices(file.Path).Excluded {
-		return &Result{File: file, engine: e}
+		return result
 	}
-	if declined, unread := e.declines(file); declined {
-		return &Result{File: file, engine: e, unread: unread}
+	if declined, unread := declines(known.Files, file); declined {
+		result.unread = unread
+		return result
 	}
-	reach := rules.Near
-	if previous != nil && previous.use != nil {
-		reach = rules.Far
-	}
-	result := e.readAs(ctx, file, Registry().FindUse(e.Files, file.Path, reach), previous)
-	if use := result.farUse(); use != nil {
-		return e.readAs(ctx, file, use, nil)
-	}
-	return result
-}
-
-func (e *Engine) readAs(ctx context.Context, file File, use rules.Use, previous *Result) *Result {
-	result := &Result{File: file, engine: e, use: use, comments: ignore.Read(file.Path, file.Text, file.WrittenIn())}
-	world := rules.World{Catalog: e.Catalog, Files: e.Files, Use: use}
+	result.inclusion = known.inclusionOf(file.Path)
+	result.deploys = len(known.Includes(file.Path)) > 0 || kustomize.IsKustomization(file.Path)
+	result.comments = ignore.Read(file.Path, file.Text, file.WrittenIn())
+	world := rules.World{Schemas: rules.Resolver{Catalog: e.Catalog}, Files: known.Files, Inclusion: result.inclusion}
 	if len(file.Text) > syntax.MaxFileSize {
 		result.parts = []part{{first: tooLarge(file)}}
 		return result
 	}
-	result.unread = unreadProgram(file)
-	source, unit := e.claimAs(file, use)
+	result.muted, result.unread = mutedIn(file), unreadProgram(file)
+	source, unit := e.Claim(known, file)
 	if unit != nil {
 		result.claimed = true
-		result.parts = []part{{Part: yaml.Part{End: len(file.Text)}, first: checkClaimed(ctx, world, source, unit)}}
+		result.parts = []part{{Part: yaml.Part{End: len(file.Text)}, first: Registry().Run(ctx, world, source, unit)}}
 		return result
 	}
-	if file.IsProgram() || !file.Named && !mayHoldManifest(file.Text) {
+	if file.IsProgram() || !file.Named && result.inclusion.Role != rules.Built && !mayHoldManifest(file.Text) {
 		return result
 	}
 	source.Dialect = yaml.DialectOf(file.Text)
@@ -104,14 +106,45 @@ func (e *Engine) readAs(ctx context.Context, file File, use rules.Use, previous 
 	return result
 }
 
-// Claim returns what a special reader finds in the file, or a nil unit for a plain manifest.
-func (e *Engine) Claim(file File) (*syntax.Source, *rules.Unit) {
-	return e.claimAs(file, Registry().FindUse(e.Files, file.Path, rules.Near))
+// Claim returns what a loader finds in the file by itself, or a nil unit for a plain manifest.
+func (e *Engine) Claim(known *Knowledge, file File) (*syntax.Source, *rules.Unit) {
+	input := e.Input(known, file)
+	for _, loader := range loaders {
+		if unit := loader.Read(input); unit != nil {
+			return input.Source, unit
+		}
+	}
+	return input.Source, nil
 }
 
-func (e *Engine) claimAs(file File, use rules.Use) (*syntax.Source, *rules.Unit) {
+// Input returns a file as loaders get it.
+func (e *Engine) Input(known *Knowledge, file File) *load.Input {
+	input := e.input(known, file)
+	input.Inclusion, input.Includers = known.inclusionOf(file.Path), known.Includers
+	return input
+}
+
+func (e *Engine) input(known *Knowledge, file File) *load.Input {
 	source := &syntax.Source{Path: file.Path, Text: file.Text}
-	return source, Registry().Claim(&rules.Input{Source: source, Language: file.Language, Catalog: e.Catalog, Files: e.Files, Use: use})
+	return &load.Input{Source: source, Language: file.Language, Catalog: e.Catalog, Files: known.Files, Registry: Registry()}
+}
+
+// Schemas returns the resolver from a kind to its schema.
+func (e *Engine) Schemas(known *Knowledge) rules.Resolver {
+	resolver := rules.Resolver{Catalog: e.Catalog, Defined: known.definition}
+	if e.External != nil {
+		resolver.Located = func(name rules.TypeName) *schema.Kind {
+			return e.External.Kind(name.APIVersion, name.Kind, e.Catalog.Release())
+		}
+	}
+	return resolver
+}
+
+func (e *Engine) choices(path string) settings.Choices {
+	if e.Settings == nil {
+		return settings.Choices{}
+	}
+	return e.Settings(path)
 }
 
 func manifestSource(file File) *syntax.Source {
@@ -147,6 +180,9 @@ func tooLarge(file File) rules.Outcome {
 	reporter.ReportAt(rules.LimitExceeded, syntax.Location{Path: file.Path}, "this file is larger than the limit of %d MiB", syntax.MaxFileSize>>20)
 	return rules.Outcome{Findings: reporter.Findings()}
 }
+
+// Shed drops the text, which is most of a result's memory. See NeedsText.
+func (r *Result) Shed() { r.Text, r.shed = "", true }
 
 // Summaries returns the summaries of the file's objects.
 func (r *Result) Summaries() (all []*index.Object) {

@@ -7,23 +7,9 @@ import (
 
 	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
-
-// definitions looks for a kind in the workspace's CRDs and, if the catalog lacks it too, in the schema locations.
-func (e *Engine) definitions(known *Knowledge) func(apiVersion, kind, path string) *schema.Kind {
-	return func(apiVersion, kind, path string) *schema.Kind {
-		if found := known.Definition(apiVersion, kind, path); found != nil || e.External == nil || e.Catalog.Kind(apiVersion, kind) != nil {
-			return found
-		}
-		if name := (rules.TypeName{APIVersion: apiVersion, Kind: kind}); name == name.AnyVersion() {
-			return nil
-		}
-		return e.External.Kind(apiVersion, kind, e.Catalog.Release())
-	}
-}
 
 // checkWithModeline is checkPart for a document whose comment names a schema, or none.
 func (e *Engine) checkWithModeline(ctx context.Context, world rules.World, source *syntax.Source, stretch yaml.Part, modeline *external.Modeline) rules.Outcome {
@@ -52,19 +38,11 @@ func (e *Engine) checkWithModeline(ctx context.Context, world rules.World, sourc
 	return outcome
 }
 
-// checkClaimed checks what a reader found, but for the documents whose comment switches checks off.
-func checkClaimed(ctx context.Context, world rules.World, source *syntax.Source, unit *rules.Unit) rules.Outcome {
-	outcome := Registry().Run(ctx, world, source, unit)
-	if len(outcome.Findings) == 0 || !strings.Contains(source.Text, external.Marker) {
-		return outcome
+// mutedIn returns the documents of a file whose comment switches checks off.
+func mutedIn(file File) (muted []yaml.Part) {
+	if !strings.Contains(file.Text, external.Marker) {
+		return nil
 	}
-	for _, stretch := range yaml.Split(source.Text) {
-		if external.FindModeline(source, stretch).Off() {
-			outcome.Findings = slices.DeleteFunc(outcome.Findings, func(finding *rules.Finding) bool {
-				at := finding.Location
-				return at.Path == source.Path && stretch.Start <= at.Start && at.Start < stretch.End
-			})
-		}
-	}
-	return outcome
+	source := &syntax.Source{Path: file.Path, Text: file.Text}
+	return slices.DeleteFunc(yaml.Split(file.Text), func(stretch yaml.Part) bool { return !external.FindModeline(source, stretch).Off() })
 }

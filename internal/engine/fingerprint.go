@@ -16,14 +16,18 @@ const maxMarked = 200
 // marked text. It holds no position or list index, so it survives edits
 // elsewhere, and no masked value, whose hash could be searched for.
 // Baselines store it: to change it is to change their version.
-func (r *Run) Fingerprint(finding *rules.Finding) string {
-	text, at := r.Texts[finding.Location.Path], finding.Location
-	marked := ""
-	if len(secrecy.Overlapping(text.Masked, at.Start, at.End)) == 0 && at.End <= len(text.Content) {
-		marked, _, _ = strings.Cut(text.Content[at.Start:min(at.End, at.Start+maxMarked)], "\n")
+func (t *Text) Fingerprint(finding *rules.Finding) string {
+	at, marked := finding.Location, ""
+	if len(secrecy.Overlapping(t.Masked, at.Start, at.End)) == 0 && at.End <= len(t.Content) {
+		marked, _, _ = strings.Cut(t.Content[at.Start:min(at.End, at.Start+maxMarked)], "\n")
 	}
 	sum := sha256.Sum256([]byte(strings.Join([]string{finding.Rule.ID, finding.Object, withoutIndexes(finding.Field), strings.TrimSpace(marked)}, "\x00")))
 	return hex.EncodeToString(sum[:12])
+}
+
+// Fingerprint returns that of one of the run's findings.
+func (r *Run) Fingerprint(finding *rules.Finding) string {
+	return r.Texts[finding.Location.Path].Fingerprint(finding)
 }
 
 func withoutIndexes(field string) string {

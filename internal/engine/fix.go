@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -45,14 +46,14 @@ func ChooseEdits(findings []*rules.Finding, level FixLevel) (edits map[string][]
 
 // dropEncryptedFixes takes from the findings of a file every fix that would edit a SOPS file.
 // Findings are shared with earlier results, so it replaces them by copies.
-func (e *Engine) dropEncryptedFixes(file File, findings []*rules.Finding) {
+func dropEncryptedFixes(workspace files.Reader, file File, findings []*rules.Finding) {
 	encrypted := map[string]bool{}
 	isEncrypted := func(edit syntax.Edit) bool {
 		if _, known := encrypted[edit.Path]; !known {
 			text := file.Text
 			if edit.Path != file.Path {
 				// A file that cannot be read is not written either.
-				text, _ = e.Files.Read(edit.Path)
+				text, _ = workspace.Read(edit.Path)
 			}
 			encrypted[edit.Path] = syntax.IsEncrypted(text)
 		}

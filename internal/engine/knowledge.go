@@ -1,133 +1,62 @@
 package engine
 
 import (
-	"slices"
-	"strings"
 	"sync"
 
+	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/index"
+	"pulumi-k8s-lsp/internal/load"
+	"pulumi-k8s-lsp/internal/reads"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
 )
 
-// Knowledge is what the files of a workspace know of each other: their objects
-// and their CRDs. It is safe for concurrent use.
+// Knowledge is a view of what the files of a workspace know of each other: their texts,
+// their objects, their CRDs and what includes what. It is safe for concurrent use.
 type Knowledge struct {
+	Files files.Reader
 	Index *index.Index
 
+	record *reads.Record
+	*facts
+}
+
+type facts struct {
+	graph *reads.Graph
+
 	mu sync.RWMutex
-	// definitions holds each kind's CRDs, sorted by path.
+	// definitions holds each kind's CRDs, sorted by path, and defined each file's kinds.
 	definitions map[rules.TypeName][]definition
 	defined     map[string][]*schema.Kind
+	// includes are by the file that includes, and includers by the file that is included, sorted.
+	includes, includers map[string][]load.Include
 }
 
-type definition struct {
-	path string
-	kind *schema.Kind
+// NewKnowledge returns the knowledge of a workspace in which nothing has been read yet.
+// The graph hears of all that is learnt. It is nil if results need not be kept current.
+func NewKnowledge(source files.Source, graph *reads.Graph) *Knowledge {
+	return &Knowledge{Files: files.NewReader(source, graph), Index: index.New(graph), facts: &facts{
+		graph:       graph,
+		definitions: map[rules.TypeName][]definition{},
+		defined:     map[string][]*schema.Kind{},
+		includes:    map[string][]load.Include{},
+		includers:   map[string][]load.Include{},
+	}}
 }
 
-// NewKnowledge returns the knowledge of an empty workspace.
-func NewKnowledge() *Knowledge {
-	return &Knowledge{Index: index.New(), definitions: map[rules.TypeName][]definition{}, defined: map[string][]*schema.Kind{}}
+// Recording returns a view that adds all that is read through it to a record.
+func (k *Knowledge) Recording(record *reads.Record) *Knowledge {
+	return &Knowledge{Files: k.Files.Recording(record), Index: k.Index, record: record, facts: k.facts}
 }
 
-// Learn records a file, and reports whether the findings of other files may have changed.
-func (k *Knowledge) Learn(result *Result) (changed bool) {
-	changed = k.Index.Put(result.Path, result.Summaries())
-	return k.define(result.Path, result.Definitions()) || changed
+// Learn records a file's objects and CRDs.
+func (k *Knowledge) Learn(result *Result) {
+	k.Index.Put(result.Path, result.Summaries())
+	k.graph.Changed(k.define(result.Path, result.Definitions())...)
 }
 
-// Forget is Learn for a file that is gone.
-func (k *Knowledge) Forget(path string) (changed bool) {
-	changed = k.Index.Put(path, nil)
-	return k.define(path, nil) || changed
-}
-
-func (k *Knowledge) define(path string, kinds []*schema.Kind) (changed bool) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if slices.Equal(k.defined[path], kinds) {
-		return false
-	}
-	for _, kind := range k.defined[path] {
-		for _, name := range namesOf(kind) {
-			if k.definitions[name] = slices.DeleteFunc(k.definitions[name], func(d definition) bool { return d.path == path }); len(k.definitions[name]) == 0 {
-				delete(k.definitions, name)
-			}
-		}
-	}
-	for _, kind := range kinds {
-		for _, name := range namesOf(kind) {
-			k.definitions[name] = slices.Insert(k.definitions[name], placeOf(k.definitions[name], path), definition{path, kind})
-		}
-	}
-	if k.defined[path] = kinds; len(kinds) == 0 {
-		delete(k.defined, path)
-	}
-	return true
-}
-
-// Definition returns the kind as the CRD nearest to path defines it, or nil.
-func (k *Knowledge) Definition(apiVersion, kind, path string) *schema.Kind {
-	k.mu.RLock()
-	defer k.mu.RUnlock()
-	known := k.definitions[rules.TypeName{APIVersion: apiVersion, Kind: kind}]
-	if isFixture := func(d definition) bool { return isOthersFixture(d.path, path) }; slices.ContainsFunc(known, isFixture) {
-		known = slices.DeleteFunc(slices.Clone(known), isFixture)
-	}
-	if len(known) == 0 {
-		return nil
-	}
-	// In sorted order, the longest shared folder is on one side of path or the other.
-	place := placeOf(known, path)
-	if place == len(known) || place > 0 && known[place].path != path && index.SharedFolder(known[place-1].path, path) >= index.SharedFolder(known[place].path, path) {
-		place--
-	}
-	return known[place].kind
-}
-
-// Definitions returns one definition of each kind that the workspace's CRDs define, as seen from path.
-func (k *Knowledge) Definitions(path string) []*schema.Kind {
-	k.mu.RLock()
-	names := make([]rules.TypeName, 0, len(k.definitions))
-	for name := range k.definitions {
-		if name != name.AnyVersion() {
-			names = append(names, name)
-		}
-	}
-	k.mu.RUnlock()
-	var kinds []*schema.Kind
-	for _, name := range names {
-		if kind := k.Definition(name.APIVersion, name.Kind, path); kind != nil {
-			kinds = append(kinds, kind)
-		}
-	}
-	return kinds
-}
-
-func namesOf(kind *schema.Kind) []rules.TypeName {
-	name := rules.TypeName{APIVersion: kind.APIVersion(), Kind: kind.Kind}
-	if kind.Served {
-		return []rules.TypeName{name, name.AnyVersion()}
-	}
-	return []rules.TypeName{name}
-}
-
-// isOthersFixture reports whether a CRD is the test data of code that path has nothing to do with. Those are often stale.
-func isOthersFixture(crd, path string) bool {
-	const folder = "/testdata/"
-	owner := strings.LastIndex(crd, folder)
-	if owner < 0 {
-		return false
-	}
-	// A subfolder is one test's own, unless it is there to hold CRDs.
-	if test, _, nested := strings.Cut(crd[owner+len(folder):], "/"); nested && !strings.Contains(strings.ToLower(test), "crd") {
-		return !strings.HasPrefix(path, crd[:owner]+folder+test+"/")
-	}
-	return !strings.HasPrefix(path, crd[:owner+1])
-}
-
-func placeOf(known []definition, path string) int {
-	place, _ := slices.BinarySearchFunc(known, path, func(d definition, path string) int { return strings.Compare(d.path, path) })
-	return place
+// Forget drops all that was learnt from a file.
+func (k *Knowledge) Forget(path string) {
+	k.Learn(&Result{File: File{Path: path}})
+	k.Declare(path, nil)
 }

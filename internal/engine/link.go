@@ -1,23 +1,25 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/external"
+	"pulumi-k8s-lsp/internal/ignore"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/structure"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
+	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
-// Report is the final word on a file.
+// Report is what one file contributes to the findings of a workspace. A Ledger has the final word.
 type Report struct {
 	File
-	// Findings are in source order. Those on text that the file imports are in that other file.
+	// Findings are those of the file's text as it is written. Those on text that it imports are in that other file.
 	Findings []*rules.Finding
+	Targets  []*TargetReport
 	// Masked lists the values that must not be shown.
 	Masked    []syntax.Location
 	Objects   int
@@ -25,60 +27,93 @@ type Report struct {
 	Unread    []rules.Unread
 	// Release is the one that the file was checked against.
 	Release schema.Release
+	// Built means that targets judge the file's objects, so that its own findings count only where they agree.
+	Built bool
 
-	use rules.Use
+	// complete means that every rule had its say, so that an ignore comment which silences nothing is of no use.
+	complete bool
+	comments *ignore.Comments
+	muted    []yaml.Part
 }
 
-// Link completes a result with what the workspace knows. It remembers work in
-// the result, so calls on one result must not overlap.
+// NeedsText reports whether a result that has shed its text must be read again before it is linked.
+func (r *Result) NeedsText(known *Knowledge) bool {
+	schemas := r.engine.Schemas(known)
+	return r.shed && (r.deploys || slices.ContainsFunc(r.parts, func(p part) bool {
+		outcome := r.validOutcome(&p, schemas)
+		return outcome == nil || len(outcome.Findings) > 0
+	}))
+}
+
+// Link completes a result with what the workspace knows, and checks the file's targets.
+// It remembers work in the result, so calls on one result must not overlap.
 func (r *Result) Link(ctx context.Context, known *Knowledge) *Report {
-	report := r.link(ctx, known)
-	if use := r.linkedUse(known); use != nil {
-		return r.engine.readAs(ctx, r.File, use, nil).link(ctx, known)
+	report := r.LinkAlone(ctx, known)
+	if r.deploys {
+		r.engine.checkTargets(ctx, known, report)
 	}
 	return report
 }
 
-func (r *Result) link(ctx context.Context, known *Knowledge) *Report {
-	report := &Report{File: r.File, use: r.use, Unread: r.unread, Release: r.engine.Catalog.Release()}
-	world := rules.World{Catalog: r.engine.Catalog, Files: r.engine.Files, Use: r.use, Index: known.Index, Definition: r.engine.definitions(known)}
+// LinkAlone is Link without the targets.
+func (r *Result) LinkAlone(ctx context.Context, known *Knowledge) *Report {
+	report := &Report{
+		File: r.File, Unread: slices.Clip(r.unread), Release: r.engine.Catalog.Release(),
+		Built: r.inclusion.Role == rules.Built, comments: r.comments, muted: r.muted,
+	}
+	world := rules.World{Schemas: r.engine.Schemas(known), Files: r.files, Inclusion: r.inclusion, Index: known.Index.ForChecks(known.record)}
 	for i := range r.parts {
-		outcome := r.linkPart(ctx, world, &r.parts[i])
+		outcome := r.linkPart(ctx, known, world, &r.parts[i])
 		report.Findings = append(report.Findings, outcome.Findings...)
-		report.Findings = append(report.Findings, Registry().Across(known.Index, r.parts[i].first.Summaries)...)
+		if !report.Built {
+			report.Findings = append(report.Findings, Registry().Across(world.Index, r.parts[i].first.Summaries)...)
+		}
 		report.Masked = append(report.Masked, outcome.Masked...)
 		report.Unchecked = append(report.Unchecked, outcome.Unchecked...)
 		report.Objects += outcome.Objects
 	}
 	if len(report.Findings) > 0 {
 		r.dropNoise(report)
+		dropEncryptedFixes(known.Files, r.File, report.Findings)
 	}
-	r.sift(report)
-	r.engine.dropEncryptedFixes(r.File, report.Findings)
-	slices.SortStableFunc(report.Findings, func(a, b *rules.Finding) int {
-		return cmp.Or(strings.Compare(a.Location.Path, b.Location.Path), a.Location.Start-b.Location.Start)
-	})
+	// A module of constants gets its findings from the programs that import it.
+	isChecked := report.Objects > 0 || r.claimed && !r.IsProgram()
+	report.complete = isChecked && len(report.Unchecked) == 0 && !slices.ContainsFunc(report.Findings, isBreakage)
 	return report
 }
 
+func isBreakage(finding *rules.Finding) bool {
+	return finding.Rule == rules.SyntaxError || finding.Rule == rules.LimitExceeded
+}
+
+// validOutcome returns an outcome of a part that the workspace cannot change, or nil.
+func (r *Result) validOutcome(p *part, schemas rules.Resolver) *rules.Outcome {
+	isOutdated := func(lookup rules.Lookup) bool {
+		kind, _ := schemas.Resolve(lookup.TypeName, r.Path)
+		return kind != lookup.Found
+	}
+	for _, outcome := range [...]*rules.Outcome{&p.first, p.linked} {
+		if outcome != nil && !outcome.UsesIndex && !slices.ContainsFunc(outcome.Lookups, isOutdated) {
+			return outcome
+		}
+	}
+	return nil
+}
+
 // linkPart checks a part again only if the workspace could change its outcome.
-func (r *Result) linkPart(ctx context.Context, world rules.World, p *part) *rules.Outcome {
-	holds := func(outcome *rules.Outcome) bool {
-		return outcome != nil && !outcome.UsesIndex && !slices.ContainsFunc(outcome.Lookups, func(lookup rules.Lookup) bool {
-			return world.Definition(lookup.APIVersion, lookup.Kind, r.Path) != lookup.Found
-		})
+func (r *Result) linkPart(ctx context.Context, known *Knowledge, world rules.World, p *part) *rules.Outcome {
+	if outcome := r.validOutcome(p, world.Schemas); outcome != nil {
+		return outcome
 	}
-	if holds(&p.first) {
+	if r.shed {
+		// The workspace has changed since NeedsText, which outdates this very link.
 		return &p.first
-	}
-	if holds(p.linked) {
-		return p.linked
 	}
 	var outcome rules.Outcome
 	if !r.claimed {
 		outcome = r.engine.checkPart(ctx, world, manifestSource(r.File), p.Part)
-	} else if source, unit := r.engine.claimAs(r.File, r.use); unit != nil {
-		outcome = checkClaimed(ctx, world, source, unit)
+	} else if source, unit := r.engine.Claim(known, r.File); unit != nil {
+		outcome = Registry().Run(ctx, world, source, unit)
 	}
 	if ctx.Err() == nil {
 		p.linked = &outcome
@@ -89,9 +124,9 @@ func (r *Result) linkPart(ctx context.Context, world rules.World, p *part) *rule
 // dropNoise keeps quiet about the syntax of other tools' files, and warns of a template only once.
 func (r *Result) dropNoise(report *Report) {
 	broken := slices.ContainsFunc(report.Findings, func(finding *rules.Finding) bool {
-		return finding.Rule == rules.SyntaxError || finding.Rule == rules.LimitExceeded || finding.Rule == rules.PastedCharacter
+		return isBreakage(finding) || finding.Rule == rules.PastedCharacter
 	})
-	ours := r.claimed || report.Objects > 0 || broken && looksLikeManifest(r.Text)
+	ours := r.claimed || report.Built || report.Objects > 0 || broken && looksLikeManifest(r.Text)
 	// Other tools keep their settings beside objects of their own kinds, or name a schema for them.
 	isForKubectl := report.Objects > len(report.Unchecked) && !strings.Contains(r.Text, external.Marker)
 	warned := false
@@ -102,7 +137,7 @@ func (r *Result) dropNoise(report *Report) {
 			return drop
 		}
 		if finding.Rule == structure.StrayDocument {
-			return !isForKubectl
+			return !isForKubectl && !report.Built
 		}
 		return finding.Group == rules.Syntax && !ours && !r.Named
 	})

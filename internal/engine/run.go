@@ -30,8 +30,8 @@ type Run struct {
 	Advice *Advice
 	// Failures are what went wrong with the run itself, such as an unreadable file.
 	Failures []error
-
-	masked map[string][]secrecy.Range
+	// Ledger holds the reports that the findings were merged from.
+	Ledger *Ledger
 }
 
 // Text is a file as it is shown to the user.
@@ -72,21 +72,3 @@ func (r *Run) UncheckedObjects() (count int) {
 	}
 	return count
 }
-
-// GatherMasks collects what the reports mask, by file, and gives it to the texts.
-func (r *Run) GatherMasks() {
-	r.masked = map[string][]secrecy.Range{}
-	for _, report := range r.Reports {
-		for _, masked := range report.Masked {
-			r.masked[masked.Path] = append(r.masked[masked.Path], secrecy.Range{Start: masked.Start, End: masked.End})
-		}
-	}
-	for path, ranges := range r.masked {
-		if r.masked[path] = secrecy.Merge(ranges); r.Texts[path] != nil {
-			r.Texts[path].Masked = r.masked[path]
-		}
-	}
-}
-
-// MaskedIn returns what must not be shown of a file, even one that no finding points to.
-func (r *Run) MaskedIn(path string) []secrecy.Range { return r.masked[path] }

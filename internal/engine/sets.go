@@ -5,8 +5,10 @@ import (
 
 	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/ignore"
+	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/load/helm"
 	"pulumi-k8s-lsp/internal/load/kustomize"
+	"pulumi-k8s-lsp/internal/load/pulumi"
 	"pulumi-k8s-lsp/internal/load/substitution"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/access"
@@ -25,13 +27,17 @@ import (
 	"pulumi-k8s-lsp/internal/rules/conform"
 	"pulumi-k8s-lsp/internal/rules/live"
 	"pulumi-k8s-lsp/internal/rules/operator"
-	"pulumi-k8s-lsp/internal/rules/program"
 	"pulumi-k8s-lsp/internal/rules/references"
 	"pulumi-k8s-lsp/internal/rules/structure"
 	"pulumi-k8s-lsp/internal/settings"
 )
 
-// Registry returns every rule, check and reader. Readers are asked in this order.
+// loaders are asked in this order, and the first that reads a file has it.
+var loaders = []load.Loader{
+	settings.Loader{}, helm.Loader{}, kustomize.Loader{}, substitution.Loader{}, helm.LooseValues{}, pulumi.Loader{},
+}
+
+// Registry returns every rule and check.
 var Registry = sync.OnceValue(func() *rules.Registry {
 	return rules.NewRegistry(
 		&settings.Set,
@@ -57,7 +63,7 @@ var Registry = sync.OnceValue(func() *rules.Registry {
 		&admission.Set,
 		&cluster.Set,
 		&devices.Set,
-		&program.Set,
+		&pulumi.Set,
 		&live.Set,
 	)
 })

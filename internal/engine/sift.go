@@ -3,64 +3,60 @@ package engine
 import (
 	"slices"
 
+	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/ignore"
 	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/settings"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-func (e *Engine) choices(path string) settings.Choices {
-	if e.Settings == nil {
-		return settings.Choices{}
+// sift applies a file's ignore comments and then its settings to all the findings that stand in it.
+func (l *Ledger) sift(path string, findings []*rules.Finding) []*rules.Finding {
+	own := l.reports[path]
+	if len(findings) == 0 && !own.mayHaveFindings() {
+		return nil
 	}
-	return e.Settings(path)
-}
-
-// sift applies the ignore comments and then the settings, each of the file that a finding lies in.
-func (r *Result) sift(report *Report) {
-	if len(report.Findings) == 0 && r.comments == nil {
-		return
-	}
-	broken := slices.ContainsFunc(report.Findings, func(finding *rules.Finding) bool {
-		return finding.Rule == rules.SyntaxError || finding.Rule == rules.LimitExceeded
-	})
-	used, elsewhere := ignore.Usage{}, ignore.Usage{}
-	silenced := func(finding *rules.Finding) bool {
-		if finding.Location.Path == r.Path {
-			return r.comments.Silences(finding, used)
-		}
-		return r.engine.commentsOf(finding.Location.Path).Silences(finding, elsewhere)
-	}
-	findings := slices.DeleteFunc(report.Findings, silenced)
-	if r.comments != nil {
-		findings = append(findings, slices.DeleteFunc(r.comments.Misspelt(Registry()), silenced)...)
-		// A module of constants gets its findings from the programs that import it.
-		if checked := report.Objects > 0 || r.claimed && !r.IsProgram(); checked && !broken && len(report.Unchecked) == 0 {
-			findings = append(findings, r.comments.Unused(Registry(), used)...)
+	comments, used := l.commentsOf(path), ignore.Usage{}
+	isSilenced := func(finding *rules.Finding) bool { return comments.Silences(finding, used) }
+	findings = slices.DeleteFunc(findings, isSilenced)
+	if own != nil && comments != nil {
+		findings = append(findings, slices.DeleteFunc(comments.Misspelt(Registry()), isSilenced)...)
+		if own.complete {
+			findings = append(findings, comments.Unused(Registry(), used)...)
 		}
 	}
-
-	report.Findings = findings[:0]
-	var choices settings.Choices
-	file := ""
+	choices := l.settings(path)
+	var graded []*rules.Finding
 	for _, finding := range findings {
-		if finding.Location.Path != file {
-			file = finding.Location.Path
-			choices = r.engine.choices(file)
-		}
-		if graded := choices.Grade(finding); graded != nil {
-			report.Findings = append(report.Findings, graded)
+		if finding = choices.Grade(finding); finding != nil {
+			graded = append(graded, finding)
 		}
 	}
+	return rules.Distinct(graded)
 }
 
-type commentsKey string
+// Sift applies ignore comments and settings to findings that come from a cluster.
+func (l *Ledger) Sift(findings []*rules.Finding) (kept []*rules.Finding) {
+	for _, finding := range findings {
+		path := finding.Location.Path
+		if l.commentsOf(path).Silences(finding, ignore.Usage{}) {
+			continue
+		}
+		if graded := l.settings(path).Grade(finding); graded != nil {
+			kept = append(kept, graded)
+		}
+	}
+	return kept
+}
 
-// commentsOf returns the ignore comments of a file that another one imports.
-func (e *Engine) commentsOf(path string) *ignore.Comments {
-	return e.Files.Memo(commentsKey(path), func() any {
+var commentsByFile files.Memo[string, *ignore.Comments]
+
+func (l *Ledger) commentsOf(path string) *ignore.Comments {
+	if own := l.reports[path]; own != nil {
+		return own.comments
+	}
+	return commentsByFile.Get(l.known.Files, path, func(workspace files.Reader, path string) *ignore.Comments {
 		// A file that cannot be read has no comments.
-		text, _ := e.Files.Read(path)
+		text, _ := workspace.Read(path)
 		return ignore.Read(path, text, syntax.LanguageOf(path, ""))
-	}).(*ignore.Comments)
+	})
 }

@@ -21,12 +21,12 @@ var otherLanguages = map[string]string{
 var otherRuntimes = map[string]string{"go": "Go", "dotnet": ".NET", "java": "Java"}
 
 // declines reports whether a file is of a sort that we cannot read, and lists it if it may hold objects.
-func (e *Engine) declines(file File) (declined bool, unread []rules.Unread) {
+func declines(workspace files.Reader, file File) (declined bool, unread []rules.Unread) {
 	if language := otherLanguages[path.Ext(file.Path)]; language != "" && file.Language == "" {
 		return true, []rules.Unread{{Path: file.Path, Reason: "it is written in " + language}}
 	}
 	isInChart := func() bool {
-		return strings.Contains(file.Path, "/templates/") && files.Above(e.Files, file.Path, "Chart.yaml") != ""
+		return strings.Contains(file.Path, "/templates/") && files.Above(workspace, file.Path, "Chart.yaml") != ""
 	}
 	if !isTemplateOnly(file.Path) || file.Named || file.Language != "" || isInChart() {
 		return false, nil

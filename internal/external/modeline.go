@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pulumi-k8s-lsp/internal/download"
+	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/conform"
 	"pulumi-k8s-lsp/internal/schema"
@@ -143,7 +144,7 @@ func hasError(findings []*rules.Finding) bool {
 }
 
 // fileKey remembers the text of a workspace's schema.
-type fileKey struct{ path string }
+var schemaFiles files.Memo[string, input]
 
 func (s *Store) follow(p *rules.Pass, reference string, d dialect) (*conform.Schema, error) {
 	if !strings.Contains(reference, "://") {
@@ -156,11 +157,11 @@ func (s *Store) follow(p *rules.Pass, reference string, d dialect) (*conform.Sch
 		}
 	}
 	compiled, _, err := s.compile(reference, d, func(file string) (string, error) {
-		loaded := p.Files.Memo(fileKey{file}, func() any {
+		loaded := schemaFiles.Get(p.Files, file, func(workspace files.Reader, file string) input {
 			// On Windows, leading backslashes would name another machine, which a mere look contacts.
-			text, err := p.Files.Read(path.Clean(filepath.ToSlash(file)))
+			text, err := workspace.Read(path.Clean(filepath.ToSlash(file)))
 			return input{text, err}
-		}).(input)
+		})
 		return loaded.text, loaded.err
 	})
 	return compiled, err

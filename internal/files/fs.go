@@ -7,15 +7,18 @@ import (
 	"sync"
 )
 
-// FromFS returns a reader of files that do not change, with fsys as the folder "/".
-func FromFS(fsys fs.FS) Reader { return &fixed{fsys: fsys} }
+// FromFS returns files that do not change, with fsys as the folder "/".
+func FromFS(fsys fs.FS) Source { return &fixed{fsys: fsys} }
 
 type fixed struct {
-	fsys  fs.FS
-	memos sync.Map
+	fsys     fs.FS
+	listings sync.Map
 }
 
-type listingKey string
+type listing struct {
+	entries []Entry
+	err     error
+}
 
 func (f *fixed) Read(path string) (string, error) {
 	raw, err := fs.ReadFile(f.fsys, strings.TrimPrefix(path, "/"))
@@ -24,26 +27,17 @@ func (f *fixed) Read(path string) (string, error) {
 }
 
 func (f *fixed) List(folder string) ([]Entry, error) {
-	found := f.Memo(listingKey(folder), func() any {
-		listed, err := fs.ReadDir(f.fsys, cmp.Or(strings.TrimPrefix(folder, "/"), "."))
-		if err != nil {
-			return err
-		}
-		entries := make([]Entry, len(listed))
-		for i, entry := range listed {
-			entries[i] = Entry{Name: entry.Name(), IsFolder: entry.IsDir(), IsRegular: entry.Type().IsRegular()}
-		}
-		return entries
-	})
-	entries, _ := found.([]Entry)
-	err, _ := found.(error)
+	if known, found := f.listings.Load(folder); found {
+		return known.(listing).entries, known.(listing).err
+	}
+	listed, err := fs.ReadDir(f.fsys, cmp.Or(strings.TrimPrefix(folder, "/"), "."))
+	entries := make([]Entry, len(listed))
+	for i, entry := range listed {
+		entries[i] = Entry{Name: entry.Name(), IsFolder: entry.IsDir(), IsRegular: entry.Type().IsRegular()}
+	}
+	f.listings.Store(folder, listing{entries, err})
 	return entries, err
 }
 
-func (f *fixed) Memo(key any, compute func() any) any {
-	value, ok := f.memos.Load(key)
-	if !ok {
-		value, _ = f.memos.LoadOrStore(key, compute())
-	}
-	return value
-}
+// Resolve leaves links to fsys.
+func (f *fixed) Resolve(path string) (string, error) { return path, nil }

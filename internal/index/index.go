@@ -5,14 +5,29 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"pulumi-k8s-lsp/internal/reads"
 )
 
-// Index holds the summaries of a workspace. It is safe for concurrent use.
+// Index is a view of the summaries of a workspace or a target. It is safe for concurrent use.
 type Index struct {
-	mu     sync.RWMutex // guards all below, and each entry's object
-	byFile map[string][]*entry
-	lists  lists
-	serial uint64
+	*store
+	record *reads.Record
+	// forChecks hides what a build may change; see Summary.Built.
+	forChecks bool
+	// outer is the workspace, if this index holds the objects of one target.
+	outer *Index
+	// inner is the target on whose behalf the workspace is asked. It has its own versions of its files.
+	inner *store
+}
+
+type store struct {
+	mu      sync.RWMutex // guards all below, and each entry's object
+	byFile  map[string][]*entry
+	lists   lists
+	serial  uint64
+	graph   *reads.Graph
+	partial bool
 }
 
 // entry stands for one object for as long as only its position changes, so
@@ -27,14 +42,44 @@ func (e *entry) compare(other *entry) int {
 	return cmp.Or(strings.Compare(e.path, other.path), cmp.Compare(e.serial, other.serial))
 }
 
-// New returns an empty index.
-func New() *Index {
-	return &Index{byFile: map[string][]*entry{}}
+// New returns an empty index. The graph, which may be nil, hears of its changes.
+func New(graph *reads.Graph) *Index {
+	return &Index{store: &store{byFile: map[string][]*entry{}, graph: graph}}
 }
 
-// Put replaces a file's summaries; none removes the file. It reports whether
-// anything but positions changed, so that the findings of other files may have.
-func (x *Index) Put(path string, objects []*Object) (changed bool) {
+// ForChecks returns the view that rules have. Each look-up is added to the record.
+func (x *Index) ForChecks(record *reads.Record) *Index {
+	return &Index{store: x.store, record: record, forChecks: true}
+}
+
+// Within returns an index of one target's objects, which asks x about what the target lacks.
+func (x *Index) Within(objects []*Object) *Index {
+	target := New(nil)
+	for _, object := range objects {
+		target.serial++
+		added := &entry{object, object.Path, target.serial}
+		target.byFile[object.Path] = append(target.byFile[object.Path], added)
+		target.lists.add(added)
+	}
+	target.outer = &Index{store: x.store, record: x.record, forChecks: true, inner: target.store}
+	return target
+}
+
+// SetPartial says that only some of the workspace's files will be put. Call it before any is.
+func (x *Index) SetPartial() { x.partial = true }
+
+// IsWhole reports whether an object that is not found is in none of the workspace's files.
+func (x *Index) IsWhole() bool { return !x.partial && (x.outer == nil || x.outer.IsWhole()) }
+
+// places is the space of keys that change when the objects of a file move.
+var places = reads.NewSpace()
+
+// Put replaces a file's summaries; none removes the file. It outdates the look-ups that may now answer otherwise.
+func (x *Index) Put(path string, objects []*Object) {
+	x.graph.Changed(x.put(path, objects)...)
+}
+
+func (x *Index) put(path string, objects []*Object) (changed []reads.Key) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	old := x.byFile[path]
@@ -45,18 +90,30 @@ func (x *Index) Put(path string, objects []*Object) (changed bool) {
 	for head+tail < min(len(old), len(objects)) && old[len(old)-1-tail].adopt(objects[len(objects)-1-tail]) {
 		tail++
 	}
+	noteTerms := func() {
+		if x.graph != nil {
+			for _, term := range x.lists.terms {
+				changed = append(changed, reads.Key(term))
+			}
+		}
+	}
+	if x.graph != nil {
+		changed = append(changed, places.Key(path))
+	}
 	gone, added := old[head:len(old)-tail], objects[head:len(objects)-tail]
 	if len(gone)+len(added) == 0 {
-		return false
+		return changed
 	}
 	for _, e := range slices.Backward(gone) {
 		x.lists.remove(e)
+		noteTerms()
 	}
 	entries := make([]*entry, len(added))
 	for i, object := range added {
 		x.serial++
 		entries[i] = &entry{object, path, x.serial}
 		x.lists.add(entries[i])
+		noteTerms()
 	}
 	if len(objects) == 0 {
 		delete(x.byFile, path)
@@ -65,12 +122,29 @@ func (x *Index) Put(path string, objects []*Object) (changed bool) {
 	} else {
 		x.byFile[path] = slices.Replace(old, head, len(old)-tail, entries...)
 	}
-	return true
+	return changed
 }
+
+// under returns the entries under a term, and records that. The caller holds the lock.
+func (x *Index) under(term uint64) []*entry {
+	x.record.Add(reads.Key(term))
+	return x.lists.under(term)
+}
+
+// take records that an entry is part of an answer, whose places may end up in a finding.
+func (x *Index) take(e *entry) *Object {
+	if x.record != nil {
+		x.record.Add(places.Key(e.path))
+	}
+	return e.object
+}
+
+// hides reports whether the asking target has its own version of an entry.
+func (x *Index) hides(e *entry) bool { return x.inner != nil && x.inner.byFile[e.path] != nil }
 
 // adopt takes the object in place of its own if they mean the same.
 func (e *entry) adopt(object *Object) bool {
-	same := e.object.signature == object.signature && e.object.Conditional == object.Conditional
+	same := e.object.signature == object.signature && e.object.Conditional == object.Conditional && e.object.Built == object.Built
 	if same {
 		e.object = object
 	}

@@ -44,7 +44,11 @@ func (x *Index) Unnamed(target Type, namespace, from string) Candidates {
 }
 
 // Twins returns the objects of the same file, type, namespace and name as this one, itself included.
+// A target has none, since its build refuses them.
 func (x *Index) Twins(object *Object) (twins []*Object) {
+	if x.outer != nil {
+		return nil
+	}
 	x.lockLists()
 	defer x.mu.RUnlock()
 	collect := func(e *entry, _ int) bool {
@@ -59,9 +63,9 @@ func (x *Index) Twins(object *Object) (twins []*Object) {
 			collect(e, 0)
 		}
 	} else if object.Copied {
-		outward(x.lists.under(fullName(object.Kind, object.Name, "")), object.Path, collect)
+		outward(x.under(fullName(object.Kind, object.Name, "")), object.Path, collect)
 	} else {
-		outward(x.lists.under(fullName(object.Kind, object.Name, object.Namespace)), object.Path, collect)
+		outward(x.under(fullName(object.Kind, object.Name, object.Namespace)), object.Path, collect)
 	}
 	return twins
 }
@@ -100,8 +104,8 @@ func (x *Index) SelectedIf(selector Labels, namespace, from string, test func(*O
 	rarest, fewest := uint64(0), math.MaxInt
 	x.lockLists()
 	for _, label := range selector.Items {
-		if term := termOf(byPodLabel, label.Key, label.Value, 0); len(x.lists.under(term)) < fewest {
-			rarest, fewest = term, len(x.lists.under(term))
+		if term := termOf(byPodLabel, label.Key, label.Value, 0); len(x.under(term)) < fewest {
+			rarest, fewest = term, len(x.under(term))
 		}
 	}
 	x.mu.RUnlock()
@@ -160,18 +164,20 @@ func (x *Index) Bindings(target Type, namespace, name, from string) []Mention {
 	return found
 }
 
-func (x *Index) mentions(term uint64, from string, test func(*Reference) bool) []Mention {
+func (x *Index) mentions(term uint64, from string, test func(*Reference) bool) (found []Mention) {
 	x.lockLists()
-	defer x.mu.RUnlock()
-	var found []Mention
-	outward(x.lists.under(term), from, func(e *entry, _ int) bool {
+	outward(x.under(term), from, func(e *entry, _ int) bool {
 		for i := range e.object.References {
-			if r := &e.object.References[i]; test(r) {
-				found = append(found, Mention{e.object, r})
+			if r := &e.object.References[i]; test(r) && !x.hides(e) {
+				found = append(found, Mention{x.take(e), r})
 			}
 		}
 		return true
 	})
+	x.mu.RUnlock()
+	if x.outer != nil {
+		found = append(found, x.outer.mentions(term, from, test)...)
+	}
 	return found
 }
 

@@ -9,7 +9,7 @@ import (
 // nearer than any other. A rule speaks only when they agree.
 type Candidates struct {
 	Objects []*Object
-	// Crowded means that there were too many to look at: some may be left out.
+	// Crowded means that they cannot be relied on: there were too many to look at, or a build may change them.
 	Crowded bool
 }
 
@@ -83,13 +83,24 @@ func outward(list []*entry, from string, visit func(e *entry, ring int) bool) {
 
 // nearest returns the nearest objects that pass the test under any of the terms.
 func (x *Index) nearest(from string, test func(*Object) bool, terms ...uint64) Candidates {
+	found := x.nearestOwn(from, test, terms)
+	if x.outer != nil && found.None() {
+		return x.outer.nearest(from, test, terms...)
+	}
+	if x.forChecks && slices.ContainsFunc(found.Objects, func(o *Object) bool { return o.Built }) {
+		found.Crowded = true
+	}
+	return found
+}
+
+func (x *Index) nearestOwn(from string, test func(*Object) bool, terms []uint64) Candidates {
 	x.lockLists()
 	defer x.mu.RUnlock()
 	var found Candidates
 	best, crowdedAt := -1, -1
 	for _, term := range terms {
 		examined := 0
-		outward(x.lists.under(term), from, func(e *entry, ring int) bool {
+		outward(x.under(term), from, func(e *entry, ring int) bool {
 			if ring < best/2 {
 				return false
 			}
@@ -97,13 +108,13 @@ func (x *Index) nearest(from string, test func(*Object) bool, terms ...uint64) C
 				crowdedAt = max(crowdedAt, ring)
 				return false
 			}
-			if !test(e.object) {
+			if !test(e.object) || x.hides(e) {
 				return true
 			}
 			if nearness := Nearness(from, e.path); nearness > best {
-				best, found.Objects = nearness, append(found.Objects[:0], e.object)
+				best, found.Objects = nearness, append(found.Objects[:0], x.take(e))
 			} else if nearness == best && !slices.Contains(found.Objects, e.object) {
-				found.Objects = append(found.Objects, e.object)
+				found.Objects = append(found.Objects, x.take(e))
 			}
 			return true
 		})
@@ -115,16 +126,19 @@ func (x *Index) nearest(from string, test func(*Object) bool, terms ...uint64) C
 // around returns up to limit objects under a term that pass the test, nearest first.
 func (x *Index) around(term uint64, from string, limit int, test func(*Object) bool) []*Object {
 	x.lockLists()
-	defer x.mu.RUnlock()
 	var found []*Object
 	examined := 0
-	outward(x.lists.under(term), from, func(e *entry, _ int) bool {
-		if test(e.object) {
-			found = append(found, e.object)
+	outward(x.under(term), from, func(e *entry, _ int) bool {
+		if test(e.object) && !x.hides(e) {
+			found = append(found, x.take(e))
 		}
 		examined++
 		return len(found) < limit && examined/crowd < limit
 	})
+	x.mu.RUnlock()
+	if x.outer != nil && len(found) < limit {
+		found = append(found, x.outer.around(term, from, limit-len(found), test)...)
+	}
 	return found
 }
 

@@ -9,6 +9,7 @@ import (
 	"hash/maphash"
 	"strconv"
 	"strings"
+	"unique"
 
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -56,6 +57,12 @@ type Summary struct {
 	NameAt Place
 	// Conditional marks an object of a template or program, which may not be created at all.
 	Conditional bool
+	// Built marks an object as it is written, before a target builds it. That it exists is all that a rule may rely on.
+	Built bool
+	// Identity, if set, tells the object from others in a finding, as it was written before a build renamed it.
+	Identity string
+	// Alias marks a copy under a name that the object had before a build renamed it.
+	Alias bool
 	// Copied marks an object that a controller is asked to copy into other namespaces.
 	Copied bool
 	// MakesSecret names the Secret that a controller makes of this object, as of a SealedSecret.
@@ -148,6 +155,8 @@ const (
 type Place struct {
 	start, end int32
 	form       form
+	// file is set if the text is not in the object's own file.
+	file unique.Handle[string]
 }
 
 // form says whether the text at a place can be replaced without a tree.
@@ -167,6 +176,9 @@ func (o *Object) Shifted(delta int) *Object { return &Object{o.Summary, o.shift 
 func (o *Object) Locate(place Place) syntax.Location {
 	if place.form == nowhere {
 		return syntax.Location{}
+	}
+	if place.file != (unique.Handle[string]{}) {
+		return syntax.Location{Path: place.file.Value(), Start: int(place.start), End: int(place.end)}
 	}
 	return syntax.Location{Path: o.Path, Start: int(place.start) + o.shift, End: int(place.end) + o.shift}
 }
@@ -270,8 +282,10 @@ func (p Ports) For(reference *Reference) *Port {
 // Renamed returns the summary under which others find the object once a tool
 // has renamed it. It refers to nothing, so that nothing is reported twice.
 func (o *Object) Renamed(name string) *Object {
+	nameAt := o.NameAt
+	nameAt.form = min(nameAt.form, opaque)
 	return &Object{Summary: &Summary{
-		Type: o.Type, Name: name, Namespace: o.Namespace, Path: o.Path, NameAt: Place{o.NameAt.start, o.NameAt.end, min(o.NameAt.form, opaque)},
+		Type: o.Type, Name: name, Namespace: o.Namespace, Path: o.Path, NameAt: nameAt, Alias: true, Built: o.Built,
 		Conditional: true, Copied: o.Copied, Keys: o.Keys, KeysOpen: o.KeysOpen, Ports: o.Ports, signature: maphash.String(seed, name) ^ o.signature,
 	}, shift: o.shift}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unique"
 
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -81,18 +82,18 @@ func (b *builder) at(node *syntax.Node) Place {
 	if node == nil || node.Span.Source == nil {
 		return Place{}
 	}
-	if node.Span.Source.Path != b.Path && node.Extra != nil {
-		return b.place(node.Extra.Written, "")
-	}
 	return b.place(node.Span.FirstLine(), node.Text)
 }
 
 func (b *builder) place(span syntax.Span, value string) Place {
 	location := span.Location()
-	if location.Path == "" || location.Path != b.Path {
+	if location.Path == "" {
 		return Place{}
 	}
-	place := Place{int32(location.Start), int32(location.End), opaque}
+	place := Place{start: int32(location.Start), end: int32(location.End), form: opaque}
+	if location.Path != b.Path {
+		place.file = unique.Make(location.Path)
+	}
 	switch written := span.Text(); {
 	case value == "" || len(written) != location.End-location.Start:
 	case written == value:

@@ -33,8 +33,9 @@ type Input struct {
 	Catalog  *schema.Catalog
 	Files    files.Reader
 	Registry *rules.Registry
-	// Includers returns the includes that name a file, sorted by place. It is nil in
-	// Loader.Includes, so that what a file includes never depends on what includes it.
+	// Inclusion is what other files make of this one, and Includers returns the includes that name
+	// a file. Loader.Includes gets neither, so that what a file includes never depends on what includes it.
+	Inclusion rules.Inclusion
 	Includers func(path string) []Include
 }
 
@@ -42,33 +43,18 @@ type Input struct {
 type Include struct {
 	// Path is the file that is brought in. It need not exist.
 	Path string
-	Role Role
-	// At is where the including file says so. Its Path is always that file's.
-	At syntax.Location
+	rules.Inclusion
+	// From is the file that brings it in.
+	From string
 }
-
-// Role says what an included file is to the targets that it ends up in.
-type Role uint8
-
-// The roles.
-const (
-	// Resource is a manifest. Its objects are checked as each target builds them, and not as written.
-	Resource Role = iota
-	// Base declares objects of its own, as a kustomization, a component or a subchart does.
-	Base
-	// Patch changes other objects.
-	Patch
-	// Data is no manifest, even if it looks like one.
-	Data
-	// Part is any other input, such as a template or a values file. It is read by itself as usual.
-	Part
-)
 
 // Target is one thing that gets deployed: a kustomization, a chart with one set of values, a
 // Pulumi project. Its nodes have their spans in whichever files they were written in.
 type Target struct {
 	// Path is the file or folder that users know the target by.
 	Path string
+	// Files are those whose text takes part.
+	Files []string
 	rules.Unit
 }
 

@@ -16,7 +16,7 @@ type Destination struct {
 	Resolve func(*syntax.Node) (string, bool)
 }
 
-// Deployer is an object's Context, or a file's Use, that knows where objects go.
+// Deployer knows where objects go.
 type Deployer interface {
 	Destination(*Object) Destination
 }

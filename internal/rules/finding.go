@@ -1,8 +1,10 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"pulumi-k8s-lsp/internal/secrecy"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -21,8 +23,21 @@ type Finding struct {
 	Location syntax.Location
 	Related  []Related
 	Fixes    []Fix
+	// Targets are the paths of the targets that have the mistake, if it shows only in what they build.
+	Targets []string
+	// Built is set on a finding of a target, until it is merged with those of the others.
+	Built *Placement
 
 	node *syntax.Node // until the pass ends
+}
+
+// Placement holds the other places at which a finding on a built object may belong.
+type Placement struct {
+	// IncludedAt is the line that brings the object into the target.
+	IncludedAt syntax.Location
+	// LastLayer is the text of a later layer, such as a patch, that took part in the mistake.
+	LastLayer syntax.Location
+	layer     uint16
 }
 
 // Related is another place that explains a finding.
@@ -64,7 +79,44 @@ func (f *Finding) See(node *syntax.Node, format string, args ...any) *Finding {
 	if node == nil || node.Span.Source == nil {
 		return f
 	}
+	if f.Built != nil && node.Layer > f.Built.layer {
+		f.Built.LastLayer, f.Built.layer = node.Mention().Location(), node.Layer
+	}
 	return f.SeeAt(node.Mention().Location(), format, args...)
+}
+
+// Mistake tells findings apart: two with the same one say the same thing.
+type Mistake struct {
+	at   syntax.Location
+	rule *Rule
+	// detail is set where one place may have several findings of one rule.
+	detail string
+}
+
+// Mistake returns what the finding has in common with its repeats.
+func (f *Finding) Mistake() Mistake {
+	mistake := Mistake{at: f.Location, rule: f.Rule}
+	switch {
+	case f.Rule == MissingField:
+		mistake.detail = f.Field[strings.LastIndexByte(f.Field, '.')+1:]
+	case f.Group == Cluster:
+		mistake.detail = f.Message
+	}
+	return mistake
+}
+
+// Distinct returns findings in source order, with the first of those that repeat one mistake. It reuses their slice.
+func Distinct(findings []*Finding) []*Finding {
+	slices.SortStableFunc(findings, func(a, b *Finding) int {
+		return cmp.Or(strings.Compare(a.Location.Path, b.Location.Path), a.Location.Start-b.Location.Start,
+			strings.Compare(a.Rule.ID, b.Rule.ID), cmp.Compare(a.Severity, b.Severity), strings.Compare(a.Message, b.Message))
+	})
+	seen := make(map[Mistake]bool, len(findings))
+	return slices.DeleteFunc(findings, func(f *Finding) bool {
+		repeated := seen[f.Mistake()]
+		seen[f.Mistake()] = true
+		return repeated
+	})
 }
 
 // SeeAt points to a related location.

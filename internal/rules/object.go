@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -20,14 +21,16 @@ type Object struct {
 	Group Group
 	// Skip leaves the object unchecked and uncounted: it is not meant for a cluster.
 	Skip bool
-	// Aliases are the names that the object has once a tool has renamed it.
+	// Aliases are the names that the object had before a tool renamed it.
 	Aliases []string
 	// Identity, if set, is WrittenIdentity as it was before a loader renamed the object.
 	Identity string
 	// IncludedAt is the line that brings the object into its target, if it is written elsewhere.
 	IncludedAt syntax.Location
-	// Context belongs to the reader that found the object.
-	Context any
+	// Inline marks a patch that is written within another file's text.
+	Inline bool
+	// Deployer, which may be nil, is the tool that sends the object.
+	Deployer Deployer
 
 	names *[2]*syntax.Node
 }
@@ -59,6 +62,24 @@ func (o *Object) WrittenIdentity() string {
 		}
 	}
 	return identity
+}
+
+// Summaries returns what the index keeps of the object, under each of its names.
+func (o *Object) Summaries() []*index.Object {
+	group, _ := schema.SplitAPIVersion(o.APIVersion)
+	if o.Origin == Patch {
+		return nil
+	}
+	summary := index.Summarize(o.Root, group, o.Kind)
+	if summary == nil {
+		return nil
+	}
+	summary.Conditional, summary.Identity = o.Origin != Manifest, o.Identity
+	summaries := []*index.Object{summary}
+	for _, alias := range o.Aliases {
+		summaries = append(summaries, summary.Renamed(alias))
+	}
+	return summaries
 }
 
 // Origin says what kind of text an object comes from.

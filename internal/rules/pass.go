@@ -7,7 +7,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// Pass is the checking of one document, or of one file that a Reader claimed.
+// Pass is the checking of one document, or of one file that a loader claimed, or of a target.
 // It is reused afterwards, so a check must not keep it.
 type Pass struct {
 	Reporter
@@ -72,6 +72,9 @@ func (p *Pass) ReportSpan(rule *Rule, node *syntax.Node, at syntax.Span, format 
 		finding.Object, finding.Field = p.Object.WrittenIdentity(), node.PathFrom(p.Object.Root)
 		if p.Object.Group != "" {
 			finding.Group = p.Object.Group
+		}
+		if p.world.InTarget {
+			finding.Built = placementOf(p.Object, node)
 		}
 	}
 	return finding

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -13,10 +14,8 @@ import (
 type Registry struct {
 	sets       []*Set
 	structure  *StructureChecks
-	uses       *UseFinder
 	prepare    []func(*Pass)
 	schemaless []func(*Pass)
-	readers    []Reader
 	across     []func(*Reporter, *index.Index, *index.Object)
 	// onType is keyed by a type's name without its package, which all versions share.
 	onType map[string][]Check
@@ -28,8 +27,7 @@ type Registry struct {
 
 type groupKind struct{ group, kind string }
 
-// NewRegistry arranges sets. Their order is the order in which readers are
-// asked, and in which the checks on one type or kind run.
+// NewRegistry arranges sets. Their order is that in which the checks on one type or kind run.
 func NewRegistry(sets ...*Set) *Registry {
 	r := &Registry{sets: sets, onType: map[string][]Check{}, onKind: map[groupKind][]Check{}}
 	r.rooms.New = func() any { return &room{checks: map[*schema.Type][]Check{}} }
@@ -37,12 +35,8 @@ func NewRegistry(sets ...*Set) *Registry {
 		if set.Structure != nil {
 			r.structure = set.Structure
 		}
-		if set.Uses != nil {
-			r.uses = set.Uses
-		}
 		r.prepare = append(r.prepare, set.Prepare...)
 		r.schemaless = append(r.schemaless, set.Schemaless...)
-		r.readers = append(r.readers, set.Readers...)
 		r.across = append(r.across, set.Across...)
 		for _, check := range set.Checks {
 			if group, kind, ok := strings.Cut(check.Kind, "/"); ok {
@@ -85,12 +79,15 @@ func (r *Registry) Checks() (all []Check) {
 func (r *Registry) Across(workspace *index.Index, summaries []*index.Object) []*Finding {
 	var reporter Reporter
 	for _, summary := range summaries {
+		if summary.Alias {
+			continue
+		}
 		before := len(reporter.findings)
 		for _, check := range r.across {
 			check(&reporter, workspace, summary)
 		}
 		for _, finding := range reporter.findings[before:] {
-			finding.Object = summary.Kind + "/" + summary.Namespace + "/" + summary.Name
+			finding.Object = cmp.Or(summary.Identity, summary.Kind+"/"+summary.Namespace+"/"+summary.Name)
 		}
 	}
 	return reporter.findings

@@ -28,10 +28,6 @@ type Set struct {
 	Checks []Check
 	// Structure judges a tree against its schema. One set has it.
 	Structure *StructureChecks
-	// Readers claim files that are not plain manifests.
-	Readers []Reader
-	// Uses finds what other files say of a file. One set has it.
-	Uses *UseFinder
 	// Prepare may rewrite an object before anything checks it, such as to mark
 	// values unknown or set Skip. It runs for kinds without a schema too.
 	Prepare []func(*Pass)

@@ -12,13 +12,12 @@ import (
 
 // World is what a pass may know beyond its own text.
 type World struct {
-	Catalog *schema.Catalog
-	Files   files.Reader
-	Use     Use
-	// Index and Definition are nil on the first pass over a file.
+	Schemas   Resolver
+	Files     files.Reader
+	Inclusion Inclusion
+	InTarget  bool
+	// Index is nil on the first pass over a file.
 	Index *index.Index
-	// Definition returns the kind that the workspace's CRD nearest to path defines, or nil.
-	Definition func(apiVersion, kind, path string) *schema.Kind
 	// Checked, which may be nil, hears of each object that is meant for a cluster, once it is prepared.
 	Checked func(*Object)
 }
@@ -36,28 +35,13 @@ type Outcome struct {
 	Unchecked []TypeName
 	// UsesIndex means that a check asked for the index.
 	UsesIndex bool
-	// Lookups are the kinds that a CRD in the workspace defines, or could.
+	// Lookups are the kinds whose schema the workspace decides.
 	Lookups []Lookup
-}
-
-// TypeName is an apiVersion and a kind.
-type TypeName struct{ APIVersion, Kind string }
-
-// AnyVersion returns the name under which every served version of the kind is found.
-func (n TypeName) AnyVersion() TypeName {
-	group, _ := schema.SplitAPIVersion(n.APIVersion)
-	return TypeName{group + "/*", n.Kind}
-}
-
-// Lookup records which definition the workspace gave for a kind: nil if none.
-type Lookup struct {
-	TypeName
-	Found *schema.Kind
 }
 
 var passes = sync.Pool{New: func() any { return new(Pass) }}
 
-// Run checks what a reader found in source.
+// Run checks what a loader found in source.
 func (r *Registry) Run(ctx context.Context, world World, source *syntax.Source, unit *Unit) Outcome {
 	p := passes.Get().(*Pass)
 	defer func() {
@@ -65,7 +49,7 @@ func (r *Registry) Run(ctx context.Context, world World, source *syntax.Source, 
 		passes.Put(p)
 	}()
 	*p = Pass{
-		Release: world.Catalog.Release(), Catalog: world.Catalog, Files: world.Files,
+		Release: world.Schemas.Catalog.Release(), Catalog: world.Schemas.Catalog, Files: world.Files,
 		Source: source, registry: r, world: world,
 	}
 	p.outcome.Objects = unit.Others

@@ -1,10 +1,6 @@
 package rules
 
-import (
-	"strings"
-
-	"pulumi-k8s-lsp/internal/syntax"
-)
+import "pulumi-k8s-lsp/internal/syntax"
 
 // settle leaves one finding for each mistake. Text that is used in several
 // places is reported once where it is written; if it is wrong only where an
@@ -13,34 +9,23 @@ func settle(findings []*Finding) []*Finding {
 	if len(findings) == 0 {
 		return nil
 	}
-	type identity struct {
-		at    syntax.Location
-		rule  *Rule
-		field string
-	}
-	seen := map[identity]bool{}
-	identify := func(f *Finding) identity {
-		if f.Rule == MissingField {
-			return identity{f.Location, f.Rule, f.Field[strings.LastIndexByte(f.Field, '.')+1:]}
-		}
-		return identity{f.Location, f.Rule, ""}
-	}
+	seen := map[Mistake]bool{}
 	var settled, aliased []*Finding
 	for _, f := range findings {
 		if aliasOf(f).Path != "" {
 			aliased = append(aliased, f)
-		} else if id := identify(f); !seen[id] {
+		} else if id := f.Mistake(); !seen[id] {
 			seen[id], f.node = true, nil
 			settled = append(settled, f)
 		}
 	}
 	for _, f := range aliased {
-		if seen[identify(f)] && f.Group != Operator {
+		if seen[f.Mistake()] && f.Group != Operator {
 			continue
 		}
 		f.SeeAt(f.Location, "the value is written here")
 		f.Location, f.Fixes = aliasOf(f), nil
-		if id := identify(f); !seen[id] {
+		if id := f.Mistake(); !seen[id] {
 			seen[id], f.node = true, nil
 			settled = append(settled, f)
 		}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -36,7 +35,7 @@ func (p *Pass) check(object *Object, listed bool) {
 		p.world.Checked(object)
 	}
 	group, _ := schema.SplitAPIVersion(object.APIVersion)
-	if listed && object.Origin != Patch && object.Kind == "CustomResourceDefinition" && object.APIVersion == "apiextensions.k8s.io/v1" {
+	if listed && !p.world.InTarget && object.Origin != Patch && object.Kind == "CustomResourceDefinition" && object.APIVersion == "apiextensions.k8s.io/v1" {
 		p.outcome.Definitions = append(p.outcome.Definitions, schema.ReadCRD(object.Root, p.Source.Path)...)
 	}
 	var root *schema.Type
@@ -57,45 +56,10 @@ func (p *Pass) check(object *Object, listed bool) {
 	if checkable && root == nil {
 		p.outcome.Unchecked = append(p.outcome.Unchecked, TypeName{strings.Clone(object.APIVersion), strings.Clone(object.Kind)})
 	}
-	if object.Origin != Patch && object.Kind != "" {
-		if summary := index.Summarize(object.Root, group, object.Kind); summary != nil {
-			summary.Conditional = object.Origin != Manifest
-			p.Declare(summary)
-			for _, alias := range object.Aliases {
-				p.Declare(summary.Renamed(alias))
-			}
-		}
+	for _, summary := range object.Summaries() {
+		summary.Built = p.world.Inclusion.Role == Built
+		p.Declare(summary)
 	}
-}
-
-// SchemaOf prefers supplied schemas to the workspace's CRDs, and those to the bundle.
-func (p *Pass) SchemaOf(name TypeName) *schema.Kind {
-	if name.APIVersion == "" || name.Kind == "" {
-		return nil
-	}
-	if !p.Catalog.Supplied(name.APIVersion, name.Kind) {
-		if defined := p.lookUp(name); defined != nil {
-			return defined
-		}
-	}
-	return p.Catalog.Kind(name.APIVersion, name.Kind)
-}
-
-// OtherVersion returns a version of the object's kind that a CRD in the workspace serves, or nil.
-func (p *Pass) OtherVersion() *schema.Kind {
-	return p.lookUp(TypeName{p.Object.APIVersion, p.Object.Kind}.AnyVersion())
-}
-
-func (p *Pass) lookUp(name TypeName) *schema.Kind {
-	if group, _ := schema.SplitAPIVersion(name.APIVersion); p.Catalog.IsBuiltInGroup(group) {
-		return nil
-	}
-	lookup := Lookup{TypeName: name}
-	if p.world.Definition != nil {
-		lookup.Found = p.world.Definition(name.APIVersion, name.Kind, p.Source.Path)
-	}
-	p.outcome.Lookups = append(p.outcome.Lookups, lookup)
-	return lookup.Found
 }
 
 // room is what the checking of one object hands on to the next.

@@ -10,7 +10,7 @@ import (
 
 // The keys of the file and of an override, sorted.
 var (
-	topKeys      = []string{"exclude", "kubernetesVersion", "overrides", "rules", "schemas"}
+	topKeys      = []string{"baseline", "exclude", "kubernetesVersion", "overrides", "rules", "schemas"}
 	overrideKeys = []string{"files", "kubernetesVersion", "rules", "schemas"}
 )
 
@@ -18,6 +18,7 @@ var descriptions = map[string]string{
 	"kubernetesVersion": "The Kubernetes release to check against, quoted or not. The default is the newest that is built in.",
 	"schemas":           "CRDs, OpenAPI documents, or folders of them. Paths are relative to this file and must stay inside the workspace.",
 	"exclude":           "Patterns of files and folders that are neither checked nor indexed, even when named on the command line.",
+	"baseline":          "The file of known findings, which lint and the editor then leave out. Its path is relative to this file.",
 	"rules":             "Switches rules off, or gives them another severity, by id.",
 	"overrides":         "Other settings for some paths. Every override that matches applies, in order.",
 	"files":             "Patterns of the files and folders that the override applies to.",
@@ -38,7 +39,7 @@ func Kind(registry *rules.Registry) *schema.Kind {
 		release.Enum = append(release.Enum, known.String())
 	}
 	paths := &schema.Type{Shape: schema.List, Elem: &schema.Type{Shape: schema.String}}
-	types := map[string]*schema.Type{"kubernetesVersion": release, "schemas": paths, "exclude": paths, "files": paths, "rules": byRule}
+	types := map[string]*schema.Type{"kubernetesVersion": release, "schemas": paths, "exclude": paths, "files": paths, "rules": byRule, "baseline": paths.Elem}
 	object := func(keys []string) *schema.Type {
 		t := &schema.Type{Shape: schema.Object}
 		for _, key := range keys {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -18,10 +19,14 @@ var invalidSetting = &rules.Rule{ID: "invalid-setting", Group: rules.Structure, 
 //go:embed pages
 var pages embed.FS
 
-// Set checks a settings file like any other file.
-var Set = rules.Set{Rules: []*rules.Rule{invalidSetting}, Pages: pages, Readers: []rules.Reader{read}}
+// Set holds the rule on settings files.
+var Set = rules.Set{Rules: []*rules.Rule{invalidSetting}, Pages: pages}
 
-func read(input *rules.Input) *rules.Unit {
+// Loader checks a settings file like any other file.
+type Loader struct{ load.Declining }
+
+// Read claims a settings file.
+func (Loader) Read(input *load.Input) *rules.Unit {
 	if isMisnamed(input.Source.Path) {
 		return &rules.Unit{Check: func(p *rules.Pass) {
 			at := input.Source.Span(0, len(input.Source.Text)).FirstLine()
@@ -86,6 +91,7 @@ func decode(reporter *rules.Reporter, tree yaml.Result, name string, registry *r
 	}
 	root := d.mapping(tree.Roots[0], "the settings", topKeys)
 	d.file.base, d.file.exclude = d.choices(root), d.patterns(root.Entry("exclude"))
+	d.file.base.Baseline = d.baseline(root.Entry("baseline"))
 	for _, item := range d.list(root.Entry("overrides")) {
 		before := len(d.Findings())
 		if item = d.mapping(item, "an override", overrideKeys); item == nil {
@@ -97,6 +103,19 @@ func decode(reporter *rules.Reporter, tree yaml.Result, name string, registry *r
 		d.file.overrides = append(d.file.overrides, override{d.patterns(item.Entry("files")), d.choices(item)})
 	}
 	return d
+}
+
+// baseline returns an absolute path, or "". The file need not exist yet.
+func (d *decoder) baseline(node *syntax.Node) string {
+	if !d.is(node, syntax.String, "baseline") {
+		return ""
+	}
+	name := path.Join(d.file.folder, node.Text)
+	if node.Text == "" || path.IsAbs(node.Text) || !strings.HasPrefix(name, d.file.folder) {
+		d.fault(node.Mention(), "the baseline must be a file at or beneath the folder of these settings")
+		return ""
+	}
+	return name
 }
 
 func (d *decoder) fault(at syntax.Span, format string, args ...any) *rules.Finding {

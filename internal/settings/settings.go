@@ -51,6 +51,8 @@ type Choices struct {
 	// Rules holds layers of severities by id, of which a later one wins. 0 is off.
 	Rules    []map[string]rules.Severity
 	Excluded bool
+	// Baseline is the absolute path of the file of known findings, or "".
+	Baseline string
 }
 
 // For returns the choices for a file beneath the settings file's folder.
@@ -71,7 +73,7 @@ func (f *File) For(path string) Choices {
 // Over returns c laid over weaker choices.
 func (c Choices) Over(weaker Choices) Choices {
 	return Choices{
-		Release: cmp.Or(c.Release, weaker.Release), Excluded: c.Excluded || weaker.Excluded,
+		Release: cmp.Or(c.Release, weaker.Release), Excluded: c.Excluded || weaker.Excluded, Baseline: cmp.Or(c.Baseline, weaker.Baseline),
 		Schemas: joined(weaker.Schemas, c.Schemas), Rules: joined(weaker.Rules, c.Rules),
 	}
 }

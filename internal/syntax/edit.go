@@ -131,3 +131,15 @@ func (ReadOnly) Wrap(*Node) []Edit { return nil }
 
 // Move declines.
 func (ReadOnly) Move([]*Node, *Node, []string) []Edit { return nil }
+
+// InPlace is a dialect cut down to the edits that hold in a tree which a tool has rearranged: those of one key or value.
+type InPlace struct {
+	ReadOnly
+	Written Dialect
+}
+
+// Render returns a scalar as the file would have it.
+func (d InPlace) Render(value any) string { return d.Written.Render(value) }
+
+// Rename changes an entry's key.
+func (d InPlace) Rename(entry *Node, field string) []Edit { return d.Written.Rename(entry, field) }

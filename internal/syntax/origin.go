@@ -8,13 +8,15 @@ type Origin struct {
 	At Span
 	// Note says what happened there, as the message of a related place.
 	Note string
+	// Layer is that of the text at At. See Node.Layer.
+	Layer uint16
 }
 
 // AddOrigin records a further place that the node passed through.
-func (n *Node) AddOrigin(at Span, note string) {
+func (n *Node) AddOrigin(origin Origin) {
 	extra := n.Extend()
 	// Copies of a node share the list, so it must not grow in place.
-	extra.Origins = append(slices.Clip(extra.Origins), Origin{At: at, Note: note})
+	extra.Origins = append(slices.Clip(extra.Origins), origin)
 }
 
 // Origins returns the places that the node passed through, earliest first. A node

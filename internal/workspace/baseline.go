@@ -49,6 +49,11 @@ func ReadBaseline(name string) (*Baseline, error) {
 	if err != nil {
 		return b, describe(name, err)
 	}
+	return b.parse(text)
+}
+
+func (b *Baseline) parse(text string) (*Baseline, error) {
+	name := b.name
 	if strings.TrimSpace(text) == "" {
 		return b, nil
 	}
@@ -56,7 +61,7 @@ func ReadBaseline(name string) (*Baseline, error) {
 		Version  int              `json:"baselineVersion"`
 		Findings *[]baselineEntry `json:"findings"`
 	}
-	err = json.Unmarshal([]byte(text), &stored)
+	err := json.Unmarshal([]byte(text), &stored)
 	if malformed, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return nil, fmt.Errorf("%s is not a baseline: line %d: %w", name, 1+strings.Count(text[:max(malformed.Offset-1, 0)], "\n"), err)
 	}
@@ -79,28 +84,41 @@ func (b *Baseline) relative(file string) string {
 	return file
 }
 
-func (b *Baseline) keyOf(run *engine.Run, finding *rules.Finding) baselineKey {
-	return baselineKey{b.relative(finding.Location.Path), finding.Rule.ID, run.Fingerprint(finding)}
+func (b *Baseline) keyOf(text *engine.Text, finding *rules.Finding) baselineKey {
+	return baselineKey{b.relative(finding.Location.Path), finding.Rule.ID, text.Fingerprint(finding)}
 }
 
-// Apply takes the known findings out of a run. Of several that are alike, the first ones count as known.
-func (b *Baseline) Apply(run *engine.Run) {
-	left := maps.Clone(b.counts)
+// knows reports whether a finding is in the baseline, and counts it in seen. Of several that are alike, the first ones are.
+func (b *Baseline) knows(text *engine.Text, finding *rules.Finding, seen map[baselineKey]int) bool {
+	key := b.keyOf(text, finding)
+	seen[key]++
+	return seen[key] <= b.counts[key]
+}
+
+// unknown returns those of a file's findings that the baseline, which may be nil, lacks.
+func (b *Baseline) unknown(text *engine.Text, findings []*rules.Finding) []*rules.Finding {
+	seen := map[baselineKey]int{}
+	return slices.DeleteFunc(findings, func(finding *rules.Finding) bool { return b != nil && b.knows(text, finding, seen) })
+}
+
+// Apply takes the known findings out of a run.
+func (b *Baseline) Apply(run *engine.Run) { applyBaselines(run, func(string) *Baseline { return b }) }
+
+// applyBaselines takes the baseline of each file, which may be nil, from a function.
+func applyBaselines(run *engine.Run, baselineOf func(path string) *Baseline) {
+	seen := map[baselineKey]int{}
+	before := len(run.Findings)
 	run.Findings = slices.DeleteFunc(run.Findings, func(finding *rules.Finding) bool {
-		key := b.keyOf(run, finding)
-		if left[key] <= 0 {
-			return false
-		}
-		left[key]--
-		run.Baselined++
-		return true
+		b := baselineOf(finding.Location.Path)
+		return b != nil && b.knows(run.Texts[finding.Location.Path], finding, seen)
 	})
+	run.Baselined += before - len(run.Findings)
 }
 
-// Record saves a run's findings in place of those of its targets. Those of other files stay while the files exist.
-func (b *Baseline) Record(run *engine.Run, targets *Targets) error {
+// Record saves a run's findings in place of those of its inputs. Those of other files stay while the files exist.
+func (b *Baseline) Record(run *engine.Run, inputs *Inputs) error {
 	keep := map[string]bool{}
-	for _, file := range targets.files {
+	for _, file := range inputs.files {
 		keep[b.relative(file.path)] = false
 	}
 	for _, finding := range run.Findings {
@@ -114,7 +132,7 @@ func (b *Baseline) Record(run *engine.Run, targets *Targets) error {
 		return !keep[key.File]
 	})
 	for _, finding := range run.Findings {
-		b.counts[b.keyOf(run, finding)]++
+		b.counts[b.keyOf(run.Texts[finding.Location.Path], finding)]++
 	}
 
 	// One sorted line for each entry keeps diffs short and merges easy.

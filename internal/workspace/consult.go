@@ -5,22 +5,32 @@ import (
 	"slices"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/parallel"
+	"pulumi-k8s-lsp/internal/rules"
 )
 
-// consult puts the objects of some reports, of which any may be nil, to an adviser, and sifts its findings.
-func (w *Workspace) consult(ctx context.Context, adviser engine.Adviser, reports []*engine.Report, known *engine.Knowledge) *engine.Advice {
-	subjects := make([][]*engine.Subject, len(reports))
-	failures := inParallel(ctx, len(reports), func(i int) error {
-		if reports[i] != nil {
-			subjects[i] = w.Engine(reports[i].Path).Subjects(ctx, reports[i], known)
-		}
+// consultAll puts the objects of a batch's own files to the adviser.
+func (w *Workspace) consultAll(ctx context.Context, known *engine.Knowledge, ledger *engine.Ledger, checked *engine.Checked) *engine.Advice {
+	own := make(map[string]*engine.Report, len(checked.Reports))
+	for _, report := range checked.Reports {
+		own[report.Path] = report
+	}
+	advice := w.consult(ctx, w.adviser, known, slices.Concat(checked.Reports, checked.Outside), own)
+	for _, answer := range advice.Answers {
+		answer.Findings = ledger.Sift(answer.Findings)
+	}
+	return advice
+}
+
+// consult puts to an adviser the objects that are written in the wanted files, as the senders' files send them.
+func (w *Workspace) consult(ctx context.Context, adviser engine.Adviser, known *engine.Knowledge, senders []*engine.Report, wanted map[string]*engine.Report) *engine.Advice {
+	subjects := make([][]*engine.Subject, len(senders))
+	failures := parallel.Failures(ctx, len(senders), func(i int) error {
+		subjects[i] = w.Engine(senders[i].Path).Subjects(ctx, known, senders[i], func(path string) *engine.Report { return wanted[path] })
 		return nil
 	})
 	advice := adviser(ctx, slices.Concat(subjects...), known)
 	advice.Failures = append(advice.Failures, failures...)
-	for _, answer := range advice.Answers {
-		answer.Findings = w.Engine(answer.Report.Path).Sift(answer.Findings)
-	}
 	return advice
 }
 
@@ -28,10 +38,11 @@ func (w *Workspace) consult(ctx context.Context, adviser engine.Adviser, reports
 func heed(run *engine.Run, advice *engine.Advice) {
 	run.Advice, run.Failures = advice, append(run.Failures, advice.Failures...)
 	for _, answer := range advice.Answers {
+		run.Findings = append(run.Findings, answer.Findings...)
 		report := answer.Report
-		report.Findings = append(report.Findings, answer.Findings...)
 		if i := slices.Index(report.Unchecked, answer.Type); i >= 0 && answer.Judged {
 			report.Unchecked = slices.Delete(report.Unchecked, i, i+1)
 		}
 	}
+	run.Findings = rules.Distinct(run.Findings)
 }

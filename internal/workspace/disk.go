@@ -3,53 +3,74 @@ package workspace
 import (
 	"errors"
 	"io/fs"
-	"os"
-	"path/filepath"
+	"path"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/reads"
 )
 
 // Disk is the files beneath some roots, with unsaved text laid over them. It
-// implements files.Reader: a link that leads out of the roots leads nowhere.
+// implements files.Source: a link that leads out of the roots leads nowhere.
+//
+// Each method that changes it returns the keys of what may now read differently.
 type Disk struct {
-	mu       sync.RWMutex
-	roots    []string // with links resolved
-	overlays map[string]string
+	mu    sync.RWMutex
+	roots []string // with links resolved
+	// overlays holds unsaved text by folder, then by name.
+	overlays map[string]map[string]string
 
-	// listings outlive edits of text; memos, only edits of files that were not read.
-	listings atomic.Pointer[sync.Map]
-	memos    atomic.Pointer[memos]
+	listings sync.Map
+	// watched is nil unless Refresh will be called. It holds what each path that was read led to.
+	watched *sync.Map
+	// links holds the target of each watched path that is not its own.
+	links sync.Map
 }
-
-type memos struct{ values, read sync.Map }
 
 // NewDisk returns the files beneath roots.
 func NewDisk(roots ...string) *Disk {
-	d := &Disk{overlays: map[string]string{}}
+	d := &Disk{overlays: map[string]map[string]string{}}
 	d.include(roots...)
 	return d
 }
 
+// include adds roots. What was out of sight stays so until Refresh.
 func (d *Disk) include(roots ...string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	for _, root := range roots {
-		if resolved, err := Resolve(root); err == nil && !slices.Contains(d.roots, resolved) {
-			d.roots = append(d.roots, resolved)
+	d.roots = withRoots(d.roots, roots)
+}
+
+func (d *Disk) setRoots(roots []string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.roots = withRoots(nil, roots)
+}
+
+func withRoots(resolvedRoots, more []string) []string {
+	for _, root := range more {
+		if resolved, err := Resolve(root); err == nil && !slices.Contains(resolvedRoots, resolved) {
+			resolvedRoots = append(resolvedRoots, resolved)
 		}
 	}
-	d.Refresh()
+	return resolvedRoots
 }
 
 // Holds reports whether a resolved path lies in the workspace.
-func (d *Disk) Holds(resolved string) bool {
+func (d *Disk) Holds(resolved string) bool { return d.RootOf(resolved) != "" }
+
+// RootOf returns the root that a resolved path lies in, or "".
+func (d *Disk) RootOf(resolved string) string {
 	d.mu.RLock()
 	defer d.mu.RUnlock()
-	return slices.ContainsFunc(d.roots, func(root string) bool { return within(root, resolved) })
+	for _, root := range d.roots {
+		if within(root, resolved) {
+			return root
+		}
+	}
+	return ""
 }
 
 func within(folder, path string) bool {
@@ -66,111 +87,123 @@ func (d *Disk) confine(path string) (string, error) {
 	return resolved, err
 }
 
+// Resolve follows the links in a path, and fails if they lead out of the workspace.
+func (d *Disk) Resolve(path string) (string, error) {
+	resolved, err := d.confine(path)
+	if d.watched != nil {
+		d.watched.Store(path, sightingOf(resolved, err))
+		if err == nil && resolved != path {
+			d.links.Store(path, resolved)
+		}
+	}
+	return resolved, err
+}
+
 // Read returns a file's text, with unsaved edits.
 func (d *Disk) Read(path string) (string, error) {
-	d.memos.Load().read.Store(path, nil)
 	if text, ok := d.Overlay(path); ok {
 		return text, nil
 	}
-	resolved, err := d.confine(path)
+	resolved, err := d.Resolve(path)
 	if err != nil {
 		return "", err
+	}
+	if text, ok := d.Overlay(resolved); ok {
+		return text, nil
 	}
 	return readText(resolved)
 }
 
-// List returns a folder's entries, sorted by name.
+// List returns a folder's entries, sorted by name. A file that has never been saved is among them.
 func (d *Disk) List(folder string) ([]files.Entry, error) {
-	listings := d.listings.Load()
-	if known, ok := listings.Load(folder); ok {
-		return known.(listing).entries, known.(listing).err
+	listed := d.listing(folder, "")
+	entries := listed.entries
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	for name := range d.overlays[folder] {
+		place, found := slices.BinarySearchFunc(entries, name, func(entry files.Entry, name string) int { return strings.Compare(entry.Name, name) })
+		if !found {
+			entries = slices.Insert(slices.Clip(entries), place, files.Entry{Name: name, IsRegular: true})
+		}
 	}
-	var found listing
-	if resolved, err := d.confine(folder); err != nil {
-		found.err = err
-	} else {
-		found = readListing(resolved)
-	}
-	listings.Store(folder, found)
-	return found.entries, found.err
+	return entries, listed.err
 }
 
-// lacks reports whether a folder is known, with no system call, not to hold a name
-// in any letter case. An unsaved file is in no listing, so nothing is known while there is one.
+// listing returns what is saved in a folder. Its resolved path is "" unless it is known to be in the workspace.
+func (d *Disk) listing(folder, resolved string) listing {
+	if known, ok := d.listings.Load(folder); ok {
+		return known.(listing)
+	}
+	known, _ := d.listings.LoadOrStore(folder, d.readListing(folder, resolved))
+	return known.(listing)
+}
+
+func (d *Disk) readListing(folder, resolved string) listing {
+	if resolved == "" {
+		var err error
+		if resolved, err = d.confine(folder); err != nil {
+			return listing{err: err}
+		}
+	}
+	return readListing(resolved)
+}
+
+// lacks reports whether a folder is known, with no system call, not to hold a name in any letter case.
 func (d *Disk) lacks(folder, name string) bool {
-	known, listed := d.listings.Load().Load(folder)
+	known, listed := d.listings.Load(folder)
 	if !listed || known.(listing).err != nil {
 		return false
 	}
-	d.mu.RLock()
-	defer d.mu.RUnlock()
-	return len(d.overlays) == 0 && !slices.ContainsFunc(known.(listing).entries, func(entry files.Entry) bool { return strings.EqualFold(entry.Name, name) })
-}
-
-// Memo returns what compute gave for key, until a file that was read changes. Two
-// callers may both compute it: waiting could deadlock on files that import each other.
-func (d *Disk) Memo(key any, compute func() any) any {
-	values := &d.memos.Load().values
-	value, ok := values.Load(key)
-	if !ok {
-		value, _ = values.LoadOrStore(key, compute())
-	}
-	return value
+	_, unsaved := d.Overlay(folder + "/" + name)
+	return !unsaved && !slices.ContainsFunc(known.(listing).entries, func(entry files.Entry) bool { return strings.EqualFold(entry.Name, name) })
 }
 
 // Overlay returns a file's unsaved text, if it has any.
-func (d *Disk) Overlay(path string) (string, bool) {
+func (d *Disk) Overlay(file string) (string, bool) {
 	d.mu.RLock()
 	defer d.mu.RUnlock()
-	text, ok := d.overlays[path]
+	if len(d.overlays) == 0 {
+		return "", false
+	}
+	text, ok := d.overlays[files.Folder(file)][path.Base(file)]
 	return text, ok
 }
 
 // SetOverlay lays unsaved text over a file.
-func (d *Disk) SetOverlay(path, text string) {
+func (d *Disk) SetOverlay(file, text string) []reads.Key {
+	folder, name := files.Folder(file), path.Base(file)
 	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.overlays[path] = text
-	d.changed(path)
+	if d.overlays[folder] == nil {
+		d.overlays[folder] = map[string]string{}
+	}
+	_, wasOpen := d.overlays[folder][name]
+	d.overlays[folder][name] = text
+	d.mu.Unlock()
+	return d.overlayKeys(file, !wasOpen)
 }
 
 // DropOverlay returns a file to what is saved.
-func (d *Disk) DropOverlay(path string) {
+func (d *Disk) DropOverlay(file string) []reads.Key {
+	folder := files.Folder(file)
 	d.mu.Lock()
-	defer d.mu.Unlock()
-	delete(d.overlays, path)
-	d.changed(path)
-}
-
-func (d *Disk) changed(path string) {
-	if _, wasRead := d.memos.Load().read.Load(path); wasRead {
-		d.forgetTexts()
+	delete(d.overlays[folder], path.Base(file))
+	if len(d.overlays[folder]) == 0 {
+		delete(d.overlays, folder)
 	}
+	d.mu.Unlock()
+	return d.overlayKeys(file, true)
 }
 
-// Refresh forgets all that was learnt from the saved files.
-func (d *Disk) Refresh() {
-	d.listings.Store(&sync.Map{})
-	d.forgetTexts()
-}
-
-// dropWrongListing forgets the listing of a file's folder if the file has come or gone since, and reports whether it did.
-func (d *Disk) dropWrongListing(file string) bool {
-	listings, folder := d.listings.Load(), files.Folder(file)
-	known, ok := listings.Load(folder)
-	if !ok {
-		return false
+func (d *Disk) overlayKeys(file string, cameOrWent bool) []reads.Key {
+	keys := d.textKeys(file)
+	folder, name := files.Folder(file), path.Base(file)
+	if known, listed := d.listings.Load(folder); listed && cameOrWent {
+		if _, saved := files.Named(known.(listing).entries, name); !saved {
+			keys = append(keys, files.ListingKey(folder), files.EntryKey(folder, name))
+		}
 	}
-	_, listed := files.Named(known.(listing).entries, filepath.Base(file))
-	if _, err := os.Lstat(file); listed == (err == nil) {
-		return false
-	}
-	listings.Delete(folder)
-	return true
+	return keys
 }
-
-// forgetTexts is Refresh for when no folder has changed. Listing them all again would delay the next keystroke.
-func (d *Disk) forgetTexts() { d.memos.Store(&memos{}) }
 
 // describe words a file error with the name that the user knows.
 func describe(name string, err error) error {

@@ -34,17 +34,17 @@ type Change struct {
 	piped         bool
 }
 
-// Fix applies fixes in memory until none is left. Only the targets themselves are changed.
-func (w *Workspace) Fix(ctx context.Context, targets *Targets, level engine.FixLevel) *Repair {
+// Fix applies fixes in memory until none is left. Only the inputs themselves are changed.
+func (w *Workspace) Fix(ctx context.Context, inputs *Inputs, level engine.FixLevel) *Repair {
 	piped := map[string]bool{}
-	for _, file := range targets.files {
+	for _, file := range inputs.files {
 		piped[file.path] = file.piped
 	}
 	editsOthers := func(finding *rules.Finding) bool {
 		return slices.ContainsFunc(pathsOfFixes(finding), func(path string) bool { _, isTarget := piped[path]; return !isTarget })
 	}
 
-	repair := &Repair{Before: w.Lint(ctx, targets)}
+	repair := &Repair{Before: w.Lint(ctx, inputs)}
 	repair.After = repair.Before
 	changes := map[string]Change{}
 	for range maxRounds {
@@ -62,7 +62,7 @@ func (w *Workspace) Fix(ctx context.Context, targets *Targets, level engine.FixL
 			changes[path] = change
 			w.Disk.SetOverlay(path, change.After.Content)
 		}
-		after := w.Lint(ctx, targets)
+		after := w.Lint(ctx, inputs)
 		if broken := newlyBroken(repair.After, after); broken != "" {
 			return w.abandon(repair, changes, broken)
 		}
@@ -70,7 +70,7 @@ func (w *Workspace) Fix(ctx context.Context, targets *Targets, level engine.FixL
 	}
 	for _, path := range slices.Sorted(maps.Keys(changes)) {
 		change := changes[path]
-		change.After.Masked = repair.After.MaskedIn(path)
+		change.After.Masked = repair.After.Ledger.Masked(path)
 		repair.Changes = append(repair.Changes, change)
 	}
 	return repair

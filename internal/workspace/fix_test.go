@@ -33,8 +33,8 @@ func TestSaveSparesFilesThatChangedSinceTheyWereRead(t *testing.T) {
 	for _, name := range []string{"edited", "removed", "untouched"} {
 		write(name, strings.Replace(fixable, "NAME", name, 1))
 	}
-	w, targets, _ := Open([]string{folder}, Stdin{}, Options{})
-	repair := w.Fix(t.Context(), targets, engine.SafeFixes)
+	w, inputs, _ := Open([]string{folder}, Stdin{}, Options{})
+	repair := w.Fix(t.Context(), inputs, engine.SafeFixes)
 	write("edited", "newer")
 	if err := os.Remove(filepath.Join(folder, "removed.yaml")); err != nil {
 		t.Fatal(err)

@@ -12,8 +12,8 @@ func BenchmarkLint(b *testing.B) {
 	folder, options := testenv.Shared(b, "corpus/real"), workspace.Options{Release: 34, Schemas: []string{testenv.Shared(b, "corpus/crds")}}
 	b.ReportAllocs()
 	for b.Loop() {
-		w, targets, _ := workspace.Open([]string{folder}, workspace.Stdin{}, options)
-		if run := w.Lint(b.Context(), targets); run.Objects == 0 || len(run.Failures) > 0 {
+		w, inputs, _ := workspace.Open([]string{folder}, workspace.Stdin{}, options)
+		if run := w.Lint(b.Context(), inputs); run.Objects == 0 || len(run.Failures) > 0 {
 			b.Fatal(run.Failures)
 		}
 	}

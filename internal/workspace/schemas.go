@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/parallel"
 	"pulumi-k8s-lsp/internal/pulled"
 	"pulumi-k8s-lsp/internal/schema"
 )
@@ -37,7 +38,7 @@ func loadSchemas(given string) (loaded loadedSchemas) {
 // readSchemaFiles returns the kinds of each file.
 func readSchemaFiles(names []string, read func(string) (string, error)) (found [][]*schema.Kind, failures []error) {
 	found = make([][]*schema.Kind, len(names))
-	return found, inParallel(context.Background(), len(names), func(i int) error {
+	return found, parallel.Failures(context.Background(), len(names), func(i int) error {
 		text, err := read(names[i])
 		if err != nil {
 			return describe(names[i], err)

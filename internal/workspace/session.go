@@ -10,27 +10,38 @@ import (
 	"sync"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/reads"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/settings"
 )
 
 // Session is a workspace while an editor has it open. Its methods only record
-// what changed, and return at once. Two goroutines do the work: the checker
-// keeps the findings of open documents current, and the indexer learns the
-// saved files. A Session is safe for concurrent use.
+// what changed, and return at once. Two goroutines do the work: the foreground
+// checks open documents and what the user is waiting for, and the background
+// follows the saved files. A Session is safe for concurrent use.
 type Session struct {
 	listener Listener
 	stop     context.CancelFunc
 	workers  sync.WaitGroup
+	disk     *Disk
+	known    *engine.Knowledge
+	// telling orders the calls of Failed and Misconfigured, and guards warned.
+	telling sync.Mutex
+	// warned holds what the user was last told of each settings file.
+	warned map[string]string
 
-	mu       sync.Mutex // guards all below, and orders what Snapshot.Known learns
+	mu sync.Mutex // guards all below
+	// graph calls back from Changed, so that and all that teaches known is called with mu held.
+	graph    *reads.Graph
+	ledger   *engine.Ledger
 	snapshot *Snapshot
 	folders  []string // as the editor names them
 	// strays are the roots of open files that lie in no folder.
 	strays  []string
 	options Options
-	checker checker
-	indexer indexer
+	jobs    jobs
+	watch   watch
+	outbox  outbox
 	// answers holds what a cluster said of each open file's objects.
 	answers map[string][]*engine.Answer
 	// progressed is closed and replaced whenever a worker gets something done.
@@ -81,19 +92,21 @@ func (s *Snapshot) Text(path string) string {
 func NewSession(listener Listener, folders []string, options Options) *Session {
 	ctx, stop := context.WithCancel(context.Background())
 	s := &Session{
-		listener: listener, stop: stop, progressed: make(chan struct{}), answers: map[string][]*engine.Answer{},
-		snapshot: &Snapshot{Known: engine.NewKnowledge(), documents: map[string]*Document{}},
-		checker:  checker{files: map[string]*openFile{}, due: map[string]bool{}, warned: map[string]string{}, wake: make(chan struct{}, 1)},
-		indexer:  indexer{saved: map[string]savedFile{}, wake: make(chan struct{}, 1)},
+		listener: listener, stop: stop, folders: folders, options: options,
+		disk: NewDisk(rootsOf(folders)...), graph: reads.NewGraph(), jobs: newJobs(), outbox: newOutbox(),
+		warned: map[string]string{}, answers: map[string][]*engine.Answer{}, progressed: make(chan struct{}),
 	}
-	// Loading schemas takes time, so it is left to the indexer.
-	bundled, _ := New(NewDisk(rootsOf(folders)...), Options{Release: options.Release, Editor: EditorSettings{Release: options.Editor.Release, Rules: options.Editor.Rules}})
-	s.snapshot.Workspace = bundled
-	s.folders, s.options = folders, options
-	s.indexer.partial = true
-	s.request(errand{walk: true, reload: len(options.Schemas)+len(options.Editor.Schemas)+len(options.External.Locations) > 0 || options.External.Online})
-	s.workers.Go(func() { s.keepChecking(ctx) })
-	s.workers.Go(func() { s.keepIndexing(ctx) })
+	s.disk.watched = &sync.Map{}
+	s.known = engine.NewKnowledge(s.disk, s.graph)
+	s.ledger = engine.NewLedger(s.known, func(path string) settings.Choices { return s.snapshot.Workspace.choices(path) }, s.disk.RootOf)
+	// Loading schemas takes time, so it is left to the background.
+	bundled, _ := New(s.disk, Options{Release: options.Release, Editor: EditorSettings{Release: options.Editor.Release, Rules: options.Editor.Rules}})
+	s.snapshot = &Snapshot{Workspace: bundled, Known: s.known, documents: map[string]*Document{}}
+	s.watch.starting = true
+	hasSchemas := len(options.Schemas)+len(options.Editor.Schemas)+len(options.External.Locations) > 0 || options.External.Online
+	s.request(errand{rescan: true, reload: hasSchemas})
+	s.workers.Go(func() { s.workInForeground(ctx) })
+	s.workers.Go(func() { s.workInBackground(ctx) })
 	return s
 }
 
@@ -126,12 +139,12 @@ func (s *Session) Admit(given string) string {
 	identity := Identify(given)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	disk := s.snapshot.Workspace.Disk
 	// A link from inside a folder must not widen what can be read.
-	if !disk.Holds(identity) && !slices.ContainsFunc(s.folders, func(folder string) bool { return within(folder, given) }) {
+	if !s.disk.Holds(identity) && !slices.ContainsFunc(s.folders, func(folder string) bool { return within(folder, given) }) {
 		if root := rootOf(identity, path.Dir(identity)); !slices.Contains(s.strays, root) {
 			s.strays = append(s.strays, root)
-			disk.include(root)
+			s.disk.include(root)
+			s.request(errand{rescan: true})
 		}
 	}
 	return identity
@@ -154,12 +167,14 @@ func (s *Session) Put(document *Document) {
 	if len(s.answers) > 0 {
 		s.followEdit(document.Path, s.snapshot.Text(document.Path), document.Text)
 	}
-	s.snapshot.Workspace.Disk.SetOverlay(document.Path, document.Text)
+	isNew := s.snapshot.documents[document.Path] == nil
 	s.publish(func(next *Snapshot) { next.documents[document.Path] = document })
-	if s.checker.files[document.Path] == nil {
-		s.checker.files[document.Path] = &openFile{}
+	s.graph.Changed(s.disk.SetOverlay(document.Path, document.Text)...)
+	s.textChanged(document.Path)
+	s.jobs.urge(s.jobs.byPath[document.Path])
+	if isNew {
+		s.admitKustomizationsAbove(document.Path)
 	}
-	s.checker.textChanged(document.Path)
 	if settings.IsFile(document.Path) {
 		s.request(errand{settings: true})
 	}
@@ -172,11 +187,13 @@ func (s *Session) Close(path string) {
 	if s.snapshot.documents[path] == nil {
 		return
 	}
-	s.snapshot.Workspace.Disk.DropOverlay(path)
 	s.publish(func(next *Snapshot) { delete(next.documents, path) })
-	s.checker.closed(path)
+	s.graph.Changed(s.disk.DropOverlay(path)...)
+	s.textChanged(path)
 	s.forgetAdvice(path)
-	s.request(errand{closed: []string{path}, settings: settings.IsFile(path)})
+	if settings.IsFile(path) {
+		s.request(errand{settings: true})
+	}
 }
 
 // publish replaces the snapshot with a changed copy.
@@ -189,19 +206,28 @@ func (s *Session) publish(change func(next *Snapshot)) {
 
 // AwaitEdits waits until Known holds the open documents as they now are.
 func (s *Session) AwaitEdits(ctx context.Context) error {
-	return s.await(ctx, s.checker.caughtUp)
+	return s.await(ctx, func() bool { return len(s.jobs.urgent) == 0 })
 }
 
 // AwaitIndex waits until Known holds the saved files too.
 func (s *Session) AwaitIndex(ctx context.Context) error {
-	return s.await(ctx, func() bool { return !s.indexer.busy && s.checker.caughtUp() })
+	return s.await(ctx, func() bool { return !s.watch.busy && s.jobs.unread == 0 && len(s.jobs.urgent) == 0 })
 }
+
+// AwaitIdle waits until the listener has heard the findings of every file as it now is.
+func (s *Session) AwaitIdle(ctx context.Context) error {
+	return s.await(ctx, func() bool {
+		return s.isIdle() && !s.ledger.IsChanging() && len(s.outbox.due) == 0 && !s.outbox.sending
+	})
+}
+
+func (s *Session) isIdle() bool { return !s.watch.busy && s.jobs.unfinished == 0 }
 
 // Indexed reports whether Known holds the saved files.
 func (s *Session) Indexed() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return !s.indexer.busy
+	return !s.watch.busy
 }
 
 // await calls done, with the lock held, until it returns true.

@@ -24,7 +24,7 @@ func (s *Session) Consult(ctx context.Context, path string, adviser engine.Advis
 		return nil, errors.New("this file holds no Kubernetes object")
 	}
 	asked := verdict.Snapshot
-	advice := asked.Workspace.consult(ctx, adviser, []*engine.Report{verdict.Report}, asked.Known)
+	advice := asked.Workspace.consult(ctx, adviser, asked.Known, s.sendersOf(verdict), map[string]*engine.Report{path: verdict.Report})
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -35,12 +35,28 @@ func (s *Session) Consult(ctx context.Context, path string, adviser engine.Advis
 	if changed(path) {
 		return nil, errors.New("the file changed while the cluster was being asked")
 	}
+	for _, answer := range advice.Answers {
+		answer.Findings = s.ledger.Sift(answer.Findings)
+	}
 	s.retell(s.answers[path]...)
 	s.answers[path] = slices.DeleteFunc(slices.Clone(advice.Answers), func(answer *engine.Answer) bool {
 		return slices.ContainsFunc(placesOf(answer), func(at syntax.Location) bool { return changed(at.Path) })
 	})
 	s.retell(s.answers[path]...)
 	return advice, nil
+}
+
+// sendersOf returns the reports of a file and of those whose targets build it, with their texts.
+func (s *Session) sendersOf(verdict Verdict) []*engine.Report {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	senders := []*engine.Report{verdict.Report}
+	for _, path := range s.ledger.Contributors(verdict.Report.Path) {
+		sender := *s.ledger.Report(path)
+		sender.Text = s.snapshot.Text(path)
+		senders = append(senders, &sender)
+	}
+	return senders
 }
 
 // LiveAt returns what the cluster last had for the field at an offset of a document, or nil.
@@ -80,9 +96,9 @@ func (s *Session) advisedIn(path string) (all []*rules.Finding) {
 func (s *Session) retell(answers ...*engine.Answer) {
 	for _, answer := range answers {
 		for _, finding := range answer.Findings {
-			s.checker.due[finding.Location.Path] = true
+			s.outbox.due[finding.Location.Path] = true
 		}
-		nudge(s.checker.wake)
+		nudge(s.jobs.wakeForeground)
 	}
 }
 

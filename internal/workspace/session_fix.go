@@ -17,6 +17,16 @@ func (s *Session) FixAll(ctx context.Context, verdict Verdict) []syntax.Edit {
 		return slices.ContainsFunc(pathsOfFixes(finding), func(path string) bool { return path != file.Path })
 	}
 	kept := []keptText{{length: len(file.Text)}}
+	// Only targets can say whether a finding on a file that they build is true, and they have not seen the fixed text.
+	unconfirmed := map[string]bool{}
+	for _, finding := range verdict.Report.Findings {
+		if verdict.Report.Built && !slices.ContainsFunc(findings, func(shown *rules.Finding) bool {
+			return shown.Mistake() == finding.Mistake() && shown.Message == finding.Message
+		}) {
+			unconfirmed[finding.Object] = true
+		}
+	}
+	known := verdict.Snapshot.Known
 	var result *engine.Result
 	for range maxRounds {
 		edits, repaired := engine.ChooseEdits(slices.DeleteFunc(slices.Clone(findings), editsOthers), engine.SafeFixes)
@@ -24,10 +34,11 @@ func (s *Session) FixAll(ctx context.Context, verdict Verdict) []syntax.Edit {
 			break
 		}
 		file.Text, kept = engine.Apply(file.Text, edits[file.Path]), surviving(kept, edits[file.Path])
-		result = verdict.Snapshot.Workspace.Engine(file.Path).Read(ctx, file, result)
+		result = verdict.Snapshot.Workspace.Engine(file.Path).Read(ctx, known, file, result)
 		// The index has not seen this text, so its places in the file are out of date.
-		findings = slices.DeleteFunc(result.Link(ctx, verdict.Snapshot.Known).Findings,
-			func(finding *rules.Finding) bool { return finding.Group == rules.References })
+		findings = slices.DeleteFunc(s.shownOf(result.LinkAlone(ctx, known), verdict.Snapshot), func(finding *rules.Finding) bool {
+			return finding.Group == rules.References || unconfirmed[finding.Object]
+		})
 	}
 
 	var edits []syntax.Edit
@@ -39,6 +50,14 @@ func (s *Session) FixAll(ctx context.Context, verdict Verdict) []syntax.Edit {
 		was, is = next.was+next.length, next.is+next.length
 	}
 	return edits
+}
+
+// shownOf returns the findings of a report that its file's comments, settings and baseline leave.
+func (s *Session) shownOf(report *engine.Report, snapshot *Snapshot) []*rules.Finding {
+	ledger := engine.NewLedger(snapshot.Known, snapshot.Workspace.choices, s.disk.RootOf)
+	ledger.Put(report.Path, report)
+	text := &engine.Text{Content: report.Text, Masked: ledger.Masked(report.Path)}
+	return snapshot.Workspace.baselineOf(snapshot.Known.Files, report.Path).unknown(text, ledger.In(report.Path))
 }
 
 // keptText is a stretch that no edit has touched: where it was at first, and where it is now.

@@ -3,7 +3,7 @@ package workspace
 import "path"
 
 // warnOfSettings tells, once, of the first thing wrong with the settings of the file being checked.
-func (s *Session) warnOfSettings(c *check) {
+func (s *Session) warnOfSettings(c *turn) {
 	w := c.snapshot.Workspace
 	nearest := w.settingsIn(path.Dir(c.path))
 	if nearest == nil {
@@ -18,10 +18,12 @@ func (s *Session) warnOfSettings(c *check) {
 		// They are underlined already.
 		nearest.Mistakes = nil
 	}
+	s.telling.Lock()
+	defer s.telling.Unlock()
 	if failures := w.failuresOf(nearest, name); len(failures) == 0 {
-		delete(s.checker.warned, name)
-	} else if message := failures[0].Error(); message != s.checker.warned[name] {
-		s.checker.warned[name] = message
+		delete(s.warned, name)
+	} else if message := failures[0].Error(); message != s.warned[name] {
+		s.warned[name] = message
 		s.listener.Misconfigured(failures[0])
 	}
 }

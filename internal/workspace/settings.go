@@ -13,6 +13,7 @@ import (
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/parallel"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/settings"
@@ -68,7 +69,7 @@ func (w *Workspace) newEngine(key catalogKey) *engine.Engine {
 	for given := range strings.FieldsFuncSeq(key.schemas, func(r rune) bool { return r == 0 }) {
 		kinds = append(kinds, w.schemasAt(given).kinds...)
 	}
-	return &engine.Engine{Catalog: schema.Bundled(key.release).With(kinds), Files: w.Disk, External: w.external, Settings: w.choices}
+	return &engine.Engine{Catalog: schema.Bundled(key.release).With(kinds), External: w.external, Settings: w.choices}
 }
 
 func (w *Workspace) schemasAt(given string) loadedSchemas { return w.schemas.get(given, loadSchemas) }
@@ -110,7 +111,7 @@ func (w *Workspace) readSettings(folder string) *settingsFile {
 		text, err = "", fmt.Errorf("it is larger than %d MiB", syntax.MaxFileSize>>20)
 	}
 	source := &syntax.Source{Path: name, Text: text}
-	return &settingsFile{settings.Parse(source, engine.Registry(), w.Disk), source, err}
+	return &settingsFile{settings.Parse(source, engine.Registry(), files.NewReader(w.Disk, nil)), source, err}
 }
 
 // settingsChanged reports whether a settings file that was looked for now says something else.
@@ -130,18 +131,18 @@ func (w *Workspace) settingsChanged() bool {
 // loadedSchemaPaths returns the paths from which schemas have been loaded.
 func (w *Workspace) loadedSchemaPaths() []string { return slices.Collect(w.schemas.keys) }
 
-// SettingsFailures says what is wrong with the settings files that apply to the targets.
-func (w *Workspace) SettingsFailures(targets *Targets) (failures []error) {
-	found := make([]*settingsFile, len(targets.files))
-	failures = inParallel(context.Background(), len(found), func(i int) error {
-		found[i] = w.settingsIn(files.Folder(targets.files[i].path))
+// SettingsFailures says what is wrong with the settings files that apply to the inputs.
+func (w *Workspace) SettingsFailures(inputs *Inputs) (failures []error) {
+	found := make([]*settingsFile, len(inputs.files))
+	failures = parallel.Failures(context.Background(), len(found), func(i int) error {
+		found[i] = w.settingsIn(files.Folder(inputs.files[i].path))
 		return nil
 	})
 	seen := map[*settingsFile]bool{nil: true}
 	for _, nearest := range found {
 		if !seen[nearest] {
 			seen[nearest] = true
-			failures = append(failures, w.failuresOf(nearest, targets.nameOf(nearest.source.Path))...)
+			failures = append(failures, w.failuresOf(nearest, inputs.nameOf(nearest.source.Path))...)
 		}
 	}
 	return failures

@@ -1,14 +1,17 @@
 package workspace
 
 import (
+	"math"
 	"os"
 	"path"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/pulled"
 	"pulumi-k8s-lsp/internal/rules"
 )
@@ -16,7 +19,12 @@ import (
 // Walk returns the files beneath a folder that could be ours, sorted, each
 // once. It honours .gitignore, and passes over other tools' caches.
 func (d *Disk) Walk(folder string) (paths []string, unread []rules.Unread, failures []error) {
-	w := walker{disk: d, top: folder, seen: map[string]bool{folder: true}, spare: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	return d.walk(folder, math.MaxInt64)
+}
+
+// walk is Walk that gives up after some number of folders.
+func (d *Disk) walk(folder string, maxFolders int64) (paths []string, unread []rules.Unread, failures []error) {
+	w := walker{disk: d, maxFolders: maxFolders, top: folder, seen: map[string]bool{folder: true}, spare: make(chan struct{}, runtime.GOMAXPROCS(0))}
 	w.visit(folder, d.ignoresAbove(folder))
 	w.helpers.Wait()
 	slices.SortFunc(w.failures, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
@@ -30,22 +38,27 @@ type walker struct {
 	spare   chan struct{} // holds a token for each busy helper
 	helpers sync.WaitGroup
 
+	folders    atomic.Int64
+	maxFolders int64
+
 	mu       sync.Mutex      // guards what follows
-	seen     map[string]bool // the targets of links to folders
+	seen     map[string]bool // the inputs of links to folders
 	paths    []string
 	unread   []rules.Unread
 	failures []error
 }
 
 func (w *walker) visit(folder string, ignores *ignoreFile) {
-	listed := readListing(folder)
+	if w.folders.Add(1) > w.maxFolders {
+		return
+	}
+	listed := w.disk.listing(folder, folder)
 	if listed.err != nil {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		w.failures = append(w.failures, describe(folder, listed.err))
 		return
 	}
-	w.disk.listings.Load().Store(folder, listed)
 	parent := strings.TrimSuffix(folder, "/")
 	for _, entry := range listed.entries {
 		if entry.Name == "pyvenv.cfg" && folder != w.top {
@@ -61,7 +74,7 @@ func (w *walker) visit(folder string, ignores *ignoreFile) {
 		}
 	}
 	for _, entry := range listed.entries {
-		if isCache(entry.Name) || entry.IsRegular && !engine.IsCandidate(entry.Name) {
+		if load.IsCache(entry.Name) || entry.IsRegular && !engine.IsCandidate(entry.Name) {
 			continue
 		}
 		switch child := parent + "/" + entry.Name; {
@@ -121,14 +134,6 @@ func (w *walker) follow(link string) {
 	case info.Mode().IsRegular() && engine.IsCandidate(path.Base(link)):
 		w.add(target)
 	}
-}
-
-func isCache(name string) bool {
-	switch name {
-	case ".git", ".hg", ".svn", "node_modules", "site-packages", "__pycache__", ".terraform":
-		return true
-	}
-	return false
 }
 
 // rootOf returns the workspace of a resolved path: its git root, else the working directory, else itself.

@@ -5,7 +5,6 @@
 package workspace
 
 import (
-	"cmp"
 	"slices"
 
 	"pulumi-k8s-lsp/internal/engine"
@@ -29,13 +28,15 @@ type Options struct {
 	Editor EditorSettings
 	// Baseline and Progress, which may be nil, are for Lint and Fix.
 	Baseline *Baseline
-	Progress *Progress
+	Progress *engine.Progress
 }
 
 // EditorSettings are the choices of the lowest precedence.
 type EditorSettings struct {
 	Release schema.Release
 	Schemas []string
+	// OpenFilesOnly keeps the findings of closed files from the listener.
+	OpenFilesOnly bool
 	// Rules gives rules another severity, by id; 0 is off.
 	Rules map[string]rules.Severity
 }
@@ -46,7 +47,7 @@ type Workspace struct {
 	external *external.Store
 	adviser  engine.Adviser
 	baseline *Baseline
-	progress *Progress
+	progress *engine.Progress
 	// flags beat a settings file, which beats defaults.
 	flags, defaults settings.Choices
 
@@ -60,7 +61,7 @@ type Workspace struct {
 func New(disk *Disk, options Options) (w *Workspace, failures []error) {
 	w = &Workspace{
 		Disk: disk, external: external.New(options.External), adviser: options.Adviser,
-		baseline: options.Baseline, progress: cmp.Or(options.Progress, &Progress{}),
+		baseline: options.Baseline, progress: options.Progress,
 		flags:    settings.Choices{Release: options.Release, Schemas: options.Schemas},
 		defaults: settings.Choices{Release: options.Editor.Release, Schemas: options.Editor.Schemas},
 	}

@@ -8,20 +8,29 @@ import (
 	"strings"
 
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/load/substitution"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax/template"
 )
 
-// Set holds the readers and the check of names. It has no rules of its own.
-var Set = rules.Set{
-	Readers: []rules.Reader{readValues, readTemplate},
-	Checks:  []rules.Check{{Kind: rules.AnyKind, Run: checkName}},
+// Set holds the check of names. It has no rules of its own.
+var Set = rules.Set{Checks: []rules.Check{{Kind: rules.AnyKind, Run: checkName}}}
+
+// Loader reads the files of charts.
+type Loader struct{ load.Declining }
+
+// Read claims a chart's values files and templates.
+func (Loader) Read(input *load.Input) *rules.Unit {
+	if unit := readValues(input); unit != nil {
+		return unit
+	}
+	return readTemplate(input)
 }
 
 const chartFile = "Chart.yaml"
 
-func readTemplate(input *rules.Input) *rules.Unit {
+func readTemplate(input *load.Input) *rules.Unit {
 	treatment := treatmentOf(input.Files, input.Source.Path)
 	if treatment == ignored {
 		return &rules.Unit{}
@@ -41,7 +50,7 @@ func readTemplate(input *rules.Input) *rules.Unit {
 	return unit
 }
 
-func isTemplate(input *rules.Input) bool {
+func isTemplate(input *load.Input) bool {
 	file, text := input.Source.Path, input.Source.Text
 	// A chart's plain manifests are read as such, which finds their syntax errors and keeps typing incremental.
 	if !strings.Contains(text, "{{") || !substitution.IsYAML(input) {
@@ -57,7 +66,7 @@ func isTemplate(input *rules.Input) bool {
 		}
 		// The folder above is out of sight when the template itself is the whole workspace.
 		rest = rest[:max(cut, 1)]
-		if _, err := input.Files.List(rest); err != nil && usesHelm(text) || isChart(input.Files, rest) {
+		if !files.CanList(input.Files, rest) && usesHelm(text) || isChart(input.Files, rest) {
 			return true
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/conform"
 	"pulumi-k8s-lsp/internal/rules/operator"
@@ -24,7 +25,7 @@ const (
 )
 
 // readValues claims a chart's defaults, and the values files beside them or in its ci folder.
-func readValues(input *rules.Input) *rules.Unit {
+func readValues(input *load.Input) *rules.Unit {
 	source := input.Source
 	chart := chartOfValues(input.Files, source.Path)
 	if chart == "" {
@@ -112,8 +113,13 @@ func checkValues(p *rules.Pass, chart string, values *syntax.Node) {
 	}
 }
 
+var (
+	schemasByFile  files.Memo[string, compiled]
+	defaultsByFile files.Memo[string, *syntax.Node]
+)
+
 func checkAgainstSchema(p *rules.Pass, file string, values *syntax.Node) {
-	loaded := p.Files.Memo(schemaKey(file), func() any { return compile(p.Files, file) }).(compiled)
+	loaded := schemasByFile.Get(p.Files, file, compile)
 	if loaded.err != nil {
 		cause := loaded.err
 		for errors.Unwrap(cause) != nil {
@@ -129,11 +135,6 @@ func checkAgainstSchema(p *rules.Pass, file string, values *syntax.Node) {
 		return finding.Rule == conform.Mismatch && finding.Location.Path != p.Source.Path
 	})
 }
-
-type (
-	schemaKey   string
-	defaultsKey string
-)
 
 type compiled struct {
 	schema *conform.Schema
@@ -160,13 +161,13 @@ func compile(workspace files.Reader, file string) (loaded compiled) {
 
 // defaultsOf returns a tree that is shared, and must not be changed.
 func defaultsOf(workspace files.Reader, file string) *syntax.Node {
-	return workspace.Memo(defaultsKey(file), func() any {
+	return defaultsByFile.Get(workspace, file, func(workspace files.Reader, file string) *syntax.Node {
 		text, _ := workspace.Read(file)
 		for _, root := range yaml.Parse(&syntax.Source{Path: file, Text: text}, yaml.Options{}).Roots {
 			return root
 		}
-		return (*syntax.Node)(nil)
-	}).(*syntax.Node)
+		return nil
+	})
 }
 
 // mergeDefaults adds what values leave out. As in Helm, a null removes a default, and lists are replaced.

@@ -1,7 +1,6 @@
 package kustomize
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -24,10 +23,7 @@ func checkGenerator(p *rules.Pass, generator *syntax.Node, made index.Type) {
 		}
 	}
 	for _, file := range generator.Get("files").Elements() {
-		key, name, found := strings.Cut(file.Text, "=")
-		if !found {
-			key, name = path.Base(file.Text), file.Text
-		}
+		key, name := splitFileSource(file.Text)
 		data.Add(keyIn(file, key))
 		checkPath(p, file, name)
 	}
@@ -64,7 +60,7 @@ func keyIn(source *syntax.Node, key string) *syntax.Node {
 	return &syntax.Node{Key: key, KeySpan: at, Span: at}
 }
 
-// declare adds a generated object to the index. An overlay may merge further keys into it.
+// declare adds a generated object to the index, so that its name and keys can be completed and found.
 func declare(p *rules.Pass, generator *syntax.Node, made index.Type, data *syntax.Node) {
 	name := generator.Get("name")
 	if !name.Filled() {
@@ -76,16 +72,9 @@ func declare(p *rules.Pass, generator *syntax.Node, made index.Type, data *synta
 	data.Key = "data"
 	root.Add(metadata)
 	root.Add(data)
-	object := &rules.Object{Root: root, APIVersion: "v1", Kind: made.Kind}
-	if own := layerAt(p.Files, path.Dir(p.Source.Path)); own != nil {
-		(&use{owners: []*layer{own}}).complete(object)
-	}
 	summary := index.Summarize(root, made.Group, made.Kind)
-	summary.Conditional = true
+	summary.Conditional, summary.Built = true, true
 	p.Declare(summary)
-	for _, alias := range object.Aliases {
-		p.Declare(summary.Renamed(alias))
-	}
 }
 
 // secretsIn returns all of a kustomization's secret generators but what is known to be harmless.

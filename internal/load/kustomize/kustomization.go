@@ -1,62 +1,34 @@
 package kustomize
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/index"
+	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
-	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
-var fileNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
-
-func readKustomization(input *rules.Input) *rules.Unit {
+func readKustomization(input *load.Input) *rules.Unit {
 	source := input.Source
-	if !slices.Contains(fileNames, path.Base(source.Path)) {
+	if !IsKustomization(source.Path) {
 		return nil
 	}
-	root, problems := parseKustomization(source)
-	if root == nil || slices.ContainsFunc(problems, func(problem syntax.Problem) bool { return problem.Fault == syntax.Template }) {
+	k := parseKustomization(source)
+	if k == nil {
 		return nil
 	}
 	source.Dialect = yaml.DialectOf(source.Text)
-	object := &rules.Object{Root: root, Kind: kustomizationKind.Kind, Schema: kustomizationKind, Origin: rules.Tool}
-	return &rules.Unit{Objects: []*rules.Object{object}, Problems: problems, Sensitive: secretsIn(root), Check: func(p *rules.Pass) {
+	object := &rules.Object{Root: k.root, Kind: kustomizationKind.Kind, Schema: kustomizationKind, Origin: rules.Tool}
+	return &rules.Unit{Objects: []*rules.Object{object}, Problems: k.problems, Sensitive: secretsIn(k.root), Check: func(p *rules.Pass) {
 		p.Object = object
 		defer func() { p.Object = nil }()
-		checkKustomization(p, root)
+		checkKustomization(p, k.root)
+		checkUnlisted(p, k, input)
 	}}
-}
-
-// parseKustomization returns nil for a file that has the name but holds something else, such as Flux's Kustomization.
-func parseKustomization(source *syntax.Source) (*syntax.Node, []syntax.Problem) {
-	read := yaml.Parse(source, yaml.Options{Kubectl: true})
-	if len(read.Roots) == 0 || read.Roots[0].Kind != syntax.Mapping {
-		return nil, nil
-	}
-	root := read.Roots[0]
-	respell(root, kustomizationKind.Type())
-	if apiVersion, _ := root.Get("apiVersion").Str(); apiVersion != "" && !strings.HasPrefix(apiVersion, kustomizeGroup) && (root.Entry("spec") != nil || !root.Get("kind").Equals("Kustomization")) {
-		return nil, nil
-	}
-	return root, read.Problems
-}
-
-// respell gives keys the case of their fields, which kustomize ignores.
-func respell(n *syntax.Node, t *schema.Type) {
-	for _, item := range n.Items {
-		if n.Kind == syntax.List && t.Shape == schema.List {
-			respell(item, t.Elem)
-		} else if i := slices.IndexFunc(t.Fields, func(field *schema.Field) bool { return strings.EqualFold(field.Name, item.Key) }); i >= 0 {
-			item.Key = t.Fields[i].Name
-			respell(item, t.Fields[i].Type)
-		}
-	}
 }
 
 func checkKustomization(p *rules.Pass, root *syntax.Node) {
@@ -82,7 +54,7 @@ func checkKustomization(p *rules.Pass, root *syntax.Node) {
 	}
 	for _, item := range root.Get("patchesStrategicMerge").Elements() {
 		if isInline(item.Text) {
-			checkInline(p, item, nil)
+			checkInline(p, item, rules.Selector{})
 		} else {
 			checkPath(p, item, item.Text)
 		}
@@ -115,7 +87,7 @@ func checkPatchEntry(p *rules.Pass, item *syntax.Node) {
 	}
 	expect.ExactlyOne(p, item, "path", "patch")
 	checkPath(p, item.Get("path"), textOf(item.Get("path")))
-	checkInline(p, item.Get("patch"), item.Get("target"))
+	checkInline(p, item.Get("patch"), selectorOf(item))
 }
 
 func isInline(text string) bool {

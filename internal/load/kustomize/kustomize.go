@@ -1,51 +1,124 @@
-// Package kustomize checks kustomizations and their patches, inline ones in
-// Flux and Argo CD too, and allows for what overlays add to their bases.
+// Package kustomize builds kustomizations on our own tree, and follows the
+// Flux and Argo CD objects that deploy them. It also checks kustomizations and
+// patches as they are written, inline ones too.
 //
-// It builds nothing, and follows no remote base.
+// It fetches and runs nothing: a remote base or a plugin leaves a build open.
 package kustomize
 
 import (
 	"embed"
 	"slices"
 
+	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// Set holds the rules, the readers, and the search for the kustomizations that use a file.
+// Set holds the rules, and prepares the objects of the files that kustomizations list.
 var Set = rules.Set{
-	Rules:   []*rules.Rule{missingFile, invalidPatch, deprecatedField},
+	Rules:   []*rules.Rule{missingFile, invalidPatch, buildFailure, noEffect, unlistedManifest, outsideFolder, deprecatedField},
 	Pages:   pages,
-	Readers: []rules.Reader{readKustomization, readOperations},
-	Uses:    &rules.UseFinder{Listed: findUse, Deployed: findDeployment},
 	Prepare: []func(*rules.Pass){prepare},
 }
 
 var (
-	missingFile     = &rules.Rule{ID: "missing-file", Group: rules.Structure, Severity: rules.Error}
-	invalidPatch    = &rules.Rule{ID: "invalid-patch", Group: rules.Structure, Severity: rules.Error}
-	deprecatedField = &rules.Rule{ID: "deprecated-kustomize-field", Group: rules.Structure, Severity: rules.Info}
+	missingFile      = &rules.Rule{ID: "missing-file", Group: rules.Structure, Severity: rules.Error}
+	invalidPatch     = &rules.Rule{ID: "invalid-patch", Group: rules.Structure, Severity: rules.Error}
+	buildFailure     = &rules.Rule{ID: "kustomize-build-failure", Group: rules.Structure, Severity: rules.Error}
+	noEffect         = &rules.Rule{ID: "matches-nothing", Group: rules.Structure, Severity: rules.Warning}
+	unlistedManifest = &rules.Rule{ID: "unlisted-manifest", Group: rules.Structure, Severity: rules.Warning}
+	outsideFolder    = &rules.Rule{ID: "file-outside-kustomization", Group: rules.Structure, Severity: rules.Warning}
+	deprecatedField  = &rules.Rule{ID: "deprecated-kustomize-field", Group: rules.Structure, Severity: rules.Info}
 )
 
 //go:embed pages
 var pages embed.FS
+
+// Loader reads kustomizations, and the objects that deploy them.
+type Loader struct{}
+
+// Includes returns the files that a kustomization lists, or that a file's objects deploy.
+func (Loader) Includes(input *load.Input) []load.Include {
+	if IsKustomization(input.Source.Path) {
+		if k := parseKustomization(input.Source); k != nil {
+			return k.includes(input.Files)
+		}
+	}
+	return deployedIncludes(input)
+}
+
+// Read claims a kustomization, or a JSON patch.
+func (Loader) Read(input *load.Input) *rules.Unit {
+	if unit := readKustomization(input); unit != nil {
+		return unit
+	}
+	return readOperations(input)
+}
+
+// Targets returns the build of a kustomization that no other includes, or those of what a file's objects deploy.
+func (Loader) Targets(input *load.Input) []*load.Target {
+	file := input.Source.Path
+	if kustomizationAt(input.Files, file) == nil {
+		return deployedTargets(input)
+	}
+	if len(buildersOf(input, file)) > 0 && !isInCycle(input.Files, file) {
+		return nil
+	}
+	return []*load.Target{Build(input.Files, file)}
+}
+
+// buildersOf returns the files whose builds directly take in the objects of one.
+func buildersOf(input *load.Input, file string) (builders []string) {
+	for _, include := range input.Includers(file) {
+		if include.Role == rules.Base || include.Role == rules.Built {
+			builders = append(builders, include.From)
+		}
+	}
+	return builders
+}
 
 func prepare(p *rules.Pass) {
 	object := p.Object
 	if object.Origin == rules.Resource {
 		return
 	}
-	if slices.ContainsFunc(object.Root.At("metadata", "annotations").Entries(), keepsFromCluster) {
+	if isLocalConfig(object.Root) {
 		object.Skip = true
 		return
 	}
 	// An inline patch is checked within the pass of the file that holds it.
-	if _, isInline := object.Context.(inline); !isInline {
-		if u, _ := p.Use().(*use); u != nil {
-			u.apply(p)
-		}
+	if !object.Inline {
+		prepareAsIncluded(p)
 	}
 	checkInlinePatches(p)
+	checkDeployment(p)
+}
+
+func prepareAsIncluded(p *rules.Pass) {
+	object, inclusion := p.Object, p.Inclusion()
+	switch inclusion.Role {
+	case rules.Built:
+		readAsKustomize(object.Root)
+	case rules.PatchFile, rules.UnlistedPatch:
+		readAsKustomize(object.Root)
+		asPatch(p, object, inclusion.Selector)
+	case rules.Unlisted:
+		markOpen(object.Root)
+	case rules.Data:
+		object.Skip = true
+	}
+}
+
+func markOpen(root *syntax.Node) {
+	root.Visit(func(n *syntax.Node) {
+		if n.Kind.IsCollection() {
+			n.Mark(syntax.Open)
+		}
+	})
+}
+
+func isLocalConfig(root *syntax.Node) bool {
+	return slices.ContainsFunc(root.At("metadata", "annotations").Entries(), keepsFromCluster)
 }
 
 // keepsFromCluster reports whether an annotation marks the settings of a build, or of one of its functions.
@@ -59,22 +132,6 @@ func keepsFromCluster(annotation *syntax.Node) bool {
 	return false
 }
 
-func (u *use) apply(p *rules.Pass) {
-	object := p.Object
-	switch {
-	case len(u.owners) > 0:
-		readAsKustomize(object.Root)
-		if object.Kind != "" {
-			u.complete(object)
-		}
-	case len(u.targets) > 0:
-		readAsKustomize(object.Root)
-		asPatch(p, object, u.targets[0])
-	default:
-		object.Skip = true
-	}
-}
-
 // readAsKustomize keeps as strings what kubectl would read as booleans or numbers, and kustomize does not.
 func readAsKustomize(root *syntax.Node) {
 	keep := func(n *syntax.Node) { n.Kind, n.Text = syntax.String, n.Span.Text() }
@@ -86,9 +143,13 @@ func readAsKustomize(root *syntax.Node) {
 			n.Key, n.Flags = n.KeySpan.Text(), n.Flags&^syntax.ConvertedKey
 		}
 	})
+	readAnnotationsAsText(root)
+}
+
+func readAnnotationsAsText(root *syntax.Node) {
 	for _, annotation := range root.At("metadata", "annotations").Entries() {
 		if annotation.Scalar() && annotation.Kind != syntax.String {
-			keep(annotation)
+			annotation.Kind, annotation.Text = syntax.String, annotation.Span.Text()
 		}
 	}
 }

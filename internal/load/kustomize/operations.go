@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/structure"
 	"pulumi-k8s-lsp/internal/schema"
@@ -13,30 +14,38 @@ import (
 )
 
 // readOperations claims a file that a kustomization lists as a patch, if it is a JSON patch.
-func readOperations(input *rules.Input) *rules.Unit {
-	u, _ := input.Use.(*use)
-	if u == nil || len(u.owners) > 0 || len(u.targets) == 0 || u.targets[0] == nil {
+func readOperations(input *load.Input) *rules.Unit {
+	selector := input.Inclusion.Selector
+	if input.Inclusion.Role != rules.PatchFile || !selector.Given {
 		return nil
 	}
-	read := yaml.Parse(input.Source, yaml.Options{Resolve: yaml.ResolveCore})
+	// A JSON patch is read as kubectl reads YAML, unlike all else that kustomize reads.
+	read := yaml.Parse(input.Source, yaml.Options{})
 	if len(read.Roots) == 0 || read.Roots[0].Kind != syntax.List {
 		return nil
 	}
 	input.Source.Dialect = yaml.Dialect{JSON: read.Roots[0].Style == syntax.Flow}
 	return &rules.Unit{Problems: read.Problems, Check: func(p *rules.Pass) {
 		p.Count()
-		checkOperations(p, read.Roots[0], u.targets[0])
+		checkOperations(p, read.Roots[0], selector)
 	}}
 }
 
 var operations = []string{"add", "remove", "replace", "move", "copy", "test"}
 
 // checkOperations checks a JSON patch against the schema of its target.
-func checkOperations(p *rules.Pass, list, target *syntax.Node) {
+func checkOperations(p *rules.Pass, list *syntax.Node, target rules.Selector) {
 	name := targetType(p, target, rules.TypeName{})
 	var root *schema.Type
 	if kind := p.SchemaOf(name); kind != nil {
 		root = kind.Type()
+	}
+	changesType := func(operation *syntax.Node) bool {
+		return operation.Get("path").Equals("/kind") || operation.Get("path").Equals("/apiVersion")
+	}
+	if slices.ContainsFunc(list.Elements(), changesType) {
+		// The build checks what comes of it.
+		root = nil
 	}
 	before := len(p.Findings())
 	for _, operation := range list.Elements() {
@@ -55,7 +64,7 @@ func checkOperations(p *rules.Pass, list, target *syntax.Node) {
 	}
 	added := p.Findings()[before:]
 	// A target with no group may mean a custom kind of the same name.
-	mayBeOtherKind := len(added) > 0 && root != nil && target.Get("group").Empty() && hasNamesake(p, name)
+	mayBeOtherKind := len(added) > 0 && root != nil && target.Group == "" && hasNamesake(p, name)
 	void := map[*rules.Finding]bool{}
 	for _, finding := range added {
 		// A deprecated version is reported on the object itself.
@@ -95,7 +104,7 @@ func checkOperation(p *rules.Pass, operation *syntax.Node) bool {
 	case (op.Text == "move" || op.Text == "copy") && operation.Get("from").Absent():
 		p.ReportKey(invalidPatch, operation, `%s needs "from"`, op.Show())
 	case (op.Text == "add" || op.Text == "replace") && operation.Get("value") == nil:
-		p.ReportKey(invalidPatch, operation, `%s needs "value"`, op.Show())
+		p.ReportKey(invalidPatch, operation, `%s has no "value", so it writes null`, op.Show()).As(rules.Warning)
 	default:
 		return true
 	}
@@ -113,8 +122,8 @@ func checkValue(p *rules.Pass, name rules.TypeName, steps []step, value *syntax.
 		holder.Add(node)
 		node = holder
 	}
-	object := &rules.Object{Root: node, APIVersion: name.APIVersion, Kind: name.Kind, Context: inline{}}
-	asPatch(p, object, nil)
+	object := &rules.Object{Root: node, APIVersion: name.APIVersion, Kind: name.Kind, Inline: true}
+	asPatch(p, object, rules.Selector{})
 	before, own := len(p.Findings()), value.Span.Location()
 	p.Check(object)
 	// The mappings above the value are not written anywhere, so no fix may touch them.

@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,27 +13,25 @@ import (
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
-// inline is the Context of an object that is a patch within another file's text.
-type inline struct{}
-
 // checkInline checks a patch that is written as a string.
-func checkInline(p *rules.Pass, patch, target *syntax.Node) {
+func checkInline(p *rules.Pass, patch *syntax.Node, target rules.Selector) {
 	if !patch.Filled() || patch.Kind != syntax.String {
 		return
 	}
-	read := yaml.Parse(syntax.Embed(patch, yaml.DialectOf(patch.Text)), yaml.Options{Resolve: yaml.ResolveCore})
+	read := yaml.Parse(syntax.Embed(patch, yaml.DialectOf(patch.Text)), yaml.Options{})
 	p.ReportProblems(slices.DeleteFunc(read.Problems, func(problem syntax.Problem) bool {
 		return problem.Fault == syntax.Template || problem.Fault == syntax.Malformed && strings.Contains(patch.Text, "${")
 	}))
 	for _, root := range read.Roots {
 		switch {
-		case root.Kind == syntax.List && target.Absent():
+		case root.Kind == syntax.List && !target.Given:
 			p.ReportKey(invalidPatch, patch, `a JSON patch needs a "target"`)
 		case root.Kind == syntax.List:
 			checkOperations(p, root, target)
 		default:
 			for _, object := range rules.Manifests(rules.Patch, root) {
-				object.Context = inline{}
+				object.Inline = true
+				readAsKustomize(object.Root)
 				asPatch(p, object, target)
 				p.Check(object)
 			}
@@ -40,10 +39,10 @@ func checkInline(p *rules.Pass, patch, target *syntax.Node) {
 	}
 }
 
-// asPatch makes a partial object of a strategic merge patch. The target is nil if it has none.
-func asPatch(p *rules.Pass, object *rules.Object, target *syntax.Node) {
+// asPatch makes a partial object of a strategic merge patch.
+func asPatch(p *rules.Pass, object *rules.Object, target rules.Selector) {
 	object.Origin = rules.Patch
-	if object.Kind == "Secret" || target.Get("kind").Equals("Secret") {
+	if object.Kind == "Secret" || target.Kind == "Secret" {
 		p.Mask(object.Root.Entry("data"))
 		p.Mask(object.Root.Entry("stringData"))
 	}
@@ -65,7 +64,7 @@ func asPatch(p *rules.Pass, object *rules.Object, target *syntax.Node) {
 		})
 	})
 	// With a target, kustomize ignores what the patch calls itself.
-	if !target.Absent() || object.APIVersion == "" {
+	if target.Given || object.APIVersion == "" {
 		name := targetType(p, target, rules.TypeName{APIVersion: object.APIVersion, Kind: object.Kind})
 		object.APIVersion, object.Kind, object.Schema = name.APIVersion, name.Kind, p.SchemaOf(name)
 		object.Skip = name.APIVersion == ""
@@ -81,12 +80,12 @@ func isDirectiveKey(key string) bool {
 }
 
 // targetType returns the type that a target selects, given what the patch claims. It has no APIVersion if that is not known.
-func targetType(p *rules.Pass, target *syntax.Node, claimed rules.TypeName) rules.TypeName {
-	kind, known := target.Get("kind").StrOr(claimed.Kind)
-	if !known || isPattern(kind) {
+func targetType(p *rules.Pass, target rules.Selector, claimed rules.TypeName) rules.TypeName {
+	kind := cmp.Or(target.Kind, claimed.Kind)
+	if isPattern(kind) {
 		return rules.TypeName{}
 	}
-	group, version := textOf(target.Get("group")), textOf(target.Get("version"))
+	group, version := target.Group, target.Version
 	claimedGroup, claimedVersion := schema.SplitAPIVersion(claimed.APIVersion)
 	if kind == claimed.Kind && (group == "" || group == claimedGroup) && strings.Contains(claimedGroup, ".") && !p.Catalog.IsBuiltInGroup(claimedGroup) {
 		if group = claimedGroup; version == "" {
@@ -156,7 +155,7 @@ func checkInlinePatches(p *rules.Pass) {
 	}
 	for _, holder := range holders {
 		for _, item := range holder.Get("patches").Elements() {
-			checkInline(p, item.Get("patch"), item.Get("target"))
+			checkInline(p, item.Get("patch"), selectorOf(item))
 		}
 	}
 }

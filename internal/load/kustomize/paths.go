@@ -28,7 +28,7 @@ func checkSource(p *rules.Pass, item *syntax.Node) {
 	}
 	// An empty folder is likely a submodule that is not checked out.
 	folder := path.Join(path.Dir(p.Source.Path), item.Text)
-	if entries, _ := p.Files.List(folder); len(entries) > 0 && fileIn(p.Files, folder) == "" {
+	if entries, _ := p.Files.List(folder); len(entries) > 0 && FileIn(p.Files, folder) == "" {
 		p.Report(missingFile, item, "the folder %s has no kustomization.yaml; add one, or list its files", item.Show())
 	}
 }

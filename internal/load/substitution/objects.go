@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/structure"
 	"pulumi-k8s-lsp/internal/schema"
@@ -13,7 +14,7 @@ import (
 
 // NewUnit returns the objects of a template. Where an action prints the
 // apiVersion or the kind, the object is checked as what it most likely is.
-func NewUnit(input *rules.Input, read *template.Result) *rules.Unit {
+func NewUnit(input *load.Input, read *template.Result) *rules.Unit {
 	unit := &rules.Unit{Problems: read.Problems}
 	// versioned holds the objects whose fields may differ with their apiVersion.
 	var versioned []*rules.Object

@@ -8,13 +8,20 @@ import (
 	"slices"
 	"strings"
 
+	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/placeholder"
 )
 
 // Set makes such values unknown. It has no rules of its own.
-var Set = rules.Set{Readers: []rules.Reader{readTemplate}, Prepare: []func(*rules.Pass){prepare, openIfPartial}}
+var Set = rules.Set{Prepare: []func(*rules.Pass){prepare, openIfPartial}}
+
+// Loader reads manifests that are templates in languages other than Helm's.
+type Loader struct{ load.Declining }
+
+// Read claims such a template.
+func (Loader) Read(input *load.Input) *rules.Unit { return readTemplate(input) }
 
 func prepare(p *rules.Pass) {
 	object := p.Object
@@ -26,10 +33,10 @@ func prepare(p *rules.Pass) {
 		p.Mask(sops)
 		object.Root.Items = slices.DeleteFunc(object.Root.Items, func(entry *syntax.Node) bool { return entry == sops })
 	}
-	if !mayHoldPlaceholder(object.Root) {
+	if !p.InTarget() && !mayHoldPlaceholder(object.Root) {
 		return
 	}
-	if object.Origin == rules.Manifest {
+	if object.Origin == rules.Manifest && !p.InTarget() {
 		warnOfActions(p)
 	}
 	for _, entry := range slices.Clone(object.Root.Items) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/placeholder"
@@ -13,7 +14,7 @@ import (
 )
 
 // readTemplate claims a manifest that is no YAML until a template language other than Helm's has rendered it.
-func readTemplate(input *rules.Input) *rules.Unit {
+func readTemplate(input *load.Input) *rules.Unit {
 	source := input.Source
 	if !IsYAML(input) {
 		return nil
@@ -38,8 +39,13 @@ func readTemplate(input *rules.Input) *rules.Unit {
 	return unit
 }
 
+// IsTemplate reports whether a text is no YAML until something has rendered it.
+func IsTemplate(source *syntax.Source) bool {
+	return isYtt(source.Text) || firstAction(source).Source != nil
+}
+
 // IsYAML reports whether a file could be YAML, rendered or not: any but a program or a Pulumi project.
-func IsYAML(input *rules.Input) bool {
+func IsYAML(input *load.Input) bool {
 	file := input.Source.Path
 	return syntax.LanguageOf(file, input.Language) == syntax.YAML && !strings.HasPrefix(path.Base(file), "Pulumi.")
 }

@@ -4,13 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/template"
 )
 
 // readYtt takes every document for a patch, since any overlay may complete any other.
-func readYtt(input *rules.Input) *rules.Unit {
+func readYtt(input *load.Input) *rules.Unit {
 	read := template.Parse(input.Source, template.Ytt, rules.ManifestOptions)
 	read.Problems = slices.DeleteFunc(read.Problems, func(problem syntax.Problem) bool { return problem.Fault != syntax.LimitExceeded })
 	for _, root := range read.Roots {

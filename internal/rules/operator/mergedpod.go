@@ -15,14 +15,17 @@ func (w *workspace) checkMergedPod() {
 	labels := fields("pulumi.com/component", "workspace")
 	template := build(fields("metadata", fields("labels", labels), "spec", w.builtInPod()))
 	pulumi := template.At("spec", "containers").Items[0]
-	w.merge(pulumi, build(fields("env", w.stackEnv())))
+	templateType := w.pass.Catalog.Kind("v1", "PodTemplate").Type().Child("template")
+	podType := templateType.Child("spec")
+	containerType := podType.Child("containers").Elem
+	w.mergeEntry(pulumi, containerType, "env", build(w.stackEnv()))
 	for _, field := range [...]string{"image", "imagePullPolicy", "resources", "env", "envFrom"} {
-		w.mergeEntry(pulumi, w.spec.Get(field), field)
+		w.mergeEntry(pulumi, containerType, field, w.spec.Get(field))
 	}
-	w.mergeEntry(template.Get("spec"), lastSet(w.stack.Get("serviceAccountName"), w.spec.Get("serviceAccountName")), "serviceAccountName")
+	w.mergeEntry(template.Get("spec"), podType, "serviceAccountName", lastSet(w.stack.Get("serviceAccountName"), w.spec.Get("serviceAccountName")))
 	if written := w.spec.Get("podTemplate"); written.Present() {
-		w.mergeEntry(template, written.Get("metadata"), "metadata")
-		w.mergeEntry(template, written.Get("spec"), "spec")
+		w.mergeEntry(template, templateType, "metadata", written.Get("metadata"))
+		w.mergeEntry(template, templateType, "spec", written.Get("spec"))
 	}
 	hardened := lendSpans(template)
 	root := build(fields(

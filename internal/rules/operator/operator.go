@@ -134,7 +134,6 @@ var Set = rules.Set{
 		{Kind: "auto.pulumi.com/Update", Run: checkUpdate},
 		{Kind: "apps/Deployment", Run: checkControllerDeployment},
 	},
-	Readers: []rules.Reader{readValues},
 	Prepare: []func(*rules.Pass){maskPlaintext, checkInlineValues},
 }
 

@@ -12,25 +12,9 @@ import (
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
-// readValues claims a values file that sets SSH_KNOWN_HOSTS. Such a file has
-// no marker of its own, so this is the only kind that there is a reason to read.
-func readValues(input *rules.Input) *rules.Unit {
-	source := input.Source
-	isYAML := input.Language == "yaml" || slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(source.Path)))
-	if !isYAML || !mayConfigureHosts(source) {
-		return nil
-	}
-	read := yaml.Parse(source, yaml.Options{})
-	// Some charts have a value called kind, so that alone makes no manifest.
-	if len(read.Roots) != 1 || read.Roots[0].Entry("apiVersion") != nil || read.Roots[0].Entry("metadata") != nil {
-		return nil
-	}
-	source.Dialect = yaml.DialectOf(source.Text)
-	return &rules.Unit{Check: func(p *rules.Pass) { CheckValuesFile(p, read.Roots[0]) }}
-}
-
-// mayConfigureHosts leaves out CI pipelines, in which a variable of this name rightly holds the keys.
-func mayConfigureHosts(source *syntax.Source) bool {
+// MayConfigureHosts reports whether a file may be values that set SSH_KNOWN_HOSTS.
+// It leaves out CI pipelines, in which a variable of this name rightly holds the keys.
+func MayConfigureHosts(source *syntax.Source) bool {
 	return strings.Contains(source.Text, knownHostsVariable) &&
 		(strings.Contains(source.Text, "extraEnv") || strings.Contains(path.Base(source.Path), "values"))
 }
@@ -38,7 +22,7 @@ func mayConfigureHosts(source *syntax.Source) bool {
 // CheckValuesFile checks the root of any chart's values file for the operator's
 // known-hosts mistakes. It is for whichever reader claims the file.
 func CheckValuesFile(p *rules.Pass, root *syntax.Node) {
-	if !mayConfigureHosts(p.Source) {
+	if !MayConfigureHosts(p.Source) {
 		return
 	}
 	x := p.Index()

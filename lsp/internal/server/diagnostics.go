@@ -25,7 +25,7 @@ type publications struct {
 
 type publication struct {
 	name uri.URI
-	// document is nil for a closed file, in which an open one found a mistake.
+	// document is nil for a closed file.
 	document *workspace.Document
 	digest   uint64
 	// shown means that diagnostics were pushed, and must be cleared some day.

@@ -82,12 +82,13 @@ func (s *server) options() workspace.Options {
 	}
 	var editor workspace.EditorSettings
 	outside := external.Options{CacheFolder: external.DefaultCacheFolder()}
-	var problems [5]error
+	var problems [6]error
 	editor.Release, problems[0] = readRelease(given["kubernetesVersion"])
 	editor.Schemas, problems[1] = readSchemas(given["schemas"], s.folders)
 	editor.Rules, problems[2] = readRules(given["rules"])
 	problems[3] = readSetting(given, "schemaLocations", &outside.Locations, "a list of templates")
 	problems[4] = readSetting(given, "online", &outside.Online, "true or false")
+	problems[5] = readSetting(given, "openFilesOnly", &editor.OpenFilesOnly, "true or false")
 	s.settings.cluster, s.settings.badCluster = readCluster(given)
 
 	shown := s.settings.complaints

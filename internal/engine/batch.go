@@ -1,0 +1,221 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/load/kustomize"
+	"pulumi-k8s-lsp/internal/parallel"
+	"pulumi-k8s-lsp/internal/rules"
+)
+
+// Batch is some files to be checked once, in the light of each other.
+type Batch struct {
+	// Files need no text yet. What they deploy is checked along with them.
+	Files  []File
+	Known  *Knowledge
+	Ledger *Ledger
+	// Engine returns the engine for a file, and Load its text.
+	Engine func(path string) *Engine
+	Load   func(path string) (string, error)
+	// Others lists the rest of the workspace, in which further targets may build the files.
+	// It is nil if there is none, and is called only if those could make a difference.
+	Others func() []string
+	// Progress, which may be nil, is kept current.
+	Progress *Progress
+
+	entries []*entry
+	byPath  map[string]*entry
+}
+
+// Progress counts the files of a batch that have been through each step.
+type Progress struct{ Total, Read, Linked atomic.Int64 }
+
+// entry is a file on its way through the steps.
+type entry struct {
+	File
+	// outside marks a file that takes part only for what its targets say of the others.
+	outside bool
+	result  *Result
+	report  *Report
+	failure error
+}
+
+// Checked is the outcome of a batch.
+type Checked struct {
+	// Reports are those of the given files, in order, and then of those that they deploy.
+	Reports []*Report
+	// Outside are those of the other files whose targets build the given ones.
+	Outside  []*Report
+	Failures []Failure
+}
+
+// Failure is a file that could not be checked.
+type Failure struct {
+	Path string
+	Err  error
+}
+
+// Check takes the files through every step, and puts their reports in the ledger.
+func (b *Batch) Check(ctx context.Context) *Checked {
+	if b.Progress == nil {
+		b.Progress = &Progress{}
+	}
+	b.byPath = make(map[string]*entry, len(b.Files))
+	for _, file := range b.Files {
+		b.add(&entry{File: file})
+	}
+	if b.Others != nil {
+		b.Known.Index.SetPartial()
+	}
+	b.discoverDeployed(ctx)
+
+	// Searching the workspace costs far more than checking a few files. It waits for a sign that they are built.
+	searched := b.Others == nil
+	if !searched && b.hasKustomizationAbove() {
+		b.discoverDeployers(ctx)
+		searched = true
+	}
+	b.checkAll(ctx)
+	if !searched && slices.ContainsFunc(b.entries, mayBeMendedByBuild) && b.discoverDeployers(ctx) {
+		b.checkAll(ctx)
+	}
+
+	checked := &Checked{}
+	for _, e := range b.entries {
+		switch {
+		case e.failure != nil:
+			checked.Failures = append(checked.Failures, Failure{e.Path, e.failure})
+		case e.report == nil:
+		case e.outside:
+			checked.Outside = append(checked.Outside, e.report)
+		default:
+			checked.Reports = append(checked.Reports, e.report)
+		}
+		if e.report != nil {
+			b.Ledger.Put(e.Path, e.report)
+		}
+	}
+	return checked
+}
+
+func (b *Batch) add(e *entry) {
+	if b.byPath[e.Path] == nil {
+		b.byPath[e.Path] = e
+		b.entries = append(b.entries, e)
+	}
+}
+
+// each runs a step in parallel for the entries that have not failed.
+func each(ctx context.Context, entries []*entry, step func(*entry) error) {
+	parallel.Each(ctx, len(entries), func(i int) {
+		if e := entries[i]; e.failure == nil {
+			e.failure = parallel.Guarded(func() error { return step(e) })
+		}
+	})
+}
+
+func (b *Batch) discover(e *entry) (err error) {
+	if e.Text, err = b.Load(e.Path); err != nil {
+		return err
+	}
+	if includes := b.Engine(e.Path).Discover(b.Known, e.File); len(includes) > 0 {
+		b.Known.Declare(e.Path, includes)
+	}
+	return nil
+}
+
+// discoverDeployed loads the files, and adds all that they deploy.
+func (b *Batch) discoverDeployed(ctx context.Context) {
+	for done := 0; done < len(b.entries); {
+		latest := b.entries[done:]
+		done = len(b.entries)
+		each(ctx, latest, b.discover)
+		for _, e := range latest {
+			for _, include := range b.Known.Includes(e.Path) {
+				if include.Role.IsDeployed() && !b.Engine(include.Path).choices(include.Path).Excluded {
+					b.add(&entry{File: File{Path: include.Path}})
+				}
+			}
+		}
+	}
+}
+
+// discoverDeployers adds the files elsewhere that include the given ones, and reports whether there are any.
+func (b *Batch) discoverDeployers(ctx context.Context) bool {
+	var others []*entry
+	for _, path := range b.Others() {
+		if other := (&entry{File: File{Path: path}, outside: true}); b.byPath[path] == nil && !other.IsProgram() {
+			others = append(others, other)
+		}
+	}
+	each(ctx, others, func(e *entry) error {
+		err := b.discover(e)
+		if len(b.Known.Includes(e.Path)) == 0 {
+			e.Text = ""
+		}
+		return err
+	})
+	given := make([]string, len(b.Files))
+	for i, file := range b.Files {
+		given[i] = file.Path
+	}
+	isDeployer := map[string]bool{}
+	for _, path := range b.Known.Deployers(given...) {
+		isDeployer[path] = true
+	}
+	before := len(b.entries)
+	for _, other := range others {
+		if isDeployer[other.Path] {
+			b.add(other)
+		}
+	}
+	return len(b.entries) > before
+}
+
+func (b *Batch) hasKustomizationAbove() bool {
+	tried := map[string]bool{}
+	return slices.ContainsFunc(b.Files, func(file File) bool {
+		folder := files.Folder(file.Path)
+		isNew := !tried[folder]
+		tried[folder] = true
+		return isNew && len(kustomize.Above(b.Known.Files, file.Path)) > 0
+	})
+}
+
+func mayBeMendedByBuild(e *entry) bool {
+	return e.report != nil && !e.IsProgram() && slices.ContainsFunc(e.report.Findings, func(finding *rules.Finding) bool {
+		return finding.Severity <= rules.Warning && finding.Group != rules.Syntax
+	})
+}
+
+func (b *Batch) checkAll(ctx context.Context) {
+	b.Progress.Total.Store(int64(len(b.entries)))
+	b.Progress.Read.Store(0)
+	b.Progress.Linked.Store(0)
+	each(ctx, b.entries, func(e *entry) error {
+		e.result = b.Engine(e.Path).Read(ctx, b.Known, e.File, nil)
+		b.Known.Learn(e.result)
+		b.Progress.Read.Add(1)
+		return nil
+	})
+	each(ctx, b.entries, func(e *entry) error {
+		// Dropping each result frees its memory for the reports.
+		e.report, e.result = e.result.Link(ctx, b.Known), nil
+		b.Progress.Linked.Add(1)
+		return nil
+	})
+}
+
+// Findings returns those of the batch's own files, and of the files that those import or build.
+func (b *Batch) Findings() (findings []*rules.Finding) {
+	isOwn := func(path string) bool { return b.byPath[path] != nil && !b.byPath[path].outside }
+	for _, path := range b.Ledger.TakeChanged() {
+		if isOwn(path) || slices.ContainsFunc(b.Ledger.Contributors(path), isOwn) {
+			findings = append(findings, b.Ledger.In(path)...)
+		}
+	}
+	return findings
+}

@@ -1,0 +1,71 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"pulumi-k8s-lsp/internal/index"
+	"pulumi-k8s-lsp/internal/load"
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// TargetReport is what checking one target found. It holds no tree.
+type TargetReport struct {
+	// Path and Files are the target's.
+	Path     string
+	Files    []string
+	Findings []*rules.Finding
+}
+
+// Targets loads what a file deploys.
+func (e *Engine) Targets(known *Knowledge, file File) (targets []*load.Target) {
+	if len(file.Text) > syntax.MaxFileSize {
+		return nil
+	}
+	input := e.Input(known, file)
+	for _, loader := range loaders {
+		targets = append(targets, loader.Targets(input)...)
+	}
+	return targets
+}
+
+// checkTargets adds the targets of a report's file to it.
+func (e *Engine) checkTargets(ctx context.Context, known *Knowledge, report *Report) {
+	for _, target := range e.Targets(known, report.File) {
+		outcome := e.CheckTarget(ctx, known, target, nil)
+		dropEncryptedFixes(known.Files, report.File, outcome.Findings)
+		report.Targets = append(report.Targets, &TargetReport{Path: target.Path, Files: target.Files, Findings: outcome.Findings})
+		report.Masked = append(report.Masked, outcome.Masked...)
+		report.Unread = append(report.Unread, target.Unread...)
+	}
+}
+
+// CheckTarget runs every rule on a target's objects, which that marks. See rules.World for checked, which may be nil.
+func (e *Engine) CheckTarget(ctx context.Context, known *Knowledge, target *load.Target, checked func(*rules.Object)) rules.Outcome {
+	workspace := known.Index.ForChecks(known.record)
+	world := rules.World{Schemas: e.Schemas(known), Files: known.Files, InTarget: true, Checked: checked}
+	world.Index = workspace.Within(summariesOf(target))
+	outcome := Registry().Run(ctx, world, &syntax.Source{Path: target.Path}, &target.Unit)
+	// These summaries leave out what the checks found invalid, so that one mistake gives one finding.
+	outcome.Findings = append(outcome.Findings, Registry().Across(workspace.Within(outcome.Summaries), outcome.Summaries)...)
+	outcome.Findings = slices.DeleteFunc(outcome.Findings, func(finding *rules.Finding) bool { return finding.Rule == rules.UnrenderedTemplate })
+	return outcome
+}
+
+// summariesOf lets the checks of one object see the others. Only the operator's kinds ask for that.
+func summariesOf(target *load.Target) (summaries []*index.Object) {
+	if !slices.ContainsFunc(target.Objects, isOperators) {
+		return nil
+	}
+	for _, object := range target.Objects {
+		summaries = append(summaries, object.Summaries()...)
+	}
+	return summaries
+}
+
+func isOperators(object *rules.Object) bool {
+	group, _ := schema.SplitAPIVersion(object.APIVersion)
+	return group == index.Stack.Group || group == index.Workspace.Group
+}

@@ -1,0 +1,233 @@
+package kustomize
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/syntax"
+	"pulumi-k8s-lsp/internal/syntax/yaml"
+)
+
+const (
+	fluxGroup = "kustomize.toolkit.fluxcd.io"
+	argoGroup = "argoproj.io"
+	// fluxSelf is the name that Flux gives the source which it is installed from.
+	fluxSelf = "flux-system"
+)
+
+// deployment is a Flux Kustomization, or one source of an Argo CD Application.
+type deployment struct {
+	// spec holds the path.
+	spec   *syntax.Node
+	isFlux bool
+	// file is the one that the object is written in.
+	file string
+}
+
+func mayDeploy(text string) bool {
+	return strings.Contains(text, fluxGroup+"/") || strings.Contains(text, argoGroup+"/") && strings.Contains(text, "repoURL")
+}
+
+// deploymentsOf returns those of an object.
+func deploymentsOf(root *syntax.Node) (all []deployment) {
+	kind, spec := root.Get("kind"), root.Get("spec")
+	isFlux := kind.Equals("Kustomization") && strings.HasPrefix(textOf(root.Get("apiVersion")), fluxGroup+"/")
+	isArgo := kind.Equals("Application") && strings.HasPrefix(textOf(root.Get("apiVersion")), argoGroup+"/")
+	if !isFlux && !isArgo || !spec.Present() || root.Span.Source == nil {
+		return nil
+	}
+	if isFlux {
+		return []deployment{{spec, true, root.Span.Source.Path}}
+	}
+	sources := spec.Get("sources").Elements()
+	if len(sources) == 0 {
+		sources = []*syntax.Node{spec.Get("source")}
+	}
+	for _, source := range sources {
+		if source.Get("path").Filled() && source.Get("plugin").Absent() {
+			all = append(all, deployment{source, false, root.Span.Source.Path})
+		}
+	}
+	return all
+}
+
+// writtenDeployments returns those of a file, as it is written.
+func writtenDeployments(file, text string) (all []deployment) {
+	if !mayDeploy(text) || syntax.LanguageOf(file, "") != syntax.YAML {
+		return nil
+	}
+	source := &syntax.Source{Path: file, Text: text, Dialect: syntax.InPlace{Written: yaml.DialectOf(text)}}
+	for _, part := range yaml.Split(text) {
+		// Flux's own manifests are large, and mention its group only in CRDs.
+		document := text[part.Start:part.End]
+		if !mayDeploy(document) || strings.Contains(document, "openAPIV3Schema") {
+			continue
+		}
+		read := yaml.ParsePart(source, part, rules.ManifestOptions)
+		if hasFault(read.Problems, syntax.Malformed, syntax.Template) {
+			continue
+		}
+		for _, object := range rules.Manifests(rules.Manifest, read.Roots...) {
+			all = append(all, deploymentsOf(object.Root)...)
+		}
+	}
+	return all
+}
+
+// steps returns the names in the path, or false if some tool has yet to fill it in.
+func (d deployment) steps() ([]string, bool) {
+	written, known := d.spec.Get("path").StrOr("")
+	if !known || strings.ContainsAny(written, "${*") {
+		return nil, false
+	}
+	return strings.FieldsFunc(path.Clean("/"+written), func(r rune) bool { return r == '/' }), true
+}
+
+// folder returns what the path leads to, or "" if that is nothing in this repository.
+func (d deployment) folder(workspace files.Reader) string {
+	steps, known := d.steps()
+	if !known || d.isFlux && d.spec.At("sourceRef", "kind").Equals("Bucket") {
+		return ""
+	}
+	found, count := followFromRoot(workspace, d.file, steps)
+	// Other repositories have a top, and folders such as "deploy", too.
+	if count < len(steps) || len(steps) == 0 && !d.namesThisRepository(workspace) || len(steps) == 1 && d.namesOtherRepository(workspace) {
+		return ""
+	}
+	return found
+}
+
+// followFromRoot follows as many steps as it can from the top of a file's repository. The workspace
+// may hold several, so each folder above the file is tried, the outermost first.
+func followFromRoot(workspace files.Reader, file string, steps []string) (folder string, count int) {
+	for _, top := range slices.Backward(foldersAbove(workspace, file)) {
+		reached, followed := top, 0
+		for ; followed < len(steps); followed++ {
+			next := locate(workspace, reached, steps[followed])
+			if next.kind != directory {
+				break
+			}
+			reached = next.path
+		}
+		if folder == "" || followed > count {
+			folder, count = reached, followed
+		}
+		if count == len(steps) {
+			break
+		}
+	}
+	return folder, count
+}
+
+// foldersAbove returns those of a file's repository, or else of the workspace, nearest first.
+func foldersAbove(workspace files.Reader, file string) (folders []string) {
+	for folder := path.Dir(file); files.CanList(workspace, folder); folder = path.Dir(folder) {
+		folders = append(folders, folder)
+		if _, isTop := files.Find(workspace, folder, ".git"); isTop || folder == path.Dir(folder) {
+			break
+		}
+	}
+	return folders
+}
+
+// address returns the URL of the source, if the file gives it.
+func (d deployment) address(workspace files.Reader) string {
+	if !d.isFlux {
+		return textOf(d.spec.Get("repoURL"))
+	}
+	source, err := sourceAt(workspace, d.file)
+	if err != nil || !strings.Contains(source.Text, "url:") {
+		return ""
+	}
+	wanted := d.spec.Get("sourceRef")
+	for _, root := range yaml.Parse(source, yaml.Options{}).Roots {
+		if named := idOf(root); wanted.Get("kind").Equals(named.kind) && wanted.Get("name").Equals(named.name) {
+			return textOf(root.At("spec", "url"))
+		}
+	}
+	return ""
+}
+
+// remotes returns the text that holds the addresses of the file's repository, or "".
+func (d deployment) remotes(workspace files.Reader) string {
+	folders := foldersAbove(workspace, d.file)
+	if len(folders) == 0 {
+		return ""
+	}
+	config, _ := workspace.Read(path.Join(folders[len(folders)-1], ".git/config"))
+	if !strings.Contains(config, "[remote") {
+		return ""
+	}
+	return strings.ToLower(config)
+}
+
+// repositoryName returns the last name of an address, which a fork or a mirror keeps too.
+func repositoryName(address string) string {
+	return strings.ToLower(strings.TrimSuffix(path.Base(strings.TrimSpace(address)), ".git"))
+}
+
+func (d deployment) namesThisRepository(workspace files.Reader) bool {
+	if d.isFlux && d.spec.At("sourceRef", "name").Equals(fluxSelf) {
+		return true
+	}
+	address := d.address(workspace)
+	for line := range strings.Lines(d.remotes(workspace)) {
+		if key, remote, _ := strings.Cut(line, "="); strings.TrimSpace(key) == "url" && address != "" && repositoryName(remote) == repositoryName(address) {
+			return true
+		}
+	}
+	return false
+}
+
+func (d deployment) namesOtherRepository(workspace files.Reader) bool {
+	return d.remotes(workspace) != "" && d.address(workspace) != "" && !d.namesThisRepository(workspace)
+}
+
+// settings returns what the deployment adds to its folder, as a kustomization.
+func (d deployment) settings(folder string) *kustomization {
+	root := &syntax.Node{Kind: syntax.Mapping, Span: d.spec.Span, KeySpan: d.spec.KeySpan}
+	take := func(node *syntax.Node, key string) {
+		if node.Present() {
+			entry := node.Clone()
+			entry.Key = key
+			root.Add(entry)
+		}
+	}
+	options := d.spec
+	if !d.isFlux {
+		options = d.spec.Get("kustomize")
+		for _, key := range [...]string{"namespace", "commonLabels", "commonAnnotations"} {
+			take(options.Get(key), key)
+		}
+		take(argoImages(options.Get("images")), "images")
+	} else {
+		take(options.Get("targetNamespace"), "namespace")
+		for _, key := range [...]string{"images", "patchesJson6902"} {
+			take(options.Get(key), key)
+		}
+	}
+	for _, key := range [...]string{"namePrefix", "nameSuffix", "patches", "components"} {
+		take(options.Get(key), key)
+	}
+	return &kustomization{file: d.file, folder: folder, root: root, isDeployer: true}
+}
+
+// argoImages turns a list of "name=newName:tag" into kustomize's entries.
+func argoImages(list *syntax.Node) *syntax.Node {
+	entries := &syntax.Node{Kind: syntax.List}
+	for _, item := range list.Elements() {
+		name, replacement, renames := strings.Cut(item.Text, "=")
+		if !renames {
+			name, replacement = splitImage(item.Text).name, item.Text
+		}
+		parts, entry := splitImage(replacement), &syntax.Node{Kind: syntax.Mapping, Span: item.Span}
+		for _, field := range [...][2]string{{"name", name}, {"newName", parts.name}, {"newTag", parts.tag}, {"digest", parts.digest}} {
+			entry.Add(&syntax.Node{Kind: syntax.String, Key: field[0], Text: field[1], Span: item.Span, Extra: &syntax.Extra{Dialect: syntax.ReadOnly{}}})
+		}
+		entries.Add(entry)
+	}
+	return entries
+}

@@ -1,0 +1,89 @@
+package kustomize
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/load"
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Build returns what kustomize makes of the kustomization in a file.
+func Build(workspace files.Reader, file string) *load.Target {
+	b := newBuilder(workspace)
+	base := baseAt(workspace, file)
+	b.addBase(base, syntax.Span{}, nil)
+	b.keepInclusions(base)
+	b.finish()
+	return b.target(path.Dir(file))
+}
+
+// keepInclusions leaves each object included where the base, which is all that has been added, includes it.
+func (b *builder) keepInclusions(base *built) {
+	if len(b.resources) == len(base.resources) {
+		for i, r := range b.resources {
+			r.includedAt = base.resources[i].includedAt
+		}
+	}
+}
+
+// finish takes the steps that follow the outermost kustomization.
+func (b *builder) finish() {
+	b.addHashes()
+	b.followRenames()
+	b.resolveVariables()
+	b.resources = slices.DeleteFunc(b.resources, func(r *resource) bool { return isLocalConfig(r.root) })
+}
+
+func (b *builder) target(folder string) *load.Target {
+	target := &load.Target{Path: folder, Files: slices.Sorted(maps.Keys(b.files))}
+	target.Unread = b.unread
+	for _, r := range b.resources {
+		target.Objects = append(target.Objects, r.object())
+	}
+	failures := b.failures
+	hasFailed := slices.ContainsFunc(failures, func(f *failure) bool { return f.rule.Severity == rules.Error })
+	mayLackPatches := hasFailed || b.incomplete
+	target.Check = func(p *rules.Pass) {
+		if mayLackPatches {
+			p.Withdraw(func(finding *rules.Finding) bool { return finding.Rule == rules.MissingField })
+		}
+		for _, f := range failures {
+			f.report(p)
+		}
+	}
+	return target
+}
+
+func (r *resource) object() *rules.Object {
+	root := r.edit()
+	object := &rules.Object{
+		Root: root, APIVersion: textOf(root.Get("apiVersion")), Kind: r.id.kind,
+		Identity: r.writtenAs, IncludedAt: r.includedAt.Location(),
+	}
+	for _, former := range r.previous {
+		if former.name != r.id.name && former.name != "" && !slices.Contains(object.Aliases, former.name) {
+			object.Aliases = append(object.Aliases, former.name)
+		}
+	}
+	// Whoever builds the folder may set a namespace from outside the workspace, which then reaches these too.
+	for _, subject := range root.Get("subjects").Elements() {
+		if subject.Get("namespace") == nil && subject.Get("kind").Equals("ServiceAccount") {
+			subject.Mark(syntax.Open)
+		}
+	}
+	return object
+}
+
+func (f *failure) report(p *rules.Pass) {
+	finding := p.ReportAt(f.rule, f.at.Location(), "%s", f.message)
+	if f.other.Source != nil {
+		finding.SeeAt(f.other.Location(), "%s", f.note)
+	}
+	if f.meant != "" {
+		finding.Suggest("Change to "+f.meant, f.node.Set(f.meant))
+	}
+}

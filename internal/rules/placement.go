@@ -1,0 +1,53 @@
+package rules
+
+import "pulumi-k8s-lsp/internal/syntax"
+
+// placementOf looks for the layer that may have spoilt a node which its base had right.
+// A rule that points to a related node knows better, and overrides it.
+func placementOf(object *Object, node *syntax.Node) *Placement {
+	if node != nil && node.Layer > 0 {
+		return &Placement{layer: node.Layer}
+	}
+	placement := &Placement{IncludedAt: object.IncludedAt}
+	const maxLevels = 3
+	around := node
+	for range maxLevels {
+		if around == nil || around == object.Root && around != node {
+			break
+		}
+		if at := lastWritten(around); at.Source != nil {
+			placement.LastLayer = at.Location()
+			break
+		}
+		around = around.Parent
+	}
+	return placement
+}
+
+// lastWritten returns the text of the latest layer that wrote or removed anything at or below a node.
+func lastWritten(top *syntax.Node) (at syntax.Span) {
+	// A bound keeps many findings in one large mapping from costing quadratic time.
+	budget := 500
+	latest := uint16(0)
+	var visit func(*syntax.Node)
+	visit = func(n *syntax.Node) {
+		if n.Layer > latest && n.Mention().Source != nil {
+			latest, at = n.Layer, n.Mention()
+		}
+		if n.Extra != nil {
+			for _, origin := range n.Extra.Origins {
+				if origin.Layer > latest {
+					latest, at = origin.Layer, origin.At
+				}
+			}
+		}
+		for _, item := range n.Items {
+			if budget--; budget < 0 {
+				return
+			}
+			visit(item)
+		}
+	}
+	visit(top)
+	return at
+}
