@@ -27,9 +27,10 @@ var layers = [][]string{
 	{"internal/external", "internal/pulled", "internal/settings", "internal/ignore"},
 	{"internal/load"},
 	{"internal/rules"},
+	{"internal/merge"},
 	{"internal/index", "internal/schema", "internal/files"},
 	{"internal/syntax", "internal/download", "internal/testenv"},
-	{"internal/atomicfile", "internal/collector", "internal/secrecy"},
+	{"internal/atomicfile", "internal/collector", "internal/secrecy", "internal/reads", "internal/parallel"},
 }
 
 // confined gives the only package that may import each of these.

@@ -64,6 +64,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		serveCommand(),
 		lintCommand(),
+		renderCommand(),
 		explainCommand(),
 		schemasCommand(),
 		versionCommand(),

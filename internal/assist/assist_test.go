@@ -112,7 +112,7 @@ func newBench(t testing.TB, release schema.Release, others map[string]string) *b
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := &bench{folder, &engine.Engine{Catalog: schema.Bundled(release), Files: workspace.NewDisk(folder)}, engine.NewKnowledge(), map[string]string{}}
+	b := &bench{folder, &engine.Engine{Catalog: schema.Bundled(release)}, engine.NewKnowledge(workspace.NewDisk(folder), nil), map[string]string{}}
 	for name, text := range others {
 		if os.MkdirAll(filepath.Dir(folder+"/"+name), 0o755) != nil || os.WriteFile(folder+"/"+name, []byte(text), 0o644) != nil {
 			t.Fatal("cannot write " + name)
@@ -127,7 +127,8 @@ func newBench(t testing.TB, release schema.Release, others map[string]string) *b
 // open puts a text in the workspace. A "¦" in it is the cursor.
 func (b *bench) open(t testing.TB, name, marked string) (assist.Document, int, []*rules.Finding) {
 	file := engine.File{Path: b.folder + "/" + name, Text: strings.Replace(marked, "¦", "", 1)}
-	result := b.engine.Read(t.Context(), file, nil)
+	b.known.Declare(file.Path, b.engine.Discover(b.known, file))
+	result := b.engine.Read(t.Context(), b.known, file, nil)
 	b.known.Learn(result)
 	b.texts[file.Path] = file.Text
 	return assist.Document{File: file, Engine: b.engine, Known: b.known}, strings.Index(marked, "¦"), result.Link(t.Context(), b.known).Findings

@@ -15,8 +15,8 @@ import (
 func TestSettingsFile(t *testing.T) {
 	at := func(marked string) (assist.Document, int) {
 		file := engine.File{Path: "/a/" + settings.Name, Text: strings.Replace(marked, "‸", "", 1)}
-		checker := &engine.Engine{Catalog: schema.Bundled(schema.Newest), Files: workspace.NewDisk()}
-		return assist.Document{File: file, Engine: checker, Known: engine.NewKnowledge()}, strings.Index(marked, "‸")
+		checker := &engine.Engine{Catalog: schema.Bundled(schema.Newest)}
+		return assist.Document{File: file, Engine: checker, Known: engine.NewKnowledge(workspace.NewDisk(), nil)}, strings.Index(marked, "‸")
 	}
 	for text, want := range map[string]string{
 		"‸":                               "kubernetesVersion",

@@ -139,10 +139,11 @@ func connect(t *testing.T, release schema.Release) *differential.Server {
 }
 
 func linter(release schema.Release) func([]byte) differential.Opinion {
-	checker := &engine.Engine{Catalog: schema.Bundled(release), Files: files.FromFS(fstest.MapFS{})}
+	checker := &engine.Engine{Catalog: schema.Bundled(release)}
 	return func(text []byte) (opinion differential.Opinion) {
-		result := checker.Read(context.Background(), engine.File{Path: "/mutant.yaml", Text: string(text), Named: true}, nil)
-		for _, finding := range result.Link(context.Background(), engine.NewKnowledge()).Findings {
+		known := engine.NewKnowledge(files.FromFS(fstest.MapFS{}), nil)
+		result := checker.Read(context.Background(), known, engine.File{Path: "/mutant.yaml", Text: string(text), Named: true}, nil)
+		for _, finding := range result.Link(context.Background(), known).Findings {
 			said := finding.Rule.ID + " at " + finding.Field + ": " + finding.Message
 			switch finding.Severity {
 			case rules.Error:

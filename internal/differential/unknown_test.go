@@ -90,6 +90,6 @@ func nodesOf(root *syntax.Node) (all []*syntax.Node) {
 }
 
 func judge(t *testing.T, source *syntax.Source, root *syntax.Node) []*rules.Finding {
-	world := rules.World{Catalog: schema.Bundled(markertest.DefaultRelease), Files: files.FromFS(fstest.MapFS{})}
+	world := rules.World{Schemas: rules.Resolver{Catalog: schema.Bundled(markertest.DefaultRelease)}, Files: files.NewReader(files.FromFS(fstest.MapFS{}), nil)}
 	return engine.Registry().Run(t.Context(), world, source, &rules.Unit{Objects: rules.Manifests(rules.Manifest, root)}).Findings
 }

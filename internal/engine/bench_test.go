@@ -4,8 +4,10 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"testing/fstest"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
@@ -22,7 +24,7 @@ func BenchmarkWalk(b *testing.B) {
 		source.Text += "---\n" + string(text)
 	}
 	roots := yaml.Parse(source, rules.ManifestOptions).Roots
-	world := rules.World{Catalog: checker.Catalog, Files: checker.Files}
+	world := rules.World{Schemas: rules.Resolver{Catalog: checker.Catalog}, Files: files.NewReader(files.FromFS(fstest.MapFS{}), nil)}
 	b.SetBytes(int64(len(source.Text)))
 	b.ReportAllocs()
 	for b.Loop() {

@@ -23,12 +23,13 @@ import (
 	"pulumi-k8s-lsp/internal/schema"
 )
 
-var checker = &engine.Engine{Catalog: schema.Bundled(34), Files: files.FromFS(fstest.MapFS{})}
+var checker = &engine.Engine{Catalog: schema.Bundled(34)}
 
 func check(t testing.TB, text string, previous *engine.Result) (*engine.Result, []*rules.Finding) {
-	result, known := checker.Read(t.Context(), engine.File{Path: "/a.yaml", Text: text, Named: true}, previous), engine.NewKnowledge()
+	known := engine.NewKnowledge(files.FromFS(fstest.MapFS{}), nil)
+	result := checker.Read(t.Context(), known, engine.File{Path: "/a.yaml", Text: text, Named: true}, previous)
 	known.Learn(result)
-	return result, result.Link(t.Context(), known).Findings
+	return result, rules.Distinct(result.Link(t.Context(), known).Findings)
 }
 
 func addSeeds(f *testing.F) {

@@ -34,7 +34,7 @@ func (l *Ledger) sift(path string, findings []*rules.Finding) []*rules.Finding {
 	return rules.Distinct(graded)
 }
 
-// Sift applies ignore comments and settings to findings that come from a cluster.
+// Sift is the ledger's Sifter. Calls of it alone may overlap.
 func (l *Ledger) Sift(findings []*rules.Finding) (kept []*rules.Finding) {
 	for _, finding := range findings {
 		path := finding.Location.Path

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"pulumi-k8s-lsp/internal/reads"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
@@ -34,7 +35,7 @@ func summarize(path, text string) []*Object {
 	return objects
 }
 
-func put(x *Index, path, text string) bool { return x.Put(path, summarize(path, text)) }
+func put(x *Index, path, text string) { x.Put(path, summarize(path, text)) }
 
 func terms(x *Index) (count int) {
 	x.lists.flush()
@@ -100,9 +101,10 @@ func TestPutReportsOnlyChangesOfMeaning(t *testing.T) {
 		{"targetPort: http", "targetPort: 80", true},
 		{"namespace: shop", "namespace: other", true},
 	} {
-		x, text := New(), strings.Replace(app("web"), test.old, test.new, 1)
+		x, text := New(reads.NewGraph()), strings.Replace(app("web"), test.old, test.new, 1)
 		put(x, "/a.yaml", app("web"))
-		if changed := put(x, "/a.yaml", text); changed != test.changed {
+		// One key is always that of the places.
+		if changed := len(x.put("/a.yaml", summarize("/a.yaml", text))) > 1; changed != test.changed {
 			t.Errorf("%q to %q: changed = %v", test.old, test.new, changed)
 		}
 		service := x.Find(Service, "", "web", "/a.yaml").Objects[0]
@@ -113,22 +115,20 @@ func TestPutReportsOnlyChangesOfMeaning(t *testing.T) {
 }
 
 func TestRemovingEveryFileEmptiesTheIndex(t *testing.T) {
-	x := New()
+	x := New(nil)
 	for i := range 20 {
 		put(x, fmt.Sprintf("/%d/a.yaml", i%7), app("storefront")+app(fmt.Sprint("worker", i))+app("storefront"))
 	}
 	for i := range 7 {
-		if !x.Put(fmt.Sprintf("/%d/a.yaml", i), nil) {
-			t.Error("removing a file is no change")
-		}
+		x.Put(fmt.Sprintf("/%d/a.yaml", i), nil)
 	}
-	if x.Put("/0/a.yaml", nil) || terms(x)+len(x.byFile) != 0 {
+	if terms(x)+len(x.byFile) != 0 {
 		t.Errorf("%d lists and %d files are left", terms(x), len(x.byFile))
 	}
 }
 
 func TestFindPrefersTheNearest(t *testing.T) {
-	x := New()
+	x := New(nil)
 	for _, path := range []string{"/r/prod/b.yaml", "/r/dev/a.yaml", "/r/prod/old/a.yaml", "/r/prod/a.yaml", "/r/prod-eu/a.yaml"} {
 		put(x, path, app("web"))
 	}
@@ -149,7 +149,7 @@ func TestFindPrefersTheNearest(t *testing.T) {
 }
 
 func TestACrowdDecidesNothing(t *testing.T) {
-	x := New()
+	x := New(nil)
 	for i := range 2 * crowd {
 		put(x, fmt.Sprintf("/r/%d/a.yaml", i), app("web"))
 	}
@@ -164,7 +164,7 @@ func TestACrowdDecidesNothing(t *testing.T) {
 
 func TestSimilarFindsEverySlip(t *testing.T) {
 	for _, name := range []string{"backup", "billing", "payments"} {
-		x := New()
+		x := New(nil)
 		put(x, "/a.yaml", app(name))
 		for i := range name {
 			slips := []string{name[:i] + name[i+1:], name[:i] + "z" + name[i:], name[:i] + "z" + name[i+1:], name + "z"}
@@ -186,7 +186,7 @@ func TestSimilarFindsEverySlip(t *testing.T) {
 }
 
 func TestReverseLookups(t *testing.T) {
-	x := New()
+	x := New(nil)
 	put(x, "/dev/a.yaml", app("web")+app("api"))
 	put(x, "/prod/a.yaml", app("web"))
 	objects := x.File("/prod/a.yaml")
@@ -258,7 +258,7 @@ func TestNoStringOfASummaryKeepsTheTextAlive(t *testing.T) {
 }
 
 func TestObjectsPutInBulkAreAllFound(t *testing.T) {
-	x := New()
+	x := New(nil)
 	const files = maxQueued / 10
 	for _, i := range rand.New(rand.NewPCG(1, 2)).Perm(files) {
 		put(x, fmt.Sprintf("/%d/a.yaml", i), app(fmt.Sprint("app", i%7)))
@@ -285,7 +285,7 @@ func workspace() (*Index, []*Object) {
 	for i := range 45 {
 		text.WriteString(app(fmt.Sprint("storefront-", i)))
 	}
-	x := New()
+	x := New(nil)
 	for i := range 741 {
 		put(x, fmt.Sprintf("/r/%d/a.yaml", i), text.String())
 	}

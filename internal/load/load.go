@@ -55,6 +55,8 @@ type Target struct {
 	Path string
 	// Files are those whose text takes part.
 	Files []string
+	// Failed means that the real tool would stop. The objects are then as near as can be told.
+	Failed bool
 	rules.Unit
 }
 

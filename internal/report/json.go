@@ -28,6 +28,7 @@ type jsonFinding struct {
 	Message  string        `json:"message"`
 	Field    string        `json:"field"`
 	Template string        `json:"template,omitempty"`
+	Targets  []string      `json:"targets,omitempty"`
 	Start    position      `json:"start"`
 	End      position      `json:"end"`
 	Related  []jsonRelated `json:"related"`
@@ -96,7 +97,7 @@ func findingInJSON(locate *locator, finding *rules.Finding) jsonFinding {
 	written := jsonFinding{
 		File: at.File, Rule: finding.Rule.ID, Group: finding.Group, Severity: finding.Severity.String(),
 		Message: finding.Message, Field: finding.Field, Template: locate.template(finding.Location), Start: at.Start, End: at.End,
-		Related: []jsonRelated{}, Fixes: []jsonFix{},
+		Targets: finding.Targets, Related: []jsonRelated{}, Fixes: []jsonFix{},
 	}
 	for _, related := range finding.Related {
 		written.Related = append(written.Related, jsonRelated{locate.place(related.Location), related.Message})

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/markertest"
 	"pulumi-k8s-lsp/internal/settings"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -31,7 +32,7 @@ func TestPatterns(t *testing.T) {
 	} {
 		// The folder's own name is no pattern.
 		const folder = "/vendor/[x]/"
-		parsed := settings.Parse(&syntax.Source{Path: folder + settings.Name, Text: "exclude: [" + c.patterns + "]"}, engine.Registry(), nil)
+		parsed := settings.Parse(&syntax.Source{Path: folder + settings.Name, Text: "exclude: [" + c.patterns + "]"}, engine.Registry(), files.Reader{})
 		if got := parsed.File.For(folder + c.path).Excluded; got != c.want || len(parsed.Mistakes) > 0 {
 			t.Errorf("%s on %s: got %t, %d mistakes", c.patterns, c.path, got, len(parsed.Mistakes))
 		}

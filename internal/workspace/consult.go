@@ -15,22 +15,21 @@ func (w *Workspace) consultAll(ctx context.Context, known *engine.Knowledge, led
 	for _, report := range checked.Reports {
 		own[report.Path] = report
 	}
-	advice := w.consult(ctx, w.adviser, known, slices.Concat(checked.Reports, checked.Outside), own)
-	for _, answer := range advice.Answers {
-		answer.Findings = ledger.Sift(answer.Findings)
-	}
-	return advice
+	return w.consult(ctx, w.adviser, known, slices.Concat(checked.Reports, checked.Outside), own, ledger.Sift)
 }
 
 // consult puts to an adviser the objects that are written in the wanted files, as the senders' files send them.
-func (w *Workspace) consult(ctx context.Context, adviser engine.Adviser, known *engine.Knowledge, senders []*engine.Report, wanted map[string]*engine.Report) *engine.Advice {
+func (w *Workspace) consult(ctx context.Context, adviser engine.Adviser, known *engine.Knowledge, senders []*engine.Report, wanted map[string]*engine.Report, sift engine.Sifter) *engine.Advice {
 	subjects := make([][]*engine.Subject, len(senders))
 	failures := parallel.Failures(ctx, len(senders), func(i int) error {
-		subjects[i] = w.Engine(senders[i].Path).Subjects(ctx, known, senders[i], func(path string) *engine.Report { return wanted[path] })
+		subjects[i] = w.Engine(senders[i].Path).Subjects(ctx, known, senders[i], func(path string) *engine.Report { return wanted[path] }, sift)
 		return nil
 	})
 	advice := adviser(ctx, slices.Concat(subjects...), known)
 	advice.Failures = append(advice.Failures, failures...)
+	for _, answer := range advice.Answers {
+		answer.Findings = sift(answer.Findings)
+	}
 	return advice
 }
 

@@ -21,6 +21,8 @@ type Inputs struct {
 	files []input
 	// fixtures are the files that are passed over until something turns out to deploy them.
 	fixtures []input
+	// given are the paths of the command line, resolved.
+	given []string
 	// partialRoots are the roots of which only a part was given.
 	partialRoots []string
 	// names holds the name of each file, by path.
@@ -80,6 +82,7 @@ func findInputs(disk *Disk, paths []string, stdin Stdin) *Inputs {
 		}
 	}
 	disk.include(roots...)
+	in.given = resolved
 	slices.Sort(roots)
 	in.partialRoots = slices.DeleteFunc(slices.Compact(roots), func(root string) bool { return slices.Contains(resolved, root) })
 

@@ -24,7 +24,7 @@ func (s *Session) Consult(ctx context.Context, path string, adviser engine.Advis
 		return nil, errors.New("this file holds no Kubernetes object")
 	}
 	asked := verdict.Snapshot
-	advice := asked.Workspace.consult(ctx, adviser, asked.Known, s.sendersOf(verdict), map[string]*engine.Report{path: verdict.Report})
+	advice := asked.Workspace.consult(ctx, adviser, asked.Known, s.sendersOf(verdict), map[string]*engine.Report{path: verdict.Report}, s.sift)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -35,15 +35,18 @@ func (s *Session) Consult(ctx context.Context, path string, adviser engine.Advis
 	if changed(path) {
 		return nil, errors.New("the file changed while the cluster was being asked")
 	}
-	for _, answer := range advice.Answers {
-		answer.Findings = s.ledger.Sift(answer.Findings)
-	}
 	s.retell(s.answers[path]...)
 	s.answers[path] = slices.DeleteFunc(slices.Clone(advice.Answers), func(answer *engine.Answer) bool {
 		return slices.ContainsFunc(placesOf(answer), func(at syntax.Location) bool { return changed(at.Path) })
 	})
 	s.retell(s.answers[path]...)
 	return advice, nil
+}
+
+func (s *Session) sift(findings []*rules.Finding) []*rules.Finding {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.ledger.Sift(findings)
 }
 
 // sendersOf returns the reports of a file and of those whose targets build it, with their texts.

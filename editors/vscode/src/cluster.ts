@@ -12,7 +12,7 @@ export async function askCluster(server: Server, command: string, title: string)
   server.startOnce();
   try {
     const outcome = await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title }, () =>
-      server.execute<Outcome>(command, vscode.window.activeTextEditor?.document),
+      server.execute<Outcome>(command, vscode.window.activeTextEditor?.document.uri),
     );
     if (!outcome) {
       void vscode.window.showErrorMessage("The Pulumi K8s server is not running.");

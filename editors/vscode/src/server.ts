@@ -46,12 +46,12 @@ export class Server {
   }
 
   /** Runs one of the server's commands. The result is undefined if the server is not running. */
-  async execute<Result>(command: string, document: vscode.TextDocument | undefined): Promise<Result | undefined> {
+  async execute<Result>(command: string, file: vscode.Uri | undefined, more: object = {}): Promise<Result | undefined> {
     await this.transition;
     if (!this.client?.isRunning()) {
       return undefined;
     }
-    const args = document ? [{ uri: this.client.code2ProtocolConverter.asUri(document.uri) }] : [];
+    const args = file ? [{ uri: this.client.code2ProtocolConverter.asUri(file), ...more }] : [];
     return (await this.client.sendRequest(ExecuteCommandRequest.type, { command: `${name}.${command}`, arguments: args })) as Result;
   }
 

@@ -62,7 +62,7 @@ export class StatusItem implements vscode.Disposable {
 
   private async ask(): Promise<Status | undefined> {
     // A request fails when the server stops, which is shown by other means.
-    return this.server.execute<Status>("status", vscode.window.activeTextEditor?.document).catch(() => undefined);
+    return this.server.execute<Status>("status", vscode.window.activeTextEditor?.document.uri).catch(() => undefined);
   }
 
   private async update(): Promise<void> {

@@ -29,9 +29,8 @@ func TestCompletionInABranch(t *testing.T) {
 		"by the language id": {Path: "/elsewhere/a.tpl", Language: "helm"},
 	} {
 		file.Text = strings.Replace(typedTemplate, "¦", "", 1)
-		document := assist.Document{File: file, Known: engine.NewKnowledge(), Engine: &engine.Engine{
-			Catalog: schema.Bundled(markertest.DefaultRelease), Files: files.FromFS(fstest.MapFS{"chart/Chart.yaml": {}}),
-		}}
+		known := engine.NewKnowledge(files.FromFS(fstest.MapFS{"chart/Chart.yaml": {}}), nil)
+		document := assist.Document{File: file, Known: known, Engine: &engine.Engine{Catalog: schema.Bundled(markertest.DefaultRelease)}}
 		offers := document.Complete(strings.Index(typedTemplate, "¦"))
 		if !slices.ContainsFunc(offers, func(offer assist.Completion) bool { return offer.Label == "paused" }) {
 			t.Errorf("%s: none of %d completions is paused", name, len(offers))

@@ -18,7 +18,7 @@ func (b *builder) applyOperations(r *resource, list *syntax.Node) {
 	root := r.edit()
 	for _, operation := range list.Items {
 		if !b.applyOperation(r, operation) {
-			b.incomplete = true
+			b.incomplete, b.broken = true, true
 			break
 		}
 	}

@@ -39,6 +39,8 @@ type built struct {
 	open bool
 	// incomplete means that a change to the objects could not be read, which may supply what they lack.
 	incomplete bool
+	// broken means that a file is missing or malformed, which its own check reports.
+	broken bool
 	// layer is the highest Node.Layer so far.
 	layer uint16
 }
@@ -113,7 +115,8 @@ func baseAt(workspace files.Reader, file string) *built {
 		b := newBuilder(workspace)
 		k := kustomizationAt(workspace, file)
 		// A component changes objects that come from elsewhere.
-		if b.open = k == nil || k.isComponent(); k != nil {
+		b.open, b.broken = k == nil || k.isComponent(), k == nil
+		if k != nil {
 			b.apply(k)
 		}
 		return b.built
@@ -127,7 +130,7 @@ func (b *builder) apply(k *kustomization) {
 	defer func() { b.kustomization = outer }()
 	b.files[k.file] = true
 	if !k.isSound() {
-		b.open, b.incomplete = true, true
+		b.open, b.incomplete, b.broken = true, true, true
 	}
 	b.hasCustomSchema = b.hasCustomSchema || k.root.At("openapi", "path").Present()
 
@@ -157,7 +160,7 @@ func (b *builder) find(node *syntax.Node, name string) place {
 	found := locate(b.workspace, b.folder, name)
 	switch found.kind {
 	case absent:
-		b.open = true
+		b.open, b.broken = true, true
 	case remote:
 		b.leaveOpen("it names " + secrecy.Redact(name) + ", which is remote")
 	case outsideWorkspace:
@@ -175,7 +178,7 @@ func (b *builder) find(node *syntax.Node, name string) place {
 func (b *builder) parse(source *syntax.Source) (roots []*syntax.Node, sound bool) {
 	read := yaml.Parse(source, rules.ManifestOptions)
 	if hasFault(read.Problems, syntax.Malformed, syntax.LimitExceeded, syntax.Template, syntax.LostSeparator, syntax.PastedSpace) || substitution.IsTemplate(source) {
-		b.open = true
+		b.open, b.broken = true, true
 		return nil, false
 	}
 	return slices.DeleteFunc(read.Roots, (*syntax.Node).Absent), true
@@ -303,7 +306,7 @@ func (b *builder) addBase(base *built, at syntax.Span, keep func(*resource) bool
 	}
 	b.addAll(added, func(r *resource) syntax.Span { return cmp.Or(at, r.nameNode().Mention()) })
 	b.open, b.layer = b.open || base.open, max(b.layer, base.layer)
-	b.incomplete = b.incomplete || base.incomplete
+	b.incomplete, b.broken = b.incomplete || base.incomplete, b.broken || base.broken
 	b.unresolved = slices.Compact(slices.Sorted(slices.Values(append(b.unresolved, base.unresolved...))))
 	for _, configuration := range base.configurations {
 		if !slices.Contains(b.configurations, configuration) {

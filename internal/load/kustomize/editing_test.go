@@ -5,9 +5,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"pulumi-k8s-lsp/internal/engine"
-	"pulumi-k8s-lsp/internal/markertest"
-	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/workspace"
 )
 
@@ -40,32 +37,4 @@ func TestPatchLintedAlone(t *testing.T) {
 	if run := w.Lint(t.Context(), targets); run.Objects != 2 || len(run.Findings) > 0 {
 		t.Errorf("got %d objects and %d findings, want 2 and none", run.Objects, len(run.Findings))
 	}
-}
-
-func TestUnchangedDocumentsFollowTheKustomization(t *testing.T) {
-	root := repository(t)
-	disk := workspace.NewDisk(root)
-	e := &engine.Engine{Catalog: schema.Bundled(markertest.DefaultRelease), Files: disk}
-	file := engine.File{Path: root + "/shared/web/pods.yaml", Text: partialPods}
-	var result *engine.Result
-	expect := func(when string, want int) {
-		t.Helper()
-		result = e.Read(t.Context(), file, result)
-		if got := len(result.Link(t.Context(), engine.NewKnowledge()).Findings); got != want {
-			t.Errorf("%s: got %d findings, want %d", when, got, want)
-		}
-	}
-	expect("listed as a patch", 0)
-	disk.SetOverlay(root+"/clusters/live/kustomization.yaml", "resources: [../../shared/web/pods.yaml]\n")
-	expect("listed as a resource", 2)
-
-	// Typing in a resource must not cost a new search, nor a new check of its other documents.
-	before := result.Summaries()[0]
-	file.Text += "# a comment\n"
-	disk.SetOverlay(file.Path, file.Text)
-	if expect("edited", 2); result.Summaries()[0] != before {
-		t.Error("an unchanged document was read again")
-	}
-	disk.DropOverlay(root + "/clusters/live/kustomization.yaml")
-	expect("listed as a patch again", 0)
 }

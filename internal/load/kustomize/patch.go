@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"pulumi-k8s-lsp/internal/merge"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/structure"
 	"pulumi-k8s-lsp/internal/schema"
@@ -42,6 +43,8 @@ func checkInline(p *rules.Pass, patch *syntax.Node, target rules.Selector) {
 // asPatch makes a partial object of a strategic merge patch.
 func asPatch(p *rules.Pass, object *rules.Object, target rules.Selector) {
 	object.Origin = rules.Patch
+	// No server sees an object that is deleted.
+	object.Skip = merge.DirectiveOf(object.Root) == "delete"
 	if object.Kind == "Secret" || target.Kind == "Secret" {
 		p.Mask(object.Root.Entry("data"))
 		p.Mask(object.Root.Entry("stringData"))
@@ -67,7 +70,7 @@ func asPatch(p *rules.Pass, object *rules.Object, target rules.Selector) {
 	if target.Given || object.APIVersion == "" {
 		name := targetType(p, target, rules.TypeName{APIVersion: object.APIVersion, Kind: object.Kind})
 		object.APIVersion, object.Kind, object.Schema = name.APIVersion, name.Kind, p.SchemaOf(name)
-		object.Skip = name.APIVersion == ""
+		object.Skip = object.Skip || name.APIVersion == ""
 		object.Root.Entry("apiVersion").Forget()
 		object.Root.Entry("kind").Forget()
 	}

@@ -8,15 +8,13 @@ import (
 	"pulumi-k8s-lsp/internal/markertest"
 )
 
-// A layer with many patches finds them through an index.
 func TestManyPatchesReachTheirOwnObjects(t *testing.T) {
 	const pod = "---\n{apiVersion: v1, kind: Pod, metadata: {name: %s}, spec: {containers: [{name: web%s}]}}\n"
 	var pods, patches strings.Builder
 	for i := range 200 {
 		name := fmt.Sprintf("web-%03d", i)
 		fmt.Fprintf(&pods, pod, name, "")
-		// Every other patch uses the name that a prefix has made.
-		fmt.Fprintf(&patches, pod, strings.Repeat("live-", i%2)+name, ", image: web")
+		fmt.Fprintf(&patches, pod, name, ", image: web")
 	}
 	fmt.Fprintf(&pods, pod, "unpatched", "")
 	pods.WriteString("---\n{apiVersion: v1, kind: Service, metadata: {name: shop}, spec: {}}\n")

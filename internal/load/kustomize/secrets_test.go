@@ -27,7 +27,7 @@ patches:
 	}
 	for _, finding := range run.Findings {
 		at := finding.Location
-		isMasked := slices.ContainsFunc(run.MaskedIn(at.Path), func(m secrecy.Range) bool { return m.Start <= at.Start && at.End <= m.End })
+		isMasked := slices.ContainsFunc(run.Ledger.Masked(at.Path), func(m secrecy.Range) bool { return m.Start <= at.Start && at.End <= m.End })
 		if strings.Contains(finding.Message, secret) || !isMasked {
 			t.Errorf("%q on %q shows the secret", finding.Message, text[at.Start:at.End])
 		}

@@ -18,6 +18,9 @@ func Build(workspace files.Reader, file string) *load.Target {
 	b.addBase(base, syntax.Span{}, nil)
 	b.keepInclusions(base)
 	b.finish()
+	if k := kustomizationAt(workspace, file); k != nil {
+		b.sort(k.root.Get("sortOptions"))
+	}
 	return b.target(path.Dir(file))
 }
 
@@ -46,6 +49,7 @@ func (b *builder) target(folder string) *load.Target {
 	}
 	failures := b.failures
 	hasFailed := slices.ContainsFunc(failures, func(f *failure) bool { return f.rule.Severity == rules.Error })
+	target.Failed = hasFailed || b.broken
 	mayLackPatches := hasFailed || b.incomplete
 	target.Check = func(p *rules.Pass) {
 		if mayLackPatches {

@@ -66,10 +66,10 @@ func BenchmarkKeystroke(b *testing.B) {
 	for name, text := range map[string]string{"program": program, "other code": lines(5000, "export const value%d = compute(%d);")} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
-			texts, known := []string{text, strings.Replace(text, "50", "500", 1)}, engine.NewKnowledge()
+			texts, known := []string{text, strings.Replace(text, "50", "500", 1)}, emptyWorkspace()
 			var result *engine.Result
 			for i := 0; b.Loop(); i++ {
-				result = checker.Read(b.Context(), engine.File{Path: "/a.ts", Text: texts[i%2]}, result)
+				result = checker.Read(b.Context(), known, engine.File{Path: "/a.ts", Text: texts[i%2]}, result)
 				known.Learn(result)
 				result.Link(b.Context(), known)
 			}

@@ -30,10 +30,11 @@ const (
 	yamlHead       = "name: shop\nruntime: yaml\n"
 )
 
-var checker = &engine.Engine{Catalog: schema.Bundled(34), Files: files.FromFS(fstest.MapFS{})}
+var checker = &engine.Engine{Catalog: schema.Bundled(34)}
 
 func check(t testing.TB, name, text string) *engine.Report {
-	result, known := checker.Read(t.Context(), engine.File{Path: "/" + name, Text: text}, nil), engine.NewKnowledge()
+	known := emptyWorkspace()
+	result := checker.Read(t.Context(), known, engine.File{Path: "/" + name, Text: text}, nil)
 	known.Learn(result)
 	return result.Link(t.Context(), known)
 }
@@ -122,7 +123,7 @@ func TestDeclaredSecretsAreMasked(t *testing.T) {
 }
 
 func TestOnChange(t *testing.T) {
-	_, unit := checker.Claim(engine.File{Path: "/a.ts", Text: typeScriptHead + `
+	_, unit := checker.Claim(emptyWorkspace(), engine.File{Path: "/a.ts", Text: typeScriptHead + `
 		new k8s.apps.v1.Deployment("a");
 		new k8s.apps.v1.DeploymentPatch("b");
 		new k8s.core.v1.ConfigMap("c");
@@ -244,10 +245,10 @@ func TestImportsStayInTheWorkspace(t *testing.T) {
 	}
 	// The wider workspace shows that each import does lead to the mistake.
 	for root, want := range map[string]int{inside: 0, top: 1} {
-		confined := &engine.Engine{Catalog: checker.Catalog, Files: workspace.NewDisk(root)}
+		confined := engine.NewKnowledge(workspace.NewDisk(root), nil)
 		for name, text := range programs {
-			result := confined.Read(t.Context(), engine.File{Path: folder + "/" + name, Text: text}, nil)
-			if findings := result.Link(t.Context(), engine.NewKnowledge()).Findings; len(findings) != want {
+			result := checker.Read(t.Context(), confined, engine.File{Path: folder + "/" + name, Text: text}, nil)
+			if findings := result.Link(t.Context(), confined).Findings; len(findings) != want {
 				t.Errorf("%s in the workspace %s has the findings %v, want %d", name, root, findings, want)
 			}
 		}
@@ -372,4 +373,8 @@ func TestEveryPrefix(t *testing.T) {
 			}
 		}
 	}
+}
+
+func emptyWorkspace() *engine.Knowledge {
+	return engine.NewKnowledge(files.FromFS(fstest.MapFS{}), nil)
 }

@@ -52,7 +52,7 @@ func TestDependency(t *testing.T) {
 		{syntax.Python, "poetry.lock", "name = \"pulumi-kubernetes\"\nversion = \"3.30.2\"\n", locked},
 	} {
 		reader := files.FromFS(fstest.MapFS{"app/package.json": {Data: []byte(manifest)}, test.name: {Data: []byte(test.text)}})
-		if got := newProject(reader, "/app/main").dependency(test.language, "kubernetes"); got != test.want {
+		if got := newProject(files.NewReader(reader, nil), "/app/main").dependency(test.language, "kubernetes"); got != test.want {
 			t.Errorf("%s with %q gives %x, want %x", test.name, test.text, got, test.want)
 		}
 	}

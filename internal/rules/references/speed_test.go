@@ -31,7 +31,7 @@ func BenchmarkAcross(b *testing.B) {
 	}
 	for _, files := range []int{1, 741} {
 		b.Run(fmt.Sprint(135*files, "-objects"), func(b *testing.B) {
-			x := index.New()
+			x := index.New(nil)
 			for i := range files {
 				source := &syntax.Source{Path: fmt.Sprintf("/repo/%d/app.yaml", i), Text: text.String()}
 				var objects []*index.Object

@@ -47,7 +47,7 @@ func (v *view) connect(ctx context.Context) (*cluster.Client, error) {
 	return cluster.Connect(ctx, options)
 }
 
-func (v *view) checkCluster(ctx context.Context) (any, error) {
+func (v *view) checkCluster(ctx context.Context, _ commandArguments) (any, error) {
 	if v.document == nil {
 		return nil, refusal(errors.New("open a file with Kubernetes objects first"))
 	}
@@ -71,7 +71,7 @@ func (v *view) checkCluster(ctx context.Context) (any, error) {
 }
 
 // pullSchemas replaces the pulled folder that is in use, or makes one at the top of the workspace folder.
-func (v *view) pullSchemas(ctx context.Context) (any, error) {
+func (v *view) pullSchemas(ctx context.Context, _ commandArguments) (any, error) {
 	if err := v.session.AwaitIndex(ctx); err != nil {
 		return nil, err
 	}

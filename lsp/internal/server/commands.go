@@ -14,12 +14,13 @@ import (
 
 // command runs beside later messages. The view has the document that the
 // arguments name, if that is open.
-type command func(v *view, ctx context.Context) (any, error)
+type command func(v *view, ctx context.Context, arguments commandArguments) (any, error)
 
 // commands lists what an editor may run through workspace/executeCommand.
 func commands() map[string]command {
 	return map[string]command{
 		name + ".status":       (*view).status,
+		name + ".render":       (*view).render,
 		name + ".checkCluster": (*view).checkCluster,
 		name + ".pullSchemas":  (*view).pullSchemas,
 	}
@@ -30,6 +31,8 @@ func commandNames() []string { return slices.Sorted(maps.Keys(commands())) }
 // commandArguments is the one argument of every command. It may be left out.
 type commandArguments struct {
 	URI uri.URI `json:"uri"`
+	// Target is the name of the target to render, or "" for the first.
+	Target string `json:"target"`
 }
 
 func (s *server) executeCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (any, error) {
@@ -47,7 +50,7 @@ func (s *server) executeCommand(ctx context.Context, params *protocol.ExecuteCom
 	v := s.viewOf(s.session.Snapshot())
 	v.document = v.snapshot.Document(s.paths[arguments.URI])
 	yield(ctx)
-	return run(v, ctx)
+	return run(v, ctx, arguments)
 }
 
 type status struct {
@@ -61,7 +64,7 @@ type status struct {
 	Unchecked []string `json:"unchecked"`
 }
 
-func (v *view) status(ctx context.Context) (any, error) {
+func (v *view) status(ctx context.Context, _ commandArguments) (any, error) {
 	if err := v.session.AwaitIndex(ctx); err != nil {
 		return nil, err
 	}

@@ -101,6 +101,10 @@ function commands.pull(client, buffer)
   ask_cluster(client, buffer, 'pullSchemas')
 end
 
+function commands.render(client, buffer)
+  require('pulumi-k8s-lsp.preview').show(client, buffer)
+end
+
 function commands.fix(client, buffer)
   local start = { line = 0, character = 0 }
   local actions = ask(client, buffer, 'textDocument/codeAction', {

@@ -41,7 +41,8 @@ func readCRD(b *testing.B, name string) string {
 }
 
 func checkClean(b *testing.B, e *engine.Engine, text string) {
-	report := e.Read(b.Context(), engine.File{Path: "/file.yaml", Text: text}, nil).Link(b.Context(), engine.NewKnowledge())
+	known := engine.NewKnowledge(files.FromFS(fstest.MapFS{}), nil)
+	report := e.Read(b.Context(), known, engine.File{Path: "/file.yaml", Text: text}, nil).Link(b.Context(), known)
 	if report.Objects != 1 || len(report.Unchecked)+len(report.Findings) > 0 {
 		b.Fatalf("got %d objects, %d unchecked and findings %v", report.Objects, len(report.Unchecked), report.Findings)
 	}
@@ -49,7 +50,7 @@ func checkClean(b *testing.B, e *engine.Engine, text string) {
 
 func BenchmarkResourceWithRules(b *testing.B) {
 	kinds := schema.ReadCRD(yaml.Parse(&syntax.Source{Text: readCRD(b, routeCRD)}, yaml.Options{}).Roots[0], routeCRD)
-	e := &engine.Engine{Catalog: schema.Bundled(markertest.DefaultRelease).With(kinds), Files: files.FromFS(fstest.MapFS{})}
+	e := &engine.Engine{Catalog: schema.Bundled(markertest.DefaultRelease).With(kinds)}
 	checkClean(b, e, route)
 	for b.Loop() {
 		checkClean(b, e, route)
@@ -60,7 +61,7 @@ func BenchmarkResourceWithRules(b *testing.B) {
 func BenchmarkKeystrokeInDefinition(b *testing.B) {
 	for _, name := range []string{routeCRD, "pulumi+pulumi-kubernetes-operator/pulumi.com_stacks.yaml"} {
 		b.Run(filepath.Base(name), func(b *testing.B) {
-			text, e := readCRD(b, name), &engine.Engine{Catalog: schema.Bundled(markertest.DefaultRelease), Files: files.FromFS(fstest.MapFS{})}
+			text, e := readCRD(b, name), &engine.Engine{Catalog: schema.Bundled(markertest.DefaultRelease)}
 			checkClean(b, e, text)
 			for i := 0; b.Loop(); i++ {
 				checkClean(b, e, strings.Replace(text, " rule: s", " rule: "+strconv.Itoa(i)+" >= 0 && s", 1))
