@@ -11,7 +11,7 @@ func TestEditedKustomizationChangesItsFiles(t *testing.T) {
 	e.open("kustomization.yaml", "resources:\n  - a.yaml\n")
 	e.open("a.yaml", partial)
 	e.expect("a.yaml", "6:7 missing-field")
-	e.replace("kustomization.yaml", "resources:\n  - ", "patches:\n  - path: ")
+	e.replace("kustomization.yaml", "resources:\n  - ", "resources: [https://example.com/base]\npatches:\n  - path: ")
 	e.expect("a.yaml")
 }
 
@@ -56,5 +56,5 @@ new k8s.core.v1.Pod("a", { spec: { containers: [container] } });
 	}
 	e.close("a.ts")
 	e.close("b.ts")
-	e.expect("shared.ts")
+	e.expect("shared.ts", "3:3 unknown-field")
 }

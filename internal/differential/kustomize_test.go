@@ -111,7 +111,7 @@ func difference(at string, got, want any) string {
 	switch want := want.(type) {
 	case map[string]any:
 		if got, isMapping := got.(map[string]any); isMapping {
-			for _, key := range slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(want)), maps.Keys(got)))) {
+			for _, key := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(want)), maps.Keys(got))))) {
 				if found := difference(at+"."+key, got[key], want[key]); found != "" {
 					return found
 				}

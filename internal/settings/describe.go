@@ -67,7 +67,9 @@ func Reference(registry *rules.Registry) string {
 		value := "list"
 		switch t := field.Type; t.Shape {
 		case schema.String:
-			value = t.Enum[len(t.Enum)-1] + " to " + t.Enum[0]
+			if value = "path"; len(t.Enum) > 0 {
+				value = t.Enum[len(t.Enum)-1] + " to " + t.Enum[0]
+			}
 		case schema.Object:
 			value = "[rule](rules.md) to `" + strings.Join(severityNames, "`, `") + "`"
 		}

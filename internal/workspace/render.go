@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/load/kustomize"
 	"pulumi-k8s-lsp/internal/rules"
@@ -51,8 +52,8 @@ func kustomizationOf(known *engine.Knowledge, inputs *Inputs) string {
 	if len(inputs.given) == 0 || inputs.given[0] == "" {
 		return ""
 	}
-	if kustomize.IsKustomization(inputs.given[0]) {
-		return inputs.given[0]
+	if given := inputs.given[0]; kustomize.IsKustomization(given) && !files.CanList(known.Files, given) {
+		return given
 	}
 	return kustomize.FileIn(known.Files, inputs.given[0])
 }

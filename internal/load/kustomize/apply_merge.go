@@ -83,6 +83,7 @@ func (b *builder) isMergePatch(patch *syntax.Node) bool {
 	default:
 		return true
 	}
+	b.incomplete = true
 	return false
 }
 
@@ -100,6 +101,9 @@ func (b *builder) mergeIntoNamed(patch, options *syntax.Node) {
 		}
 	}
 	name := patch.At("metadata", "name")
+	if len(matches) != 1 && !b.open {
+		b.unpatched = append(b.unpatched, named.kind)
+	}
 	switch {
 	case len(matches) == 1:
 		b.mergeInto(matches, patch, options)

@@ -16,9 +16,13 @@ func (b *builder) applyOperations(r *resource, list *syntax.Node) {
 	b.nextLayer()
 	r.rememberID()
 	root := r.edit()
+	// Kustomize keeps notes of its own there while it builds, so a patch always finds annotations.
+	if metadata := root.Entry("metadata"); metadata.Present() && metadata.Kind == syntax.Mapping && metadata.Get("annotations").Absent() {
+		b.mappingAt(metadata, "annotations", list.Heading())
+	}
 	for _, operation := range list.Items {
 		if !b.applyOperation(r, operation) {
-			b.incomplete, b.broken = true, true
+			b.unpatched, b.broken = append(b.unpatched, r.id.kind), true
 			break
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"pulumi-k8s-lsp/internal/load/substitution"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/structure"
+	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/secrecy"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
@@ -39,6 +40,8 @@ type built struct {
 	open bool
 	// incomplete means that a change to the objects could not be read, which may supply what they lack.
 	incomplete bool
+	// unpatched are the kinds of the objects that a patch has failed to reach.
+	unpatched []string
 	// broken means that a file is missing or malformed, which its own check reports.
 	broken bool
 	// layer is the highest Node.Layer so far.
@@ -150,8 +153,23 @@ func (b *builder) apply(k *kustomization) {
 
 // isSound reports whether all of a kustomization is understood. If not, what seems to be lacking may be in the rest.
 func (k *kustomization) isSound() bool {
-	isUnknown := func(entry *syntax.Node) bool { return kustomizationKind.Type().Field(entry.Key) == nil }
-	return len(k.problems) == 0 && !slices.ContainsFunc(k.root.Items, isUnknown)
+	return len(k.problems) == 0 && !k.isEmpty() && fits(k.root, kustomizationKind.Type())
+}
+
+// fits reports whether a value has only the fields of a type, and collections only where that has them.
+func fits(n *syntax.Node, t *schema.Type) bool {
+	switch {
+	case t == nil:
+		return false
+	case t.Shape == schema.Any || n.Absent():
+		return true
+	case n.Kind == syntax.List:
+		return t.Shape == schema.List && !slices.ContainsFunc(n.Items, func(item *syntax.Node) bool { return !fits(item, t.Elem) })
+	case n.Kind == syntax.Mapping:
+		isMapping := t.Shape == schema.Object || t.Shape == schema.Map
+		return isMapping && !slices.ContainsFunc(n.Items, func(entry *syntax.Node) bool { return !fits(entry, t.Child(entry.Key)) })
+	}
+	return t.Shape != schema.List && t.Shape != schema.Object && t.Shape != schema.Map
 }
 
 // find returns what a node's path leads to. Whatever cannot be read leaves the build open.
@@ -307,7 +325,7 @@ func (b *builder) addBase(base *built, at syntax.Span, keep func(*resource) bool
 	b.addAll(added, func(r *resource) syntax.Span { return cmp.Or(at, r.nameNode().Mention()) })
 	b.open, b.layer = b.open || base.open, max(b.layer, base.layer)
 	b.incomplete, b.broken = b.incomplete || base.incomplete, b.broken || base.broken
-	b.unresolved = slices.Compact(slices.Sorted(slices.Values(append(b.unresolved, base.unresolved...))))
+	b.unresolved, b.unpatched = union(b.unresolved, base.unresolved), union(b.unpatched, base.unpatched)
 	for _, configuration := range base.configurations {
 		if !slices.Contains(b.configurations, configuration) {
 			b.configurations = append(b.configurations, configuration)
@@ -356,4 +374,8 @@ func (b *builder) changed(r *resource) {
 	if now := idOf(r.root); now != r.id {
 		r.id, b.byID = now, nil
 	}
+}
+
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }

@@ -19,7 +19,7 @@ func repository(t *testing.T) (root string) {
 	}
 	for name, text := range map[string]string{
 		".git/HEAD": "", "shared/web/pods.yaml": partialPods,
-		"clusters/live/kustomization.yaml": "patches: [{path: ../../shared/web/pods.yaml}]\n",
+		"clusters/live/kustomization.yaml": "resources: [https://example.com/base]\npatches: [{path: ../../shared/web/pods.yaml}]\n",
 	} {
 		file := filepath.Join(root, name)
 		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {

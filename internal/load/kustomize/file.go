@@ -64,6 +64,12 @@ func respell(n *syntax.Node, t *schema.Type) {
 
 func (k *kustomization) isComponent() bool { return k.root.Get("kind").Equals("Component") }
 
+func (k *kustomization) isEmpty() bool {
+	return !slices.ContainsFunc(k.root.Items, func(entry *syntax.Node) bool {
+		return entry.Key != "apiVersion" && entry.Key != "kind" && !entry.Absent()
+	})
+}
+
 // items returns those of several lists, in order.
 func (k *kustomization) items(keys ...string) (all []*syntax.Node) {
 	for _, key := range keys {
@@ -106,7 +112,7 @@ func IsComponent(workspace files.Reader, file string) bool {
 // FileIn returns the path of a folder's kustomization, or "".
 func FileIn(workspace files.Reader, folder string) string {
 	for _, name := range fileNames {
-		if entry, found := files.Find(workspace, folder, name); found && !entry.IsFolder {
+		if entry, found := files.Find(workspace, folder, name); found && (entry.IsRegular || entry.IsLink && !entry.IsFolder) {
 			return path.Join(folder, name)
 		}
 	}

@@ -1,12 +1,14 @@
 package kustomize
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -100,7 +102,7 @@ func (b *builder) addData(root, entry *syntax.Node) {
 		keys[key] = source
 		holder, value := "data", b.made(syntax.String, key, text, at)
 		if isSecret || !utf8.ValidString(text) {
-			value.Text = base64.StdEncoding.EncodeToString([]byte(text))
+			value.Text = wrappedBase64(text)
 			if isSecret {
 				value.Mark(syntax.Sensitive)
 			} else {
@@ -138,6 +140,16 @@ func (b *builder) addData(root, entry *syntax.Node) {
 	if isSecret {
 		b.mappingAt(root, "data", root.Span)
 	}
+}
+
+// wrappedBase64 breaks lines as kustomize does, since they go into the hash.
+func wrappedBase64(text string) string {
+	const width = 70
+	encoded := base64.StdEncoding.AppendEncode(nil, []byte(text))
+	if len(encoded) < width {
+		return string(encoded)
+	}
+	return string(bytes.Join(slices.Collect(slices.Chunk(encoded, width)), []byte("\n"))) + "\n"
 }
 
 // splitFileSource reads "key=path", or a path whose last name is the key.

@@ -26,18 +26,22 @@ func readKustomization(input *load.Input) *rules.Unit {
 	return &rules.Unit{Objects: []*rules.Object{object}, Problems: k.problems, Sensitive: secretsIn(k.root), Check: func(p *rules.Pass) {
 		p.Object = object
 		defer func() { p.Object = nil }()
-		checkKustomization(p, k.root)
+		checkKustomization(p, k)
 		checkUnlisted(p, k, input)
 	}}
 }
 
-func checkKustomization(p *rules.Pass, root *syntax.Node) {
+func checkKustomization(p *rules.Pass, k *kustomization) {
+	root := k.root
 	for _, entry := range root.Entries() {
 		if successor := replacedBy(entry.Key); successor != "" && entry.Present() {
 			p.ReportKey(deprecatedField, entry, "%s is deprecated; use %s, as `kustomize edit fix` does", entry.Key, successor)
 		}
 	}
 	checkVersion(p, root)
+	if k.isEmpty() {
+		p.ReportKey(buildFailure, root, "this kustomization is empty, so kustomize stops; `resources: []` builds nothing")
+	}
 	for _, key := range [...]string{"resources", "bases", "components"} {
 		for _, item := range root.Get(key).Elements() {
 			checkSource(p, item)

@@ -103,7 +103,10 @@ func prepareAsIncluded(p *rules.Pass) {
 		readAsKustomize(object.Root)
 		asPatch(p, object, inclusion.Selector)
 	case rules.Unlisted:
-		markOpen(object.Root)
+		// A CRD that is open would define nothing, and is seldom a patch.
+		if object.Kind != "CustomResourceDefinition" {
+			markOpen(object.Root)
+		}
 	case rules.Data:
 		object.Skip = true
 	}
@@ -148,7 +151,7 @@ func readAsKustomize(root *syntax.Node) {
 
 func readAnnotationsAsText(root *syntax.Node) {
 	for _, annotation := range root.At("metadata", "annotations").Entries() {
-		if annotation.Scalar() && annotation.Kind != syntax.String {
+		if (annotation.Scalar() || annotation.Kind == syntax.Null) && annotation.Kind != syntax.String {
 			annotation.Kind, annotation.Text = syntax.String, annotation.Span.Text()
 		}
 	}

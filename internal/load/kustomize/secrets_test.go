@@ -10,7 +10,8 @@ import (
 )
 
 func TestSecretValuesAreMasked(t *testing.T) {
-	const secret, text = "8675309", `secretGenerator:
+	const secret, text = "8675309", `resources: [https://example.com/base]
+secretGenerator:
   - {name: a, literals: [8675309, pin-8675309]}
 patches:
   - target: {kind: Secret}
@@ -19,6 +20,7 @@ patches:
   - target: {kind: Secret}
     patch: |
       kind: Any
+      metadata: {name: any}
       stringData: {pin: 8675309}
 `
 	run := markertest.Lint(t, markertest.DefaultRelease, map[string]string{"kustomization.yaml": text})

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/load"
@@ -50,11 +51,13 @@ func (b *builder) target(folder string) *load.Target {
 	failures := b.failures
 	hasFailed := slices.ContainsFunc(failures, func(f *failure) bool { return f.rule.Severity == rules.Error })
 	target.Failed = hasFailed || b.broken
-	mayLackPatches := hasFailed || b.incomplete
+	incomplete, unpatched := b.incomplete, b.unpatched
 	target.Check = func(p *rules.Pass) {
-		if mayLackPatches {
-			p.Withdraw(func(finding *rules.Finding) bool { return finding.Rule == rules.MissingField })
-		}
+		// What a lost patch would have supplied is no second mistake.
+		p.Withdraw(func(finding *rules.Finding) bool {
+			kind, _, _ := strings.Cut(finding.Object, "/")
+			return finding.Rule == rules.MissingField && (incomplete || slices.Contains(unpatched, kind))
+		})
 		for _, f := range failures {
 			f.report(p)
 		}
@@ -64,6 +67,9 @@ func (b *builder) target(folder string) *load.Target {
 
 func (r *resource) object() *rules.Object {
 	root := r.edit()
+	if annotations := root.At("metadata", "annotations"); annotations.Empty() {
+		dropEntries(root.Get("metadata"), func(key string) bool { return key == "annotations" })
+	}
 	object := &rules.Object{
 		Root: root, APIVersion: textOf(root.Get("apiVersion")), Kind: r.id.kind,
 		Identity: r.writtenAs, IncludedAt: r.includedAt.Location(),
