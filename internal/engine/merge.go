@@ -58,8 +58,14 @@ func (l *Ledger) mergeTargets(targets []*TargetReport, provisional map[rules.Mis
 	refused, reported := map[syntax.Location]bool{}, map[rules.Mistake]bool{}
 	for _, finding := range final {
 		reported[finding.Mistake()] = true
-		if finding.Severity == rules.Error && finding.Rule != rules.MissingField {
+		if isRefusal(finding) {
 			refused[finding.Location] = true
+		}
+	}
+	refusedAsWritten := map[syntax.Location]*rules.Finding{}
+	for _, finding := range provisional {
+		if other := refusedAsWritten[finding.Location]; isRefusal(finding) && (other == nil || finding.Rule.ID < other.Rule.ID) {
+			refusedAsWritten[finding.Location] = finding
 		}
 	}
 	var order []*sighting
@@ -70,10 +76,15 @@ func (l *Ledger) mergeTargets(targets []*TargetReport, provisional map[rules.Mis
 			if refused[finding.Location] || reported[finding.Mistake()] {
 				continue
 			}
-			shown := placed(finding, provisional[finding.Mistake()])
+			written := provisional[finding.Mistake()]
+			if written == nil && isRefusal(finding) {
+				// What a build adds may change which rule objects to the same text.
+				written = refusedAsWritten[finding.Location]
+			}
+			shown := placed(finding, written)
 			seen := sightings[shown.Mistake()]
 			if seen == nil {
-				seen = &sighting{finding: shown, asWritten: provisional[finding.Mistake()] != nil}
+				seen = &sighting{finding: shown, asWritten: written != nil}
 				sightings[shown.Mistake()] = seen
 				order = append(order, seen)
 			}
@@ -87,6 +98,11 @@ func (l *Ledger) mergeTargets(targets []*TargetReport, provisional map[rules.Mis
 		merged = append(merged, l.show(seen, len(all))...)
 	}
 	return merged
+}
+
+// isRefusal reports whether a finding is an error in the very text that it marks.
+func isRefusal(finding *rules.Finding) bool {
+	return finding.Severity == rules.Error && finding.Rule != rules.MissingField
 }
 
 func includedAt(finding *rules.Finding) syntax.Location {

@@ -1,9 +1,10 @@
 package files
 
 import (
-	"encoding/binary"
 	"strings"
-	"unicode/utf16"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -19,6 +20,7 @@ const (
 )
 
 // Decode returns a file's text in UTF-8 with no byte-order mark. A file above the size limit is left as it is.
+// So are bytes that are no UTF-8, which a fix must write back as they were.
 func Decode(raw string) (string, Encoding) {
 	for _, mark := range []Encoding{markedUTF8, littleEndian, bigEndian} {
 		body, found := strings.CutPrefix(raw, string(mark))
@@ -27,9 +29,8 @@ func Decode(raw string) (string, Encoding) {
 		case mark == markedUTF8:
 			return body, mark
 		default:
-			units := make([]uint16, len(body)/2)
-			_, _ = binary.Decode([]byte(body), mark.order(), units) // units fits body by construction
-			return string(utf16.Decode(units)), mark
+			text, _ := mark.utf16().NewDecoder().String(body) // it replaces what it cannot read
+			return text, mark
 		}
 	}
 	return raw, plainUTF8
@@ -37,16 +38,15 @@ func Decode(raw string) (string, Encoding) {
 
 // Encode is the inverse of Decode.
 func (e Encoding) Encode(text string) string {
-	if e == plainUTF8 || e == markedUTF8 {
-		return string(e) + text
+	if e == littleEndian || e == bigEndian {
+		text, _ = e.utf16().NewEncoder().String(text) // UTF-16 holds every character
 	}
-	raw, _ := binary.Append([]byte(e), e.order(), utf16.Encode([]rune(text))) // fails only for types of no fixed size
-	return string(raw)
+	return string(e) + text
 }
 
-func (e Encoding) order() binary.ByteOrder {
+func (e Encoding) utf16() encoding.Encoding {
 	if e == bigEndian {
-		return binary.BigEndian
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	}
-	return binary.LittleEndian
+	return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 }

@@ -74,7 +74,7 @@ func (p *Pass) ReportSpan(rule *Rule, node *syntax.Node, at syntax.Span, format 
 			finding.Group = p.Object.Group
 		}
 		if p.world.InTarget {
-			finding.Built = placementOf(p.Object, node)
+			finding.Built = placementOf(rule, p.Object, node)
 		}
 	}
 	return finding

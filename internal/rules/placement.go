@@ -4,11 +4,15 @@ import "pulumi-k8s-lsp/internal/syntax"
 
 // placementOf looks for the layer that may have spoilt a node which its base had right.
 // A rule that points to a related node knows better, and overrides it.
-func placementOf(object *Object, node *syntax.Node) *Placement {
+func placementOf(rule *Rule, object *Object, node *syntax.Node) *Placement {
 	if node != nil && node.Layer > 0 {
 		return &Placement{layer: node.Layer}
 	}
 	placement := &Placement{IncludedAt: object.IncludedAt}
+	// An unknown key or a wrong type is so whatever stands around it.
+	if rule.Group == Structure && rule != MissingField && rule != InvalidValue {
+		return placement
+	}
 	const maxLevels = 3
 	around := node
 	for range maxLevels {

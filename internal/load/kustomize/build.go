@@ -68,7 +68,9 @@ type builder struct {
 	// kustomization is the one being applied: a component, while that is.
 	*kustomization
 	// byID is nil while it is out of date.
-	byID          map[id]*resource
+	byID map[id]*resource
+	// hasLeft holds the kustomizations that name a file outside their folder.
+	hasLeft       map[string]bool
 	failed        map[failure]bool
 	steps, copied int
 	// hasCustomSchema means that the lists of custom kinds may be merged too.
@@ -76,7 +78,7 @@ type builder struct {
 }
 
 func newBuilder(workspace files.Reader) *builder {
-	return &builder{workspace: workspace, built: &built{files: map[string]bool{}}, failed: map[failure]bool{}}
+	return &builder{workspace: workspace, built: &built{files: map[string]bool{}}, failed: map[failure]bool{}, hasLeft: map[string]bool{}}
 }
 
 func (b *builder) fail(rule *rules.Rule, at syntax.Span, format string, args ...any) *failure {
@@ -185,7 +187,9 @@ func (b *builder) find(node *syntax.Node, name string) place {
 		b.leaveOpen("it names " + name + ", which is outside the workspace")
 		b.fail(outsideFolder, node.Mention(), "%s is outside the workspace, so it is not read", syntax.Quote(name))
 	case regularFile:
-		if !isWithin(b.folder, found.path) {
+		// Whoever does this once does it throughout, and one warning says it.
+		if !isWithin(b.folder, found.path) && !b.hasLeft[b.file] {
+			b.hasLeft[b.file] = true
 			b.fail(outsideFolder, node.Mention(), "%s is outside this folder, so kustomize refuses it unless run with --load-restrictor LoadRestrictionsNone", syntax.Quote(name))
 		}
 	}
@@ -288,7 +292,10 @@ func (b *builder) included(item *syntax.Node, folder string) *kustomization {
 // addManifests adds the objects of a file.
 func (b *builder) addManifests(file string, at syntax.Span) {
 	var added []*resource
-	for _, document := range b.parseFile(file) {
+	documents := b.parseFile(file)
+	// An empty file holds the place of one that some tool writes.
+	b.open = b.open || len(documents) == 0
+	for _, document := range documents {
 		objects := rules.Manifests(rules.Manifest, document)
 		if len(objects) == 0 && document.Entry("items") == nil && len(document.Items)+len(document.Text) > 0 {
 			b.fail(structure.StrayDocument, document.Heading(), "this document has no apiVersion and kind, so kustomize cannot build the folder that lists it")

@@ -2,10 +2,12 @@ package kustomize
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
@@ -77,25 +79,51 @@ func writtenDeployments(file, text string) (all []deployment) {
 	return all
 }
 
-// steps returns the names in the path, or false if some tool has yet to fill it in.
+var anyVariable = regexp.MustCompile(`\$\{[^}]*\}`)
+
+// steps returns the names in the path, with "*" for each variable, or false if it is a template.
 func (d deployment) steps() ([]string, bool) {
 	written, known := d.spec.Get("path").StrOr("")
-	if !known || strings.ContainsAny(written, "${*") {
+	written = anyVariable.ReplaceAllString(written, "*")
+	if !known || strings.ContainsAny(written, "${[") {
 		return nil, false
 	}
 	return strings.FieldsFunc(path.Clean("/"+written), func(r rune) bool { return r == '/' }), true
 }
 
-// folder returns what the path leads to, or "" if that is nothing in this repository.
-func (d deployment) folder(workspace files.Reader) string {
+func isWildcard(step string) bool { return strings.Contains(step, "*") }
+
+// folders returns what the path leads to in this repository: with variables in it, all that it may lead to.
+func (d deployment) folders(workspace files.Reader) []string {
 	steps, known := d.steps()
 	if !known || d.isFlux && d.spec.At("sourceRef", "kind").Equals("Bucket") {
-		return ""
+		return nil
 	}
-	found, count := followFromRoot(workspace, d.file, steps)
+	fixed := steps
+	if first := slices.IndexFunc(steps, isWildcard); first >= 0 {
+		fixed = steps[:first]
+	}
+	found, count := followFromRoot(workspace, d.file, fixed)
 	// Other repositories have a top, and folders such as "deploy", too.
-	if count < len(steps) || len(steps) == 0 && !d.namesThisRepository(workspace) || len(steps) == 1 && d.namesOtherRepository(workspace) {
-		return ""
+	if count < len(fixed) || found == "" || count == 0 && !d.namesThisRepository(workspace) || count == 1 && d.namesOtherRepository(workspace) {
+		return nil
+	}
+	folders := []string{found}
+	for _, step := range steps[count:] {
+		folders = matchingIn(workspace, folders, step)
+	}
+	return folders
+}
+
+// matchingIn returns the subfolders whose names match a pattern.
+func matchingIn(workspace files.Reader, folders []string, pattern string) (found []string) {
+	for _, folder := range folders {
+		entries, _ := workspace.List(folder)
+		for _, entry := range entries {
+			if matches, _ := path.Match(pattern, entry.Name); matches && entry.IsFolder && !entry.IsLink && !load.IsCache(entry.Name) {
+				found = append(found, path.Join(folder, entry.Name))
+			}
+		}
 	}
 	return found
 }

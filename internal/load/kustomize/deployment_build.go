@@ -17,30 +17,43 @@ import (
 // deployedIncludes returns what the Flux and Argo CD objects of a file deploy.
 func deployedIncludes(input *load.Input) (includes []load.Include) {
 	for _, d := range writtenDeployments(input.Source.Path, input.Source.Text) {
-		c := &includer{workspace: input.Files, folder: d.folder(input.Files)}
-		if c.folder == "" {
-			continue
+		for _, folder := range d.folders(input.Files) {
+			includes = append(includes, d.includes(input.Files, folder)...)
 		}
-		if !d.isBuilt(input.Files, c.folder) {
-			for _, file := range load.ManifestsIn(input.Files, c.folder) {
-				c.add(file, rules.Part, rules.Selector{})
-			}
-			includes = append(includes, c.includes...)
-			continue
-		}
-		for _, file := range contentsOf(input.Files, c.folder) {
-			role := rules.Built
-			if IsKustomization(file) && kustomizationAt(input.Files, file) != nil {
-				role = rules.Base
-			}
-			c.add(file, role, rules.Selector{})
-		}
-		for _, component := range d.settings(c.folder).items("components") {
-			c.source(textOf(component), rules.Part)
-		}
-		includes = append(includes, c.includes...)
 	}
 	return includes
+}
+
+func (d deployment) includes(workspace files.Reader, folder string) []load.Include {
+	c := &includer{workspace: workspace, folder: folder}
+	if !d.isBuilt(workspace, folder) {
+		for _, file := range load.ManifestsIn(workspace, folder) {
+			c.add(file, rules.Part, rules.Selector{})
+		}
+		return c.includes
+	}
+	for _, file := range contentsOf(workspace, folder) {
+		role := rules.Built
+		if kustomizationAt(workspace, file) != nil {
+			role = rules.Base
+		}
+		c.add(file, role, rules.Selector{})
+	}
+	for _, component := range d.settings(folder).items("components") {
+		c.source(textOf(component), rules.Part)
+	}
+	return c.includes
+}
+
+// builtFolders returns those of a deployment's folders that are targets. Where a variable leaves
+// a choice, a folder that is the base of some kustomization is not meant to be deployed as it is.
+func (d deployment) builtFolders(input *load.Input) []string {
+	folders := d.folders(input.Files)
+	isBase := func(folder string) bool {
+		return slices.ContainsFunc(buildersOf(input, FileIn(input.Files, folder)), IsKustomization)
+	}
+	hasChoice := len(folders) > 1
+	return slices.DeleteFunc(folders, func(folder string) bool { return !d.isBuilt(input.Files, folder) || hasChoice && isBase(folder) })
 }
 
 // isBuilt reports whether kustomize comes between a folder and the cluster. Argo CD applies a plain one as it is.
@@ -122,7 +135,7 @@ func deployedTargets(input *load.Input) (targets []*load.Target) {
 	// Each level of parents may patch the next, and Flux deploys the very file that installs it.
 	const maxParents = 3
 	for _, d := range deploymentsIn(input, input.Source.Path, maxParents) {
-		if folder := d.folder(input.Files); folder != "" && d.isBuilt(input.Files, folder) {
+		for _, folder := range d.builtFolders(input) {
 			targets = append(targets, d.build(input.Files, folder, nil).target(folder))
 		}
 	}
@@ -161,9 +174,10 @@ func deploymentsIn(input *load.Input, file string, parents int) (all []deploymen
 			continue
 		}
 		for _, parent := range deploymentsIn(input, top, parents-1) {
-			folder := parent.folder(input.Files)
-			if folder != "" && slices.ContainsFunc(contentsOf(input.Files, folder), func(content string) bool { return passed[content] }) {
-				collect(parent.build(input.Files, folder, isOwn).resources)
+			for _, folder := range parent.builtFolders(input) {
+				if slices.ContainsFunc(contentsOf(input.Files, folder), func(content string) bool { return passed[content] }) {
+					collect(parent.build(input.Files, folder, isOwn).resources)
+				}
 			}
 		}
 	}
@@ -227,4 +241,4 @@ func (b *builder) substitute(variables *syntax.Node) {
 	}
 }
 
-var plainWords = regexp.MustCompile(`^[\w/][\w./:@=-]{3,}$`)
+var plainWords = regexp.MustCompile(`^[\w./][\w./:@=-]{3,}$`)

@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/index"
@@ -20,7 +21,7 @@ func checkDeployment(p *rules.Pass) {
 	isOurs := false
 	for _, d := range deploymentsOf(object.Root) {
 		checkDeployedPath(p, d)
-		isOurs = isOurs || d.folder(p.Files) != ""
+		isOurs = isOurs || len(d.folders(p.Files)) > 0
 	}
 	group, _ := schema.SplitAPIVersion(object.APIVersion)
 	if !strings.HasSuffix(group, ".toolkit.fluxcd.io") {
@@ -40,7 +41,7 @@ func checkDeployment(p *rules.Pass) {
 func checkDeployedPath(p *rules.Pass, d deployment) {
 	written := d.spec.Get("path")
 	steps, known := d.steps()
-	if !known || len(steps) == 0 {
+	if !known || len(steps) == 0 || slices.ContainsFunc(steps, isWildcard) {
 		return
 	}
 	if strings.Contains(written.Text, `\`) {

@@ -8,6 +8,7 @@ package kustomize
 import (
 	"embed"
 	"slices"
+	"strings"
 
 	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/rules"
@@ -99,10 +100,12 @@ func prepareAsIncluded(p *rules.Pass) {
 	switch inclusion.Role {
 	case rules.Built:
 		readAsKustomize(object.Root)
+		forgetVariables(object.Root)
 	case rules.PatchFile, rules.UnlistedPatch:
 		readAsKustomize(object.Root)
 		asPatch(p, object, inclusion.Selector)
 	case rules.Unlisted:
+		forgetVariables(object.Root)
 		// A CRD that is open would define nothing, and is seldom a patch.
 		if object.Kind != "CustomResourceDefinition" {
 			markOpen(object.Root)
@@ -110,6 +113,18 @@ func prepareAsIncluded(p *rules.Pass) {
 	case rules.Data:
 		object.Skip = true
 	}
+}
+
+// forgetVariables leaves each use of what may be a var to the builds, which know.
+func forgetVariables(root *syntax.Node) {
+	if !strings.Contains(root.Span.Text(), "$(") {
+		return
+	}
+	root.Visit(func(n *syntax.Node) {
+		if n.Kind == syntax.String && strings.Contains(n.Text, "$(") {
+			n.Forget()
+		}
+	})
 }
 
 func markOpen(root *syntax.Node) {

@@ -105,7 +105,8 @@ func MissingName(x *index.Index, reference *index.Reference, from string) *Misma
 	target, name, namespace := reference.Target, reference.Name, reference.Namespace
 	evidence := x.Similar(target, namespace, name, from).Objects
 	if namespace != "" {
-		elsewhere := x.Find(target, "", name, from).Objects
+		// A build may give an object another namespace.
+		elsewhere := slices.DeleteFunc(x.Find(target, "", name, from).Objects, func(o *index.Object) bool { return o.Built })
 		if len(elsewhere) > 0 && (len(evidence) == 0 || asNear(from, elsewhere[0], evidence[0])) {
 			evidence = elsewhere
 		}

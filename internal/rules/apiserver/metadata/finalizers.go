@@ -47,7 +47,11 @@ func IsStandardFinalizer(name string) bool {
 	return name == "kubernetes" || name == "orphan" || name == "foregroundDeletion"
 }
 
+// demandsFinalizerDomain takes nil for a custom kind that has no schema.
 func demandsFinalizerDomain(kind *schema.Kind) bool {
+	if kind == nil {
+		return false
+	}
 	switch kind.Group {
 	case "":
 		return kind.Kind != "Event"

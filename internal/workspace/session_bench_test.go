@@ -1,0 +1,77 @@
+package workspace_test
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+
+	"pulumi-k8s-lsp/internal/workspace"
+)
+
+const benchApp = `apiVersion: apps/v1
+kind: Deployment
+metadata: {name: NAME}
+spec:
+  replicas: 1
+  selector: {matchLabels: {app: NAME}}
+  template:
+    metadata: {labels: {app: NAME}}
+    spec:
+      containers:
+        - name: web
+          image: example.com/web:1
+          ports: [{name: http, containerPort: 8080}]
+          envFrom: [{configMapRef: {name: NAME}}]
+`
+
+func app(i int) string { return strings.ReplaceAll(benchApp, "NAME", fmt.Sprint("app-", i)) }
+
+// typeIn measures the time from an edit to the file's findings.
+func typeIn(b *testing.B, e *editor, name, text string) {
+	e.edit(name, text)
+	e.expect()
+	for i := 0; b.Loop(); i++ {
+		e.edit(name, fmt.Sprintf("%s# %d\n", text, i))
+		_, err := e.session.Verdict(b.Context(), e.path(name))
+		e.must(err)
+	}
+	runtime.GC()
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	b.ReportMetric(float64(memory.HeapInuse)/(1<<20), "heap-MiB")
+}
+
+func BenchmarkKeystrokeInAKustomization(b *testing.B) {
+	for _, count := range []int{20, 2000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			const kustomization = "namespace: shop\nresources: [app.yaml]\n"
+			saved := map[string]string{}
+			for i := range count {
+				saved[fmt.Sprintf("apps/%d/kustomization.yaml", i)], saved[fmt.Sprintf("apps/%d/app.yaml", i)] = kustomization, app(i)
+			}
+			typeIn(b, newEditor(b, saved, workspace.Options{}), "apps/0/kustomization.yaml", kustomization)
+		})
+	}
+}
+
+func BenchmarkKeystrokeInABaseOf20Overlays(b *testing.B) {
+	saved := map[string]string{"base/app.yaml": app(0), "base/kustomization.yaml": "resources: [app.yaml]\nconfigMapGenerator: [{name: app-0, literals: [a=b]}]\n"}
+	for i := range 20 {
+		saved[fmt.Sprintf("overlays/%d/kustomization.yaml", i)] = fmt.Sprintf("resources: [../../base]\nnamePrefix: env%d-\nreplicas: [{name: app-0, count: 2}]\n", i)
+	}
+	typeIn(b, newEditor(b, saved, workspace.Options{}), "base/app.yaml", app(0))
+}
+
+func BenchmarkKeystrokeAmongFiles(b *testing.B) {
+	for _, count := range []int{50, 50_000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			e := newEditor(b, nil, workspace.Options{})
+			for i := range count {
+				e.write(fmt.Sprintf("apps/%d/%d.yaml", i/10, i), app(i))
+			}
+			e.session.Rescan()
+			typeIn(b, e, "apps/0/0.yaml", app(0))
+		})
+	}
+}
