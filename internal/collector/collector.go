@@ -14,19 +14,21 @@ import (
 	"sync/atomic"
 )
 
-// Between collections the heap grows by half, or by the headroom if that is more.
+// Between collections the heap grows by a share of itself, or by the headroom if that is more.
 const (
 	commandHeadroom = 40 << 20
 	serverHeadroom  = 8 << 20
-	leastPercent    = 50
+	commandPercent  = 50
+	serverPercent   = 25
 	// baseHeap is what the runtime applies the percentage to while the heap is smaller.
 	baseHeap = 4 << 20
 )
 
-var headroom atomic.Uint64
+var headroom, leastPercent atomic.Uint64
 
 func init() {
 	headroom.Store(commandHeadroom)
+	leastPercent.Store(commandPercent)
 	setPercent(0)
 	afterEachCycle()
 }
@@ -34,6 +36,7 @@ func init() {
 // PaceServer keeps the heap smaller, for a process that stays.
 func PaceServer() {
 	headroom.Store(serverHeadroom)
+	leastPercent.Store(serverPercent)
 	setPercent(0)
 }
 
@@ -48,6 +51,6 @@ func afterEachCycle() {
 
 func setPercent(live uint64) {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(int(max(100*headroom.Load()/max(live, baseHeap), leastPercent)))
+		debug.SetGCPercent(int(max(100*headroom.Load()/max(live, baseHeap), leastPercent.Load())))
 	}
 }

@@ -45,12 +45,10 @@ type Result struct {
 	// deploys means that the file includes others, and so may declare targets.
 	deploys   bool
 	inclusion rules.Inclusion
-	// shed means that the text has been dropped.
-	shed     bool
-	parts    []part
-	comments *ignore.Comments
-	muted    []yaml.Part
-	unread   []rules.Unread
+	parts     []part
+	comments  *ignore.Comments
+	muted     []yaml.Part
+	unread    []rules.Unread
 }
 
 // part is the outcome of a stretch of text that can be checked by itself.
@@ -180,9 +178,6 @@ func tooLarge(file File) rules.Outcome {
 	reporter.ReportAt(rules.LimitExceeded, syntax.Location{Path: file.Path}, "this file is larger than the limit of %d MiB", syntax.MaxFileSize>>20)
 	return rules.Outcome{Findings: reporter.Findings()}
 }
-
-// Shed drops the text, which is most of a result's memory. See NeedsText.
-func (r *Result) Shed() { r.Text, r.shed = "", true }
 
 // Summaries returns the summaries of the file's objects.
 func (r *Result) Summaries() (all []*index.Object) {

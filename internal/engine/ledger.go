@@ -112,7 +112,7 @@ func sharesOf(report *Report) (shares map[string]*share) {
 			byFile[finding.Location.Path] = append(byFile[finding.Location.Path], finding)
 		}
 		for file, findings := range byFile {
-			in(file).built = append(in(file).built, &TargetReport{Path: target.Path, Findings: findings})
+			in(file).built = append(in(file).built, &TargetReport{Path: target.Path, Quoted: target.Quoted, Findings: findings})
 		}
 	}
 	return shares

@@ -36,15 +36,6 @@ type Report struct {
 	muted    []yaml.Part
 }
 
-// NeedsText reports whether a result that has shed its text must be read again before it is linked.
-func (r *Result) NeedsText(known *Knowledge) bool {
-	schemas := r.engine.Schemas(known)
-	return r.shed && (r.deploys || slices.ContainsFunc(r.parts, func(p part) bool {
-		outcome := r.validOutcome(&p, schemas)
-		return outcome == nil || len(outcome.Findings) > 0
-	}))
-}
-
 // Link completes a result with what the workspace knows, and checks the file's targets.
 // It remembers work in the result, so calls on one result must not overlap.
 func (r *Result) Link(ctx context.Context, known *Knowledge) *Report {
@@ -104,10 +95,6 @@ func (r *Result) validOutcome(p *part, schemas rules.Resolver) *rules.Outcome {
 func (r *Result) linkPart(ctx context.Context, known *Knowledge, world rules.World, p *part) *rules.Outcome {
 	if outcome := r.validOutcome(p, world.Schemas); outcome != nil {
 		return outcome
-	}
-	if r.shed {
-		// The workspace has changed since NeedsText, which outdates this very link.
-		return &p.first
 	}
 	var outcome rules.Outcome
 	if !r.claimed {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/structure"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
@@ -27,7 +28,7 @@ func (l *Ledger) merge(file string) []*rules.Finding {
 	provisional := map[rules.Mistake]*rules.Finding{}
 	for _, finding := range own.Findings {
 		switch {
-		case finding.Location.Path != file:
+		case finding.Location.Path != file, finding.Rule == structure.WrongType && isQuotedByAll(targets, finding.Location):
 		case !own.Built || finding.Group == rules.Syntax:
 			final = append(final, finding)
 		case len(targets) > 0:
@@ -44,6 +45,10 @@ func (l *Ledger) merge(file string) []*rules.Finding {
 	})
 }
 
+func isQuotedByAll(targets []*TargetReport, at syntax.Location) bool {
+	return len(targets) > 0 && !slices.ContainsFunc(targets, func(target *TargetReport) bool { return !slices.Contains(target.Quoted, at) })
+}
+
 // sighting is one mistake, with the targets that have it.
 type sighting struct {
 	finding *rules.Finding
@@ -55,9 +60,9 @@ type sighting struct {
 }
 
 func (l *Ledger) mergeTargets(targets []*TargetReport, provisional map[rules.Mistake]*rules.Finding, final []*rules.Finding) (merged []*rules.Finding) {
-	refused, reported := map[syntax.Location]bool{}, map[rules.Mistake]bool{}
+	refused, reported := map[syntax.Location]bool{}, map[rules.Mistake]rules.Severity{}
 	for _, finding := range final {
-		reported[finding.Mistake()] = true
+		reported[finding.Mistake()] = finding.Severity
 		if isRefusal(finding) {
 			refused[finding.Location] = true
 		}
@@ -73,7 +78,8 @@ func (l *Ledger) mergeTargets(targets []*TargetReport, provisional map[rules.Mis
 	for _, target := range targets {
 		all[target.Path] = true
 		for _, finding := range target.Findings {
-			if refused[finding.Location] || reported[finding.Mistake()] {
+			// A build may show that what was only suspect is sure to fail.
+			if severity, found := reported[finding.Mistake()]; refused[finding.Location] || found && severity <= finding.Severity {
 				continue
 			}
 			written := provisional[finding.Mistake()]

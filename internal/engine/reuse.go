@@ -9,7 +9,7 @@ import (
 
 // reusable returns the parts of an earlier result that still hold, by their text.
 func (r *Result) reusable(next *Result) map[string]part {
-	if r == nil || r.claimed || r.shed || r.engine != next.engine || r.inclusion != next.inclusion || r.Path != next.Path || len(r.parts) < 2 || yaml.DialectOf(r.Text) != yaml.DialectOf(next.Text) {
+	if r == nil || r.claimed || r.engine != next.engine || r.inclusion != next.inclusion || r.Path != next.Path || len(r.parts) < 2 || yaml.DialectOf(r.Text) != yaml.DialectOf(next.Text) {
 		return nil
 	}
 	parts := make(map[string]part, len(r.parts))

@@ -13,9 +13,10 @@ import (
 
 // TargetReport is what checking one target found. It holds no tree.
 type TargetReport struct {
-	// Path and Files are the target's.
+	// Path, Files and Quoted are the target's.
 	Path     string
 	Files    []string
+	Quoted   []syntax.Location
 	Findings []*rules.Finding
 }
 
@@ -36,7 +37,7 @@ func (e *Engine) checkTargets(ctx context.Context, known *Knowledge, report *Rep
 	for _, target := range e.Targets(known, report.File) {
 		outcome := e.CheckTarget(ctx, known, target, nil)
 		dropEncryptedFixes(known.Files, report.File, outcome.Findings)
-		report.Targets = append(report.Targets, &TargetReport{Path: target.Path, Files: target.Files, Findings: outcome.Findings})
+		report.Targets = append(report.Targets, &TargetReport{Path: target.Path, Files: target.Files, Quoted: target.Quoted, Findings: outcome.Findings})
 		report.Masked = append(report.Masked, outcome.Masked...)
 		report.Unread = append(report.Unread, target.Unread...)
 	}

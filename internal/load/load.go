@@ -55,6 +55,8 @@ type Target struct {
 	Path string
 	// Files are those whose text takes part.
 	Files []string
+	// Quoted are values that the tool turns into strings, so that their type as written is no mistake.
+	Quoted []syntax.Location
 	// Failed means that the real tool would stop. The objects are then as near as can be told.
 	Failed bool
 	rules.Unit

@@ -13,7 +13,7 @@ const Directive = "$patch"
 
 // Merger holds what differs between the tools that merge. Each function may be nil.
 type Merger struct {
-	// PatchFirst puts the items that a patch names at the front of a list, as kustomize does.
+	// PatchFirst puts the items that a patch names at the front of a list, and takes each once, as kustomize does.
 	PatchFirst bool
 	// FallbackKey, if set, merges a list without a schema if all its items have this key.
 	FallbackKey string
@@ -23,8 +23,12 @@ type Merger struct {
 	Merging, Replacing func(base, patch *syntax.Node)
 	// Removed is called when a part of the patch has taken something out of a collection.
 	Removed func(from, patch *syntax.Node)
-	// Keyless is called for an item of the patch that lacks its list's key. It is left out.
+	// Keyless is called for an item of the patch that lacks its list's key. As in kustomize, it is
+	// left out, and so is every item of the base that the patch does not name.
 	Keyless func(item *syntax.Node, key string)
+	// HalfKeyed is called for two items that would match, but for a further key which only one has.
+	// As in kustomize, the patch's is then left out. Without this function they are merged.
+	HalfKeyed func(base, patch *syntax.Node, key string)
 }
 
 // Into merges a patch into a collection of its kind. It uses the patch up. The type is nil if it is not known.
@@ -159,6 +163,8 @@ func (m *Merger) mergeItems(base, patch *syntax.Node, t *schema.Type) {
 		}
 	}
 	var front []*syntax.Node
+	losesRest := false
+	named := map[string][]*syntax.Node{}
 	for _, item := range patch.Items {
 		id := idOf(item)
 		switch {
@@ -166,16 +172,25 @@ func (m *Merger) mergeItems(base, patch *syntax.Node, t *schema.Type) {
 			continue
 		case id.Absent() && len(keys) > 0 && m.Keyless != nil:
 			m.Keyless(item, keys[0])
+			losesRest = true
 			continue
 		case !id.Scalar():
 			base.Flags |= syntax.Open
 			continue
 		}
+		if m.PatchFirst && slices.ContainsFunc(named[id.Text], func(earlier *syntax.Node) bool { return agree(earlier, item, keys) }) {
+			continue
+		}
+		named[id.Text] = append(named[id.Text], item)
 		match := slices.IndexFunc(places[id.Text], func(i int) bool { return base.Items[i] != nil && agree(base.Items[i], item, keys) })
 		var merged *syntax.Node
 		place := len(base.Items)
 		if match >= 0 {
 			place = places[id.Text][match]
+			if key := halfKey(base.Items[place], item, keys); key != "" && m.HalfKeyed != nil {
+				m.HalfKeyed(base.Items[place], item, key)
+				continue
+			}
 			merged = m.value(base.Items[place], item, itemType)
 			m.settle(base, merged, item)
 		} else if merged = m.value(nil, item, itemType); merged != nil {
@@ -187,7 +202,20 @@ func (m *Merger) mergeItems(base, patch *syntax.Node, t *schema.Type) {
 			front, base.Items[place] = append(front, merged), nil
 		}
 	}
+	if losesRest {
+		base.Items = nil
+	}
 	base.Items = slices.DeleteFunc(append(front, base.Items...), func(item *syntax.Node) bool { return item == nil })
+}
+
+// halfKey returns a key that only one of two items has, or "".
+func halfKey(a, b *syntax.Node, keys []string) string {
+	for _, key := range keys {
+		if a.Get(key).Absent() != b.Get(key).Absent() {
+			return key
+		}
+	}
+	return ""
 }
 
 // agree reports whether two items differ in none of the further keys that both have, such as a port's protocol.
@@ -196,4 +224,32 @@ func agree(a, b *syntax.Node, keys []string) bool {
 		first, second := a.Entry(key), b.Entry(key)
 		return first.Scalar() && second.Scalar() && first.Text != second.Text
 	})
+}
+
+// DropRepeats leaves the last of the items that share their keys, in the first one's place, in every list that is merged.
+func DropRepeats(node *syntax.Node, t *schema.Type) {
+	if t == nil {
+		return
+	}
+	if keys := new(Merger).keysOf(node, t); node.Kind == syntax.List && len(keys) > 0 && len(node.Items) > 1 {
+		kept, places := node.Items[:0], map[string]int{}
+		for _, item := range node.Items {
+			id := item.Get(keys[0])
+			if !id.Scalar() {
+				kept = append(kept, item)
+			} else if place, isRepeat := places[id.Text]; isRepeat && agree(kept[place], item, keys) {
+				kept[place] = item
+			} else {
+				places[id.Text], kept = len(kept), append(kept, item)
+			}
+		}
+		node.Items = kept
+	}
+	for _, item := range node.Items {
+		if node.Kind == syntax.List {
+			DropRepeats(item, t.Elem)
+		} else {
+			DropRepeats(item, t.Child(item.Key))
+		}
+	}
 }

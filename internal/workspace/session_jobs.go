@@ -27,6 +27,9 @@ type job struct {
 	listed, above bool
 	cancel        context.CancelFunc
 
+	// exists means that the file has been read, and learnt from.
+	exists bool
+	// result is kept only for an open file. A closed one is read again to be linked, which saves a sixth of the memory.
 	result *engine.Result
 	// What the result and the report were computed from.
 	readRecord, linkRecord *reads.Record

@@ -21,6 +21,7 @@ type turn struct {
 	snapshot *Snapshot
 	// previous is the result that the step starts from, or nil.
 	previous *engine.Result
+	wasRead  bool
 	// forReading and forLinking add to the job's records.
 	forReading, forLinking *engine.Knowledge
 }
@@ -36,7 +37,7 @@ func (s *Session) start(ctx context.Context, j *job) *turn {
 	} else if j.readRecord == nil || j.readRecord.Outdated() {
 		j.result, j.readRecord = nil, newRecord(reading)
 	}
-	t.previous = j.result
+	t.previous, t.wasRead = j.result, j.exists
 	t.forReading, t.forLinking = s.known.Recording(j.readRecord), s.known.Recording(j.linkRecord)
 	s.jobs.set(j, upToDate, t.step)
 	return t
@@ -61,12 +62,13 @@ func (s *Session) run(t *turn) {
 	if failure != nil {
 		s.ledger.Put(t.path, nil)
 	}
-	if failure != nil || t.result == nil {
+	if failure != nil || !t.exists {
 		next = upToDate
 	}
 	t.cancel()
+	t.cancel = nil
 	s.jobs.set(t.job, max(t.due, next), upToDate)
-	if t.due == upToDate && t.result == nil && !s.isWanted(t.job) {
+	if t.due == upToDate && !t.exists && !s.isWanted(t.job) {
 		t.readRecord.Release()
 		delete(s.jobs.byPath, t.path)
 	}
@@ -120,7 +122,7 @@ func (s *Session) read(t *turn) error {
 	}
 	if err != nil {
 		s.keep(t, func() {
-			t.result = nil
+			t.exists, t.result = false, nil
 			s.known.Forget(t.path)
 			s.ledger.Put(t.path, nil)
 		})
@@ -139,11 +141,11 @@ func (s *Session) read(t *turn) error {
 		return nil
 	}
 	result := checker.Read(t.ctx, t.forReading, file, t.previous)
-	if !isOpen {
-		result.Shed()
-	}
 	s.keep(t, func() {
-		t.result = result
+		t.exists, t.result = true, nil
+		if isOpen {
+			t.result = result
+		}
 		s.known.Learn(result)
 	})
 	return nil
@@ -162,10 +164,10 @@ func (s *Session) declare(path string, includes []load.Include) {
 // link completes a file's result, and puts the report in the ledger.
 func (s *Session) link(t *turn) error {
 	result := t.previous
-	if result == nil {
+	if !t.wasRead {
 		return nil
 	}
-	if result.NeedsText(t.forLinking) {
+	if result == nil {
 		file, err := t.file()
 		if err != nil {
 			// It has gone since it was read, and the event that says so is on its way.

@@ -162,7 +162,9 @@ func (b *builder) mergeInto(chosen []*resource, patch, options *syntax.Node) {
 		if merge.DirectiveOf(patch) == "replace" {
 			dropEntries(root, func(key string) bool { return key != "apiVersion" && key != "kind" && key != "metadata" })
 		}
-		merger.Into(root, own, mergeTypeOf(r.id))
+		t := mergeTypeOf(r.id)
+		merge.DropRepeats(root, t)
+		merger.Into(root, own, t)
 		b.changed(r)
 	}
 }
@@ -195,12 +197,19 @@ func (b *builder) merger() *merge.Merger {
 			switch {
 			case base.Present() && patch.Present() && base.Kind != patch.Kind && (base.Kind.IsCollection() || patch.Kind.IsCollection()):
 				b.fail(invalidPatch, patch.Mention(), "this is %s, but it patches %s, so kustomize stops", patch.Kind, base.Kind).see(base.Mention(), "what it patches")
-			case isQuoted && patch.Scalar() && patch.Kind != syntax.String && keepsQuotes:
+			case isQuoted && patch.Scalar() && patch.Kind != syntax.String:
+				// The value takes on the quotes of the one that it replaces.
+				b.quoted = append(b.quoted, patch.Span.Location())
 				patch.Kind, patch.Text, patch.Style = syntax.String, patch.Span.Text(), base.Style
 			}
 		},
 		Keyless: func(item *syntax.Node, key string) {
-			b.fail(invalidPatch, item.Heading(), "this item needs %q, by which kustomize finds the one to change", key)
+			b.incomplete = true
+			b.fail(invalidPatch, item.Heading(), "this item needs %q; without it, kustomize drops it and the other items of the list that it patches", key).silent = true
+		},
+		HalfKeyed: func(base, patch *syntax.Node, key string) {
+			b.fail(noEffect, patch.Heading(), "kustomize ignores this item, since only one of it and the item that it patches gives %q; give it in both", key).
+				see(base.Heading(), "the item that it patches")
 		},
 	}
 	if b.hasCustomSchema {
@@ -208,5 +217,3 @@ func (b *builder) merger() *merge.Merger {
 	}
 	return merger
 }
-
-const keepsQuotes = false

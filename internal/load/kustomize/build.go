@@ -10,7 +10,6 @@ import (
 	"pulumi-k8s-lsp/internal/load/substitution"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/structure"
-	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/secrecy"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
@@ -40,6 +39,8 @@ type built struct {
 	open bool
 	// incomplete means that a change to the objects could not be read, which may supply what they lack.
 	incomplete bool
+	// quoted is load.Target.Quoted.
+	quoted []syntax.Location
 	// unpatched are the kinds of the objects that a patch has failed to reach.
 	unpatched []string
 	// broken means that a file is missing or malformed, which its own check reports.
@@ -53,6 +54,8 @@ type failure struct {
 	rule    *rules.Rule
 	at      syntax.Span
 	message string
+	// silent means that kustomize goes on, even if this is an error.
+	silent bool
 	// other explains it, as note says.
 	other syntax.Span
 	note  string
@@ -143,7 +146,7 @@ func (b *builder) apply(k *kustomization) {
 		b.addResource(item)
 	}
 	for _, item := range k.items("configurations") {
-		b.configurations = append(b.configurations, b.documentsAt(item)...)
+		b.addConfiguration(item)
 	}
 	b.generate()
 	for _, item := range k.items("components") {
@@ -155,23 +158,7 @@ func (b *builder) apply(k *kustomization) {
 
 // isSound reports whether all of a kustomization is understood. If not, what seems to be lacking may be in the rest.
 func (k *kustomization) isSound() bool {
-	return len(k.problems) == 0 && !k.isEmpty() && fits(k.root, kustomizationKind.Type())
-}
-
-// fits reports whether a value has only the fields of a type, and collections only where that has them.
-func fits(n *syntax.Node, t *schema.Type) bool {
-	switch {
-	case t == nil:
-		return false
-	case t.Shape == schema.Any || n.Absent():
-		return true
-	case n.Kind == syntax.List:
-		return t.Shape == schema.List && !slices.ContainsFunc(n.Items, func(item *syntax.Node) bool { return !fits(item, t.Elem) })
-	case n.Kind == syntax.Mapping:
-		isMapping := t.Shape == schema.Object || t.Shape == schema.Map
-		return isMapping && !slices.ContainsFunc(n.Items, func(entry *syntax.Node) bool { return !fits(entry, t.Child(entry.Key)) })
-	}
-	return t.Shape != schema.List && t.Shape != schema.Object && t.Shape != schema.Map
+	return len(k.problems) == 0 && !k.isEmpty() && misfit(k.root, kustomizationKind.Type()) == nil
 }
 
 // find returns what a node's path leads to. Whatever cannot be read leaves the build open.
@@ -278,6 +265,10 @@ func (b *builder) included(item *syntax.Node, folder string) *kustomization {
 	b.steps++
 	switch {
 	case k == nil:
+		b.broken = true
+		if text, err := b.workspace.Read(FileIn(b.workspace, folder)); err == nil && len(yaml.Parse(&syntax.Source{Text: text}, yaml.Options{}).Roots) == 0 {
+			b.fail(buildFailure, item.Mention(), "the kustomization of %s is empty, so kustomize stops", item.Show())
+		}
 	case k.file == b.file || reaches(b.workspace, k.file, b.file):
 		b.fail(buildFailure, item.Mention(), "%s leads back to this kustomization, so kustomize stops at the cycle", item.Show())
 	case b.steps > maxSteps:
@@ -302,6 +293,7 @@ func (b *builder) addManifests(file string, at syntax.Span) {
 		}
 		for _, object := range objects {
 			readAsKustomize(object.Root)
+			b.checkKeys(object.Root)
 			// An item of a List leaves it, so that a copy is no different.
 			object.Root.Parent = nil
 			r := newResource(object.Root)
@@ -316,6 +308,17 @@ func (b *builder) addManifests(file string, at syntax.Span) {
 			return r.nameNode().Mention()
 		}
 		return at
+	})
+}
+
+// checkKeys reports a key that kubectl would turn into a string, but kustomize does not.
+func (b *builder) checkKeys(root *syntax.Node) {
+	root.Visit(func(n *syntax.Node) {
+		// Kustomize rewrites the annotations of an object as strings.
+		isAnnotation := n.Parent != nil && n.Parent.Key == "annotations" && n.Parent.Parent.Parent == root
+		if n.Is(syntax.ConvertedKey) && !isAnnotation {
+			b.fail(buildFailure, n.KeySpan, "kustomize stops at a key that is no string; put %s in quotes", n.KeySpan.Text())
+		}
 	})
 }
 
@@ -342,6 +345,7 @@ func (b *builder) addBase(base *built, at syntax.Span, keep func(*resource) bool
 		return
 	}
 	maps.Copy(b.files, base.files)
+	b.quoted = append(b.quoted, base.quoted...)
 	for _, failure := range base.failures {
 		b.addFailure(failure)
 	}

@@ -42,6 +42,13 @@ func specsIn(list *syntax.Node) (specs []fieldSpec) {
 	return specs
 }
 
+func isSpecList(list *syntax.Node) bool {
+	isWrong := func(item *syntax.Node) bool {
+		return item.Kind != syntax.Mapping || item.Get("create").Present() && item.Get("create").Kind != syntax.Bool
+	}
+	return list.Absent() || list.Kind == syntax.List && !slices.ContainsFunc(list.Items, isWrong)
+}
+
 // configured returns a transformer's own fields, with those that the configurations add under a key.
 func (b *builder) configured(key string, own []fieldSpec) []fieldSpec {
 	for _, configuration := range b.configurations {

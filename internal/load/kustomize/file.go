@@ -33,14 +33,14 @@ type kustomization struct {
 // parseKustomization returns nil for a file that has the name but holds something else, such as Flux's Kustomization.
 func parseKustomization(source *syntax.Source) *kustomization {
 	read := yaml.Parse(source, yaml.Options{Kubectl: true})
-	if len(read.Roots) == 0 || read.Roots[0].Kind != syntax.Mapping || hasFault(read.Problems, syntax.Template) {
+	if len(read.Roots) == 0 || !read.Roots[0].Kind.IsCollection() || hasFault(read.Problems, syntax.Template) {
 		return nil
 	}
 	root := read.Roots[0]
 	respell(root, kustomizationKind.Type())
 	apiVersion := textOf(root.Get("apiVersion"))
 	isForeign := apiVersion != "" && !strings.HasPrefix(apiVersion, kustomizeGroup)
-	if isForeign && (root.Entry("spec") != nil || !root.Get("kind").Equals("Kustomization")) {
+	if isForeign && (root.Entry("spec") != nil || !root.Get("kind").Equals("Kustomization") && !root.Get("kind").Equals("Component")) {
 		return nil
 	}
 	return &kustomization{file: source.Path, folder: path.Dir(source.Path), root: root, problems: read.Problems}

@@ -49,7 +49,7 @@ func (k *kustomization) includes(workspace files.Reader) []load.Include {
 	patches, mergePatches := k.items("patches", "patchesJson6902"), k.items("patchesStrategicMerge")
 	generators := k.items("configMapGenerator", "secretGenerator")
 	for _, item := range k.items("generators", "transformers", "validators") {
-		c.source(textOf(item), rules.Part)
+		c.source(textOf(item), rules.Built)
 		for _, plugin := range k.pluginsIn(workspace, item) {
 			switch kind := textOf(plugin.Get("kind")); {
 			case kind == "PatchStrategicMergeTransformer":

@@ -46,6 +46,8 @@ func checkKustomization(p *rules.Pass, k *kustomization) {
 		for _, item := range root.Get(key).Elements() {
 			checkSource(p, item)
 		}
+	}
+	for _, key := range [...]string{"resources", "bases", "generators", "transformers"} {
 		expect.Unique(p, "", root.Get(key))
 	}
 	for _, key := range [...]string{"crds", "configurations", "generators", "transformers", "validators"} {

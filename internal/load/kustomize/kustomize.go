@@ -91,6 +91,9 @@ func prepare(p *rules.Pass) {
 	if !object.Inline {
 		prepareAsIncluded(p)
 	}
+	if p.InTarget() && !p.Object.Inline || p.Inclusion().Role == rules.Built {
+		supplySubjectNamespaces(object.Root)
+	}
 	checkInlinePatches(p)
 	checkDeployment(p)
 }
@@ -112,6 +115,15 @@ func prepareAsIncluded(p *rules.Pass) {
 		}
 	case rules.Data:
 		object.Skip = true
+	}
+}
+
+// supplySubjectNamespaces allows for whoever builds the folder setting a namespace from outside the workspace.
+func supplySubjectNamespaces(root *syntax.Node) {
+	for _, subject := range root.Get("subjects").Elements() {
+		if subject.Get("namespace") == nil && subject.Get("kind").Equals("ServiceAccount") {
+			subject.Add(&syntax.Node{Key: "namespace", Flags: syntax.Merged})
+		}
 	}
 }
 
@@ -157,7 +169,7 @@ func readAsKustomize(root *syntax.Node) {
 		if n.Kind == syntax.Bool && len(n.Span.Text()) <= len("yes") {
 			keep(n)
 		}
-		if n.Is(syntax.ConvertedKey) && (n.Key == "true" || n.Key == "false") {
+		if n.Is(syntax.ConvertedKey) && (n.Key == "true" || n.Key == "false") && len(n.KeySpan.Text()) <= len("yes") {
 			n.Key, n.Flags = n.KeySpan.Text(), n.Flags&^syntax.ConvertedKey
 		}
 	})

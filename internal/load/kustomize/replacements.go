@@ -19,7 +19,7 @@ func (b *builder) replaceAll(entries []*syntax.Node) {
 			b.replace(entry)
 			continue
 		}
-		for _, document := range b.patchesOf(entry.Get("path"), nil) {
+		for _, document := range b.settingsAt(entry.Get("path")) {
 			if document.Kind != syntax.List {
 				b.replace(document)
 			}
@@ -177,6 +177,11 @@ func (b *builder) setField(field, value, options, cause *syntax.Node) {
 		field.Kind = syntax.String
 	} else {
 		field.Kind, field.Text = yaml.ResolveCore(field.Text)
+	}
+	if former.Scalar() && former.Kind != syntax.String && field.Kind == syntax.String {
+		b.fail(buildFailure, cause.Mention(), "this field holds %s, and kustomize cannot put text in its place; quote the value that it replaces", former.Kind).
+			see(former.Mention(), "the value")
+		field.Forget()
 	}
 }
 

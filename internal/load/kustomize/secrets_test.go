@@ -14,7 +14,7 @@ func TestSecretValuesAreMasked(t *testing.T) {
 secretGenerator:
   - {name: a, literals: [8675309, pin-8675309]}
 patches:
-  - target: {kind: Secret}
+  - target: {kind: Secret, name: remote}
     patch: |
       - {op: add, path: /stringData/pin, value: 8675309}
   - target: {kind: Secret}

@@ -44,12 +44,12 @@ func (b *builder) finish() {
 
 func (b *builder) target(folder string) *load.Target {
 	target := &load.Target{Path: folder, Files: slices.Sorted(maps.Keys(b.files))}
-	target.Unread = b.unread
+	target.Unread, target.Quoted = b.unread, b.quoted
 	for _, r := range b.resources {
 		target.Objects = append(target.Objects, r.object())
 	}
 	failures := b.failures
-	hasFailed := slices.ContainsFunc(failures, func(f *failure) bool { return f.rule.Severity == rules.Error })
+	hasFailed := slices.ContainsFunc(failures, func(f *failure) bool { return f.rule.Severity == rules.Error && !f.silent })
 	target.Failed = hasFailed || b.broken
 	incomplete, unpatched := b.incomplete, b.unpatched
 	target.Check = func(p *rules.Pass) {
@@ -77,12 +77,6 @@ func (r *resource) object() *rules.Object {
 	for _, former := range r.previous {
 		if former.name != r.id.name && former.name != "" && !slices.Contains(object.Aliases, former.name) {
 			object.Aliases = append(object.Aliases, former.name)
-		}
-	}
-	// Whoever builds the folder may set a namespace from outside the workspace, which then reaches these too.
-	for _, subject := range root.Get("subjects").Elements() {
-		if subject.Get("namespace") == nil && subject.Get("kind").Equals("ServiceAccount") {
-			subject.Mark(syntax.Open)
 		}
 	}
 	return object

@@ -58,6 +58,14 @@ func (b *builder) plugins(key string) (all []*syntax.Node) {
 			b.incomplete = true
 		}
 	}
+	for _, plugin := range all {
+		if named := idOf(plugin); named.kind == "" || named.name == "" {
+			b.fail(buildFailure, plugin.Heading(), "a plugin's configuration needs a kind and a metadata.name")
+		}
+		if specs := plugin.Get("fieldSpecs"); builtinKind(plugin) != "" && !isSpecList(specs) {
+			b.fail(buildFailure, specs.Heading(), `fieldSpecs must be a list of fields, each with a path, and true or false for "create"`)
+		}
+	}
 	return all
 }
 
@@ -220,8 +228,9 @@ func (b *builder) putPairs(mapping, pairs *syntax.Node) {
 			continue
 		}
 		entry := b.copyOf(pair)
-		if entry.Kind == syntax.Null {
-			entry.Kind, entry.Text = syntax.String, ""
+		// In a kustomization, anything but a string is reported by itself.
+		if entry.Kind == syntax.Null || entry.Scalar() {
+			entry.Kind = syntax.String
 		}
 		put(mapping, entry)
 	}

@@ -29,9 +29,9 @@ func (b *builder) declareVariables() {
 			continue
 		}
 		b.unresolved = append(b.unresolved, textOf(variable.Get("name")))
-		if !b.open && name != "" {
-			b.fail(buildFailure, object.Get("name").Mention(), "there is no %s %s for this var, so kustomize stops", filter.kind, syntax.Quote(name)).
-				suggest(object.Get("name"), b.namesOf(filter.matches))
+		if !b.open {
+			b.fail(buildFailure, cmp.Or(object.Entry("name"), variable).Mention(), "there is no %s %s for this var, so kustomize stops", filter.kind, syntax.Quote(name)).
+				suggest(object.Entry("name"), b.namesOf(filter.matches))
 		}
 	}
 }

@@ -1,0 +1,11 @@
+resources:
+  - ../dev
+  - ../prod
+vars:
+  - name: LIVE
+    objref:
+      apiVersion: v1
+      kind: Service
+      name: web-live
+commonAnnotations:
+  live: $(LIVE)
