@@ -43,6 +43,9 @@ func (d Document) symbolAt(offset int) *symbol {
 
 // Definitions returns where the name under the cursor is defined.
 func (d Document) Definitions(offset int) []syntax.Location {
+	if linked := d.linkedFrom(offset); len(linked) > 0 {
+		return locations(linked)
+	}
 	if found := d.symbolAt(offset); found != nil {
 		return locations(found.definitions)
 	}
@@ -51,10 +54,11 @@ func (d Document) Definitions(offset int) []syntax.Location {
 
 // References returns where the name under the cursor is used, without its Definitions.
 func (d Document) References(offset int) []syntax.Location {
+	uses := d.linkedTo(offset)
 	if found := d.symbolAt(offset); found != nil {
-		return locations(found.uses)
+		uses = append(uses, found.uses...)
 	}
-	return nil
+	return locations(uses)
 }
 
 func locations(occurrences []occurrence) (all []syntax.Location) {

@@ -104,15 +104,24 @@ func sharesOf(report *Report) (shares map[string]*share) {
 		}
 	}
 	for _, target := range report.Targets {
-		byFile := make(map[string][]*rules.Finding, len(target.Files))
+		byFile := make(map[string]*TargetReport, len(target.Files))
+		of := func(file string) *TargetReport {
+			if byFile[file] == nil {
+				byFile[file] = &TargetReport{Path: target.Path, Quoted: target.Quoted}
+				in(file).built = append(in(file).built, byFile[file])
+			}
+			return byFile[file]
+		}
 		for _, file := range target.Files {
-			byFile[file] = nil
+			of(file)
 		}
 		for _, finding := range target.Findings {
-			byFile[finding.Location.Path] = append(byFile[finding.Location.Path], finding)
+			own := of(finding.Location.Path)
+			own.Findings = append(own.Findings, finding)
 		}
-		for file, findings := range byFile {
-			in(file).built = append(in(file).built, &TargetReport{Path: target.Path, Quoted: target.Quoted, Findings: findings})
+		for _, object := range target.Unchanged {
+			own := of(object.Extent.Path)
+			own.Unchanged = append(own.Unchanged, object)
 		}
 	}
 	return shares

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -73,11 +74,12 @@ func (l *Ledger) mergeTargets(targets []*TargetReport, provisional map[rules.Mis
 			refusedAsWritten[finding.Location] = finding
 		}
 	}
+	inOrder := rules.Distinct(slices.Collect(maps.Values(provisional)))
 	var order []*sighting
 	sightings, all := map[rules.Mistake]*sighting{}, map[string]bool{}
 	for _, target := range targets {
 		all[target.Path] = true
-		for _, finding := range target.Findings {
+		for _, finding := range slices.Concat(target.Findings, target.inherited(inOrder)) {
 			// A build may show that what was only suspect is sure to fail.
 			if severity, found := reported[finding.Mistake()]; refused[finding.Location] || found && severity <= finding.Severity {
 				continue
@@ -104,6 +106,22 @@ func (l *Ledger) mergeTargets(targets []*TargetReport, provisional map[rules.Mis
 		merged = append(merged, l.show(seen, len(all))...)
 	}
 	return merged
+}
+
+// inherited returns those of a file's findings, which are in source order, that lie in objects the target leaves unchanged.
+func (t *TargetReport) inherited(written []*rules.Finding) (findings []*rules.Finding) {
+	for _, object := range t.Unchanged {
+		first, _ := slices.BinarySearchFunc(written, object.Extent.Start, func(f *rules.Finding, start int) int { return f.Location.Start - start })
+		for _, finding := range written[first:] {
+			if finding.Location.Start > object.Extent.End {
+				break
+			}
+			own := *finding
+			own.Built = &rules.Placement{IncludedAt: object.IncludedAt}
+			findings = append(findings, &own)
+		}
+	}
+	return findings
 }
 
 // isRefusal reports whether a finding is an error in the very text that it marks.

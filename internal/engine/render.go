@@ -52,7 +52,7 @@ func (e *Engine) Render(ctx context.Context, known *Knowledge, target *load.Targ
 	}
 	p := printer{showSecrets: showSecrets, masked: map[syntax.Location]bool{}}
 	if !showSecrets {
-		for _, at := range e.CheckTarget(ctx, known, target, nil).Masked {
+		for _, at := range e.CheckTarget(ctx, known, target, func(*rules.Object) {}).Masked {
 			p.masked[at] = true
 		}
 	}

@@ -18,7 +18,12 @@ type TargetReport struct {
 	Files    []string
 	Quoted   []syntax.Location
 	Findings []*rules.Finding
+	// Unchanged are the objects that were not checked again, since the target leaves them as they are written.
+	Unchanged []UnchangedObject
 }
+
+// UnchangedObject is where such an object is written, and included.
+type UnchangedObject struct{ Extent, IncludedAt syntax.Location }
 
 // Targets loads what a file deploys.
 func (e *Engine) Targets(known *Knowledge, file File) (targets []*load.Target) {
@@ -35,9 +40,17 @@ func (e *Engine) Targets(known *Knowledge, file File) (targets []*load.Target) {
 // checkTargets adds the targets of a report's file to it.
 func (e *Engine) checkTargets(ctx context.Context, known *Knowledge, report *Report) {
 	for _, target := range e.Targets(known, report.File) {
+		var unchanged []UnchangedObject
+		for _, object := range target.Objects {
+			if object.Unchanged {
+				unchanged = append(unchanged, UnchangedObject{object.Root.Span.Location(), object.IncludedAt})
+			}
+		}
 		outcome := e.CheckTarget(ctx, known, target, nil)
 		dropEncryptedFixes(known.Files, report.File, outcome.Findings)
-		report.Targets = append(report.Targets, &TargetReport{Path: target.Path, Files: target.Files, Quoted: target.Quoted, Findings: outcome.Findings})
+		report.Targets = append(report.Targets, &TargetReport{
+			Path: target.Path, Files: target.Files, Quoted: target.Quoted, Findings: outcome.Findings, Unchanged: unchanged,
+		})
 		report.Masked = append(report.Masked, outcome.Masked...)
 		report.Unread = append(report.Unread, target.Unread...)
 	}

@@ -57,10 +57,15 @@ type Target struct {
 	Files []string
 	// Quoted are values that the tool turns into strings, so that their type as written is no mistake.
 	Quoted []syntax.Location
+	// Links lead from the text of one layer to what it changes or reads in another.
+	Links []Link
 	// Failed means that the real tool would stop. The objects are then as near as can be told.
 	Failed bool
 	rules.Unit
 }
+
+// Link leads from a mention, such as the name in a patch, to what it means.
+type Link struct{ From, To syntax.Location }
 
 // Declining answers for a loader in the calls that it has no use for.
 type Declining struct{}

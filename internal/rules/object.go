@@ -27,6 +27,9 @@ type Object struct {
 	Identity string
 	// IncludedAt is the line that brings the object into its target, if it is written elsewhere.
 	IncludedAt syntax.Location
+	// Unchanged marks an object that its target leaves as it is written, and whose tree is shared.
+	// Checking its file has found all that is wrong with it alone.
+	Unchanged bool
 	// Inline marks a patch that is written within another file's text.
 	Inline bool
 	// Deployer, which may be nil, is the tool that sends the object.

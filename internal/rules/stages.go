@@ -19,6 +19,15 @@ func (p *Pass) check(object *Object, listed bool) {
 		p.Count()
 		return
 	}
+	// Whoever hears of the object needs it as the checks leave it.
+	isJudged := object.Unchanged && p.world.Checked == nil
+	if isJudged && object.Kind == "CustomResourceDefinition" {
+		// It is large, and no other object refers to it.
+		return
+	}
+	if object.Unchanged {
+		object.Root = object.Root.Clone()
+	}
 	object.Schema = p.SchemaOf(TypeName{object.APIVersion, object.Kind})
 	p.maskSecret()
 	for _, prepare := range p.registry.prepare {
@@ -27,7 +36,7 @@ func (p *Pass) check(object *Object, listed bool) {
 	if object.Skip {
 		return
 	}
-	checkable := p.registry.structure.Kind(p)
+	checkable := !isJudged && p.registry.structure.Kind(p)
 	if object.Skip {
 		return
 	}

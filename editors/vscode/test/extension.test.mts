@@ -25,6 +25,8 @@ before(async () => {
       "new.yaml": "",
       "typed.yaml": "",
       "later.json": "{}",
+      "shop/kustomization.yaml": "namePrefix: live-\nresources: [account.yaml]\n",
+      "shop/account.yaml": "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: web\n",
       "store.yaml": storePod,
       // If a workspace could choose the program, no test would get a server.
       ".vscode/settings.json": JSON.stringify({ "pulumi-k8s-lsp.server.path": "/no/such/program", "pulumi-k8s-lsp.kubernetesVersion": "1.34" }),
@@ -150,4 +152,13 @@ void test("checks a file that becomes ours after it was opened", async () => {
   await code.goTo(1, 2);
   await code.page.keyboard.insertText('"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "Bad_Name"}');
   await code.squiggles("error", 1);
+});
+
+void test("shows a file's rendered objects beside it, and keeps them current", async () => {
+  await code.open("account.yaml");
+  await code.command("Pulumi K8s: Show the Rendered Objects");
+  await code.page.locator(".view-line", { hasText: "live-web" }).waitFor();
+  await code.goTo(4, 12);
+  await code.page.keyboard.insertText("shop");
+  await code.page.locator(".view-line", { hasText: "live-webshop" }).waitFor();
 });

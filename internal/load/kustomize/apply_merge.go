@@ -23,6 +23,9 @@ func (b *builder) applyPatch(entry, inline *syntax.Node) {
 			}
 		case patch.Kind == syntax.List:
 			for _, r := range b.selected(target) {
+				for _, operation := range patch.Items {
+					b.link(operation.Entry("path"), r)
+				}
 				b.applyOperations(r, patch)
 			}
 		case target.Absent():
@@ -150,6 +153,7 @@ func (b *builder) mergeInto(chosen []*resource, patch, options *syntax.Node) {
 	mayRename, mayChangeKind := options.Get("allowNameChange").True(), options.Get("allowKindChange").True()
 	merger := b.merger()
 	for _, r := range chosen {
+		b.link(patch.At("metadata", "name"), r)
 		if mayRename || mayChangeKind {
 			r.rememberID()
 		}

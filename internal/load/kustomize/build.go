@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/load/substitution"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/structure"
@@ -39,10 +40,13 @@ type built struct {
 	open bool
 	// incomplete means that a change to the objects could not be read, which may supply what they lack.
 	incomplete bool
-	// quoted is load.Target.Quoted.
+	// quoted and links are load.Target's.
 	quoted []syntax.Location
+	links  []load.Link
 	// unpatched are the kinds of the objects that a patch has failed to reach.
 	unpatched []string
+	// overflowed means that there were too many objects. All are then dropped, here and in every build above.
+	overflowed bool
 	// broken means that a file is missing or malformed, which its own check reports.
 	broken bool
 	// layer is the highest Node.Layer so far.
@@ -324,6 +328,9 @@ func (b *builder) checkKeys(root *syntax.Node) {
 
 // addBase takes in what a base has made: all of its objects, or those that keep, if set, chooses.
 func (b *builder) addBase(base *built, at syntax.Span, keep func(*resource) bool) {
+	if base.overflowed {
+		b.overflowed, b.resources, b.byID = true, nil, nil
+	}
 	added := make([]*resource, 0, len(base.resources))
 	for _, original := range base.resources {
 		if keep == nil || keep(original) {
@@ -345,7 +352,10 @@ func (b *builder) addBase(base *built, at syntax.Span, keep func(*resource) bool
 		return
 	}
 	maps.Copy(b.files, base.files)
-	b.quoted = append(b.quoted, base.quoted...)
+	// In a fan of bases these would double at each level, even with no object in it.
+	if len(added) > 0 {
+		b.quoted, b.links = append(b.quoted, base.quoted...), append(b.links, base.links...)
+	}
 	for _, failure := range base.failures {
 		b.addFailure(failure)
 	}
@@ -358,8 +368,11 @@ func (b *builder) addBase(base *built, at syntax.Span, keep func(*resource) bool
 
 // addAll adds objects, but for those whose id is taken. Blame says where such a one is reported.
 func (b *builder) addAll(added []*resource, blame func(*resource) syntax.Span) {
+	if b.overflowed {
+		return
+	}
 	if len(b.resources)+len(added) > maxObjects {
-		b.open = true
+		b.open, b.overflowed, b.resources, b.byID = true, true, nil, nil
 		b.fail(rules.LimitExceeded, blame(added[0]), "this takes the build past the limit of %d objects", maxObjects)
 		return
 	}
@@ -377,6 +390,13 @@ func (b *builder) addAll(added []*resource, blame func(*resource) syntax.Span) {
 		}
 		b.byID[r.id.effective()] = r
 		b.resources = append(b.resources, r)
+	}
+}
+
+// link notes that some text, which may be nil, is about an object.
+func (b *builder) link(from *syntax.Node, to *resource) {
+	if from.Present() {
+		b.links = append(b.links, load.Link{From: from.Mention().Location(), To: to.nameNode().Mention().Location()})
 	}
 }
 

@@ -64,7 +64,7 @@ func (b *builder) runGenerator(kind string, entry, naming, shared *syntax.Node) 
 	b.addData(root, entry)
 
 	r := newResource(root)
-	r.includedAt, r.needsHash = at, true
+	r.includedAt, r.needsHash, r.edited = at, true, true
 	for _, options := range [...]*syntax.Node{shared, entry.Get("options")} {
 		r.needsHash = r.needsHash && !options.Get("disableNameSuffixHash").True()
 		if options.Get("immutable").True() {
@@ -208,6 +208,7 @@ func (b *builder) absorb(r *resource, name, behavior *syntax.Node) {
 		b.fail(buildFailure, name.Mention(), "%s is in this build already, so kustomize stops; add `behavior: merge` or `behavior: replace`", r.id).
 			see(b.resources[matches[0]].nameNode().Mention(), "the first")
 	default:
+		b.link(name, b.resources[matches[0]])
 		b.resources[matches[0]].takeOver(r, behavior.Equals("merge"))
 		b.byID = nil
 	}

@@ -129,9 +129,6 @@ func supplySubjectNamespaces(root *syntax.Node) {
 
 // forgetVariables leaves each use of what may be a var to the builds, which know.
 func forgetVariables(root *syntax.Node) {
-	if !strings.Contains(root.Span.Text(), "$(") {
-		return
-	}
 	root.Visit(func(n *syntax.Node) {
 		if n.Kind == syntax.String && strings.Contains(n.Text, "$(") {
 			n.Forget()

@@ -73,6 +73,7 @@ func (b *builder) sourceValue(source *syntax.Node) *syntax.Node {
 	if len(matches) != 1 {
 		return unknown
 	}
+	b.link(at, matches[0])
 	fieldPath := cmp.Or(textOf(source.Get("fieldPath")), defaultFieldPath)
 	walk := pathWalk{builder: b}
 	found := walk.find(matches[0].root, splitFieldPath(fieldPath))
@@ -112,6 +113,7 @@ func (b *builder) replaceIn(target, value *syntax.Node) {
 		fieldPaths = []*syntax.Node{b.made(syntax.String, "", defaultFieldPath, target.Heading())}
 	}
 	for _, r := range b.chosenBy(target) {
+		b.link(cmp.Or(target.Get("select").Entry("name"), target.Get("select").Entry("kind")), r)
 		for _, fieldPath := range fieldPaths {
 			walk := pathWalk{builder: b, isPattern: true}
 			if target.At("options", "create").True() {

@@ -68,7 +68,9 @@ type resource struct {
 	root *syntax.Node
 	// borrowed means that the tree is a base's, which other builds share.
 	borrowed bool
-	id       id
+	// edited means that it may differ from the text of its file.
+	edited bool
+	id     id
 	// previous are the ids that it had before each step that may rename it, oldest first.
 	previous           []id
 	prefixes, suffixes []string
@@ -88,6 +90,7 @@ func newResource(root *syntax.Node) *resource {
 
 // edit returns a tree that may be changed.
 func (r *resource) edit() *syntax.Node {
+	r.edited = true
 	if r.borrowed {
 		r.root, r.borrowed = r.root.Clone(), false
 	}

@@ -2,10 +2,12 @@ package kustomize_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"pulumi-k8s-lsp/internal/markertest"
+	"pulumi-k8s-lsp/internal/rules"
 )
 
 func TestManyPatchesReachTheirOwnObjects(t *testing.T) {
@@ -28,5 +30,28 @@ patches:
 	})
 	if len(run.Findings) != 1 || run.Findings[0].Object != "Pod//unpatched" {
 		t.Errorf("got %d findings, want only one on the unpatched Pod", len(run.Findings))
+	}
+}
+
+func TestAFanOfBasesEndsAtTheLimit(t *testing.T) {
+	for name, leaf := range map[string]string{"objects": "resources: [account.yaml]\n", "components": "kind: Component\nnamePrefix: a\n"} {
+		files := map[string]string{"0/kustomization.yaml": leaf}
+		if name == "objects" {
+			files["0/account.yaml"] = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: a}}"
+		}
+		for level := 1; level <= 40; level++ {
+			if name == "components" {
+				files[fmt.Sprint(level, "/kustomization.yaml")] = fmt.Sprintf("kind: Component\ncomponents: [../%d, ../%[1]d]\n", level-1)
+				continue
+			}
+			files[fmt.Sprint(level, "/kustomization.yaml")] = "resources: [a, b]\n"
+			for _, side := range []string{"a", "b"} {
+				files[fmt.Sprint(level, "/", side, "/kustomization.yaml")] = fmt.Sprintf("namePrefix: %s\nresources: [../../%d]\n", side, level-1)
+			}
+		}
+		run := markertest.Lint(t, markertest.DefaultRelease, files)
+		if !slices.ContainsFunc(run.Findings, func(finding *rules.Finding) bool { return finding.Rule == rules.LimitExceeded }) {
+			t.Errorf("%s: none of %d findings is on the limit", name, len(run.Findings))
+		}
 	}
 }

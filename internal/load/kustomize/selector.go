@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"cmp"
 	"regexp"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -112,6 +113,7 @@ func (b *builder) selected(target *syntax.Node) (chosen []*resource) {
 	for _, r := range b.resources {
 		if s.matchesForPatch(r) {
 			chosen = append(chosen, r)
+			b.link(cmp.Or(target.Entry("name"), target.Entry("kind"), target), r)
 		}
 	}
 	name := target.Get("name")

@@ -44,7 +44,7 @@ func (b *builder) finish() {
 
 func (b *builder) target(folder string) *load.Target {
 	target := &load.Target{Path: folder, Files: slices.Sorted(maps.Keys(b.files))}
-	target.Unread, target.Quoted = b.unread, b.quoted
+	target.Unread, target.Quoted, target.Links = b.unread, b.quoted, b.links
 	for _, r := range b.resources {
 		target.Objects = append(target.Objects, r.object())
 	}
@@ -66,13 +66,17 @@ func (b *builder) target(folder string) *load.Target {
 }
 
 func (r *resource) object() *rules.Object {
-	root := r.edit()
-	if annotations := root.At("metadata", "annotations"); annotations.Empty() {
-		dropEntries(root.Get("metadata"), func(key string) bool { return key == "annotations" })
+	if annotations := r.root.Get("metadata").Entry("annotations"); annotations != nil && annotations.Empty() {
+		dropEntries(r.edit().Get("metadata"), func(key string) bool { return key == "annotations" })
 	}
+	// In its file, whatever looks like a var is unknown, and the operator's kinds cannot see the target's other objects.
+	if r.edited || strings.HasSuffix(r.id.group, "pulumi.com") || r.id.kind != "CustomResourceDefinition" && strings.Contains(r.root.Span.Text(), "$(") {
+		r.edit()
+	}
+	root := r.root
 	object := &rules.Object{
 		Root: root, APIVersion: textOf(root.Get("apiVersion")), Kind: r.id.kind,
-		Identity: r.writtenAs, IncludedAt: r.includedAt.Location(),
+		Identity: r.writtenAs, IncludedAt: r.includedAt.Location(), Unchanged: !r.edited,
 	}
 	for _, former := range r.previous {
 		if former.name != r.id.name && former.name != "" && !slices.Contains(object.Aliases, former.name) {

@@ -254,6 +254,7 @@ func (b *builder) setReplicas(entry *syntax.Node, specs []fieldSpec) {
 		}
 		if r.hadID(func(i id) bool { return i.name == name.Text }) {
 			matched = true
+			b.link(name, r)
 			writer.write(r, specs)
 		}
 		others = append(others, r.originalID().name)

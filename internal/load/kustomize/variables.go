@@ -67,6 +67,10 @@ func (b *builder) resolveVariables() {
 	specs := b.configured("varReference", builtin().variables)
 	for _, r := range b.resources {
 		writer.write(r, specs)
+		if b.incomplete {
+			// A configuration that could not be read may name any field.
+			forgetVariables(r.edit())
+		}
 		readAnnotationsAsText(r.root)
 		b.changed(r)
 	}
