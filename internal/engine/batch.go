@@ -187,7 +187,7 @@ func (b *Batch) hasKustomizationAbove() bool {
 
 func mayBeMendedByBuild(e *entry) bool {
 	return e.report != nil && !e.IsProgram() && slices.ContainsFunc(e.report.Findings, func(finding *rules.Finding) bool {
-		return finding.Severity <= rules.Warning && finding.Group != rules.Syntax
+		return finding.Severity == rules.Error && finding.Group != rules.Syntax || finding.Group == rules.References
 	})
 }
 

@@ -14,21 +14,14 @@ type listing struct {
 }
 
 func readListing(folder string) listing {
-	entries, err := readFolder(folder)
-	for i, entry := range entries {
-		if entry.IsLink {
-			info, err := os.Stat(folder + "/" + entry.Name)
-			entries[i].IsFolder = err == nil && info.IsDir()
-		}
-	}
-	return listing{entries, err}
-}
-
-func readFolderPortably(folder string) ([]files.Entry, error) {
 	found, err := os.ReadDir(folder)
 	entries := make([]files.Entry, len(found))
 	for i, entry := range found {
 		entries[i] = files.Entry{Name: entry.Name(), IsFolder: entry.IsDir(), IsLink: entry.Type()&fs.ModeSymlink != 0, IsRegular: entry.Type().IsRegular()}
+		if entries[i].IsLink {
+			info, err := os.Stat(folder + "/" + entry.Name())
+			entries[i].IsFolder = err == nil && info.IsDir()
+		}
 	}
-	return entries, err
+	return listing{entries, err}
 }

@@ -25,7 +25,9 @@ type job struct {
 	due, running, queued step
 	// listed means that a walk of the folders finds the file, and above that it is a kustomization above an open one.
 	listed, above bool
-	cancel        context.CancelFunc
+	// open leaves it to the foreground.
+	open   bool
+	cancel context.CancelFunc
 
 	// exists means that the file has been read, and learnt from.
 	exists bool
@@ -81,6 +83,7 @@ func (q *jobs) set(j *job, due, running step) {
 	switch {
 	case due == upToDate && running == upToDate:
 		q.urgent = slices.DeleteFunc(q.urgent, func(other *job) bool { return other == j })
+	case j.open:
 	case due == reading && j.queued != reading:
 		j.queued, q.toRead = reading, append(q.toRead, j)
 	case due == linking && j.queued != linking:
@@ -94,8 +97,11 @@ func (q *jobs) repeat(j *job, from step) {
 		j.cancel()
 	}
 	q.set(j, max(j.due, from), j.running)
-	nudge(q.wakeForeground)
-	nudge(q.wakeBackground)
+	if j.open {
+		nudge(q.wakeForeground)
+	} else {
+		nudge(q.wakeBackground)
+	}
 }
 
 // urge puts a job, which may be nil, before all that the user is not waiting for.
@@ -129,7 +135,7 @@ func (q *jobs) nextQueued() *job {
 			j.queued = upToDate
 		}
 		// One that is running is queued again when it ends.
-		if j.due == wanted && j.running == upToDate {
+		if j.due == wanted && j.running == upToDate && !j.open {
 			return j
 		}
 	}

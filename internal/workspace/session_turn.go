@@ -75,7 +75,7 @@ func (s *Session) run(t *turn) {
 	if s.isOpen(t.path) || len(s.jobs.urgent) > 0 || s.jobs.unfinished == 0 || s.ledger.IsChanging() {
 		nudge(s.jobs.wakeForeground)
 	}
-	if s.jobs.unfinished > 0 || s.watch.busy {
+	if s.jobs.unfinished > len(s.jobs.urgent) || s.watch.busy {
 		nudge(s.jobs.wakeBackground)
 	}
 	s.announce()

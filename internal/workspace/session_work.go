@@ -16,7 +16,9 @@ const maxUrgentContributors = 32
 // textChanged follows an edit, or the opening or closing of a file. The caller holds the lock.
 func (s *Session) textChanged(path string) {
 	s.jobs.lastEdit = time.Now()
-	s.jobs.repeat(s.jobs.of(path), reading)
+	j := s.jobs.of(path)
+	j.open = s.isOpen(path)
+	s.jobs.repeat(j, reading)
 	s.outbox.due[path] = true
 	for i, contributor := range s.ledger.Contributors(path) {
 		if i < maxUrgentContributors || s.snapshot.documents[contributor] != nil {

@@ -29,8 +29,10 @@ type deployment struct {
 	file string
 }
 
+// mayDeploy is asked of every file at each keystroke. A search that starts with a rare letter is several times as fast.
 func mayDeploy(text string) bool {
-	return strings.Contains(text, fluxGroup+"/") || strings.Contains(text, argoGroup+"/") && strings.Contains(text, "repoURL")
+	has := func(word string) bool { return strings.Contains(text, word) }
+	return has("xcd.io/") && has(fluxGroup+"/") || has("URL") && has("repoURL") && has(argoGroup+"/")
 }
 
 // deploymentsOf returns those of an object.
