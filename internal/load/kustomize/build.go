@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/load"
@@ -144,7 +145,10 @@ func (b *builder) apply(k *kustomization) {
 	if !k.isSound() {
 		b.open, b.incomplete, b.broken = true, true, true
 	}
-	b.hasCustomSchema = b.hasCustomSchema || k.root.At("openapi", "path").Present()
+	if file := k.root.At("openapi", "path"); file.Filled() {
+		b.hasCustomSchema = true
+		b.broken = b.broken || locate(b.workspace, k.folder, file.Text).kind == absent
+	}
 
 	for _, item := range k.items("resources", "bases") {
 		b.addResource(item)
@@ -231,6 +235,9 @@ func (b *builder) documentsIn(node *syntax.Node) []*syntax.Node {
 }
 
 func (b *builder) addResource(item *syntax.Node) {
+	if strings.Contains(item.Text, "\n") {
+		b.fail(buildFailure, item.Mention(), "a resource is the path of a file or a folder, and cannot be written inline")
+	}
 	switch found := b.find(item, textOf(item)); found.kind {
 	case regularFile:
 		b.addManifests(found.path, item.Mention())

@@ -55,6 +55,7 @@ func checkKustomization(p *rules.Pass, k *kustomization) {
 			checkPath(p, item, item.Text)
 		}
 	}
+	checkPath(p, root.At("openapi", "path"), textOf(root.At("openapi", "path")))
 	for _, item := range root.Get("replacements").Elements() {
 		checkPath(p, item.Get("path"), textOf(item.Get("path")))
 	}

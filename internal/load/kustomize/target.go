@@ -56,7 +56,7 @@ func (b *builder) target(folder string) *load.Target {
 		// What a lost patch would have supplied is no second mistake.
 		p.Withdraw(func(finding *rules.Finding) bool {
 			kind, _, _ := strings.Cut(finding.Object, "/")
-			return finding.Rule == rules.MissingField && (incomplete || slices.Contains(unpatched, kind))
+			return finding.Rule == rules.MissingField && !strings.HasPrefix(finding.Field, "metadata") && (incomplete || slices.Contains(unpatched, kind))
 		})
 		for _, f := range failures {
 			f.report(p)
