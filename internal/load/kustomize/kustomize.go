@@ -91,7 +91,7 @@ func prepare(p *rules.Pass) {
 	if !object.Inline {
 		prepareAsIncluded(p)
 	}
-	if p.InTarget() && !p.Object.Inline || p.Inclusion().Role == rules.Built {
+	if p.InTarget() && object.Origin == rules.Manifest || p.Inclusion().Role == rules.Built {
 		supplySubjectNamespaces(object.Root)
 	}
 	checkInlinePatches(p)

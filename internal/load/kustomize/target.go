@@ -46,6 +46,10 @@ func (b *builder) target(folder string) *load.Target {
 	target := &load.Target{Path: folder, Files: slices.Sorted(maps.Keys(b.files))}
 	target.Unread, target.Quoted, target.Links = b.unread, b.quoted, b.links
 	for _, r := range b.resources {
+		if b.incomplete || slices.Contains(b.unpatched, r.id.kind) {
+			// Its file's findings on what it lacks must not count.
+			r.edit()
+		}
 		target.Objects = append(target.Objects, r.object())
 	}
 	failures := b.failures
