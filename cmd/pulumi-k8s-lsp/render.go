@@ -23,8 +23,8 @@ func renderCommand() *cobra.Command {
 	var f renderFlags
 	command := &cobra.Command{
 		Use:   "render [PATH]",
-		Short: "Print the objects of a kustomization, a program or a file",
-		Long: `Print the objects of a kustomization, a program or a file, as lint sees them.
+		Short: "Print the objects of a chart, a kustomization, a program or a file",
+		Long: `Print the objects of a chart, a kustomization, a program or a file, as lint sees them.
 No path means ".". A value that cannot be told prints as <unknown>.
 
 Exits with 1, and findings on standard error, where the real tool would fail.`,
@@ -34,6 +34,7 @@ Exits with 1, and findings on standard error, where the real tool would fail.`,
 	f.catalog.register(command)
 	flags := command.Flags()
 	flags.StringVarP(&f.output, "output", "o", "yaml", "the `format`: yaml, or json for one List")
+	flags.StringArrayVarP(&f.Values, "values", "f", nil, "a `file` of values for a chart, as for helm; repeatable")
 	flags.BoolVar(&f.ShowSecrets, "show-secrets", false, "print the values of Secrets, which are otherwise masked")
 	flags.BoolVar(&f.online, "online", false, "download the schemas that $schema comments name")
 	return command
@@ -63,6 +64,9 @@ func (f *renderFlags) run(command *cobra.Command, paths []string) error {
 	if rendering.Failed {
 		if err := report.Write(stderr, "text", run, report.Options{Colour: wantsColour(stderr), Root: inputs.Root()}); err != nil {
 			return err
+		}
+		if rendering.Refusal != "" {
+			complain(stderr, errors.New("the chart refuses these values: "+rendering.Refusal))
 		}
 		return exitFindings
 	}

@@ -35,27 +35,30 @@ import (
 
 var overlaysFlag = flag.String("overlays", "testdata/overlays", "a `folder` of repositories whose kustomizations are compared with kustomize's; slips edit and restore its files")
 
-// realKustomize builds folders with no way to reach git or the network.
-type realKustomize struct {
-	program string
-	env     []string
-}
-
-func newRealKustomize(t *testing.T) *realKustomize {
+// offline returns an environment in which a tool can reach neither git nor the network.
+func offline(t *testing.T) []string {
 	refusing := httptest.NewServer(http.NotFoundHandler())
 	t.Cleanup(refusing.Close)
-	return &realKustomize{testenv.Program(t, "kustomize"), []string{"PATH=", "HTTP_PROXY=" + refusing.URL, "HTTPS_PROXY=" + refusing.URL}}
+	return []string{"PATH=", "HTTP_PROXY=" + refusing.URL, "HTTPS_PROXY=" + refusing.URL}
 }
 
-// build returns the objects, or else why it refuses.
-func (k *realKustomize) build(t *testing.T, folder string) (objects []any, refusal string) {
-	command := exec.CommandContext(t.Context(), k.program, "build", "--load-restrictor", "LoadRestrictionsNone", folder)
+func newRealKustomize(t *testing.T) func(*testing.T, string) ([]any, string) {
+	program, env := testenv.Program(t, "kustomize"), offline(t)
+	return func(t *testing.T, folder string) ([]any, string) {
+		command := exec.CommandContext(t.Context(), program, "build", "--load-restrictor", "LoadRestrictionsNone", folder)
+		command.Env = env
+		return objectsFrom(t, command)
+	}
+}
+
+// objectsFrom returns what a tool prints, or else why it refuses.
+func objectsFrom(t *testing.T, command *exec.Cmd) (objects []any, refusal string) {
 	var stderr bytes.Buffer
-	command.Env, command.Stderr = k.env, &stderr
+	command.Stderr = &stderr
 	out, err := command.Output()
 	if err != nil {
-		lines := strings.Split(strings.TrimSpace(stderr.String()), "\n")
-		return nil, cmp.Or(strings.Join(slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "# Warning") }), " "), err.Error())
+		_, reason, _ := strings.Cut(stderr.String(), "Error: ")
+		return nil, cmp.Or(strings.Join(strings.Fields(reason), " "), err.Error())
 	}
 	return decodeObjects(t, out), ""
 }
@@ -128,7 +131,7 @@ func difference(at string, got, want any) string {
 			return ""
 		}
 	}
-	if reflect.DeepEqual(got, want) {
+	if got == "<unknown>" || reflect.DeepEqual(got, want) {
 		return ""
 	}
 	return fmt.Sprintf("%s is %.150s, want %.150s", at, fmt.Sprintf("%#v", got), fmt.Sprintf("%#v", want))
@@ -168,24 +171,31 @@ func localKustomizations(t *testing.T, top string) []string {
 }
 
 func TestKustomizeGivesTheSameObjects(t *testing.T) {
-	tool, folders := newRealKustomize(t), localKustomizations(t, *overlaysFlag)
+	compareBuilds(t, newRealKustomize(t), localKustomizations(t, *overlaysFlag), schema.Newest)
+}
+
+// compareBuilds holds that we make of each folder what a tool does, unless something in it is out of sight.
+func compareBuilds(t *testing.T, build func(*testing.T, string) ([]any, string), folders []string, release schema.Release) {
 	var same, refusedByBoth, open, different atomic.Int64
 	parallel.Each(t.Context(), len(folders), func(i int) {
-		got := renderOurs(t, folders[i], schema.Newest, workspace.RenderOptions{})
+		got := renderOurs(t, folders[i], release, workspace.RenderOptions{})
 		if len(got.Unread) > 0 {
 			open.Add(1)
 			return
 		}
-		want, refusal := tool.build(t, folders[i])
+		want, refusal := build(t, folders[i])
 		disagreement := ""
 		switch {
+		case strings.Contains(refusal, "missing in charts/ directory"):
+			open.Add(1)
+			return
 		case refusal != "" && got.Failed:
 			refusedByBoth.Add(1)
 			return
 		case refusal != "":
-			disagreement = "only kustomize fails: " + refusal
+			disagreement = "only the tool fails: " + refusal
 		case got.Failed:
-			disagreement = fmt.Sprint("only we fail: ", got.errors())
+			disagreement = fmt.Sprint("only we fail: ", got.errors(), got.Refusal)
 		default:
 			disagreement = differenceOfObjects(got.Objects, want)
 		}

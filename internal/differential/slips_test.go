@@ -134,7 +134,7 @@ func trySlips(t *testing.T, real tool, folders []string) {
 		return sound[folder]
 	}
 	random := rand.New(rand.NewPCG(*seedFlag, 0))
-	var refused, caught, accepted, falseErrors int
+	var refused, caught, inFile, accepted, falseErrors int
 	for tries := 0; refused+accepted < *slipsFlag && tries < 100**slipsFlag; tries++ {
 		folder := folders[random.IntN(len(folders))]
 		if !isSound(folder) {
@@ -151,7 +151,7 @@ func trySlips(t *testing.T, real tool, folders []string) {
 		check(t, os.WriteFile(file, []byte(changed), 0o644))
 		got := renderOurs(t, folder, release, workspace.RenderOptions{})
 		var objects []any
-		refusal, decided := "", len(got.Unread) == 0
+		refusal, decided := "", len(got.Unread) == 0 && got.Refusal == ""
 		if decided {
 			objects, refusal = real.build(t, folder)
 		}
@@ -161,8 +161,15 @@ func trySlips(t *testing.T, real tool, folders []string) {
 		}
 		switch said := got.errors(); {
 		case !decided || refusal == "" && j.hasCustomKinds(objects):
-		case refusal != "" && (len(said) > 0 || slices.ContainsFunc(got.run.Findings, isAbsentSecret)):
+		case refusal != "" && (len(said) > 0 || slices.ContainsFunc(got.run.Findings, dependsOnTheUser)):
 			refused, caught = refused+1, caught+1
+			if slices.ContainsFunc(got.run.Findings, func(f *rules.Finding) bool {
+				return f.Severity <= rules.Warning && strings.HasSuffix(file, f.Location.Path)
+			}) {
+				inFile++
+			} else {
+				t.Logf("caught elsewhere than in %s, %s: %.250s", file, what, fmt.Sprint(said))
+			}
 		case refusal != "":
 			refused++
 			t.Logf("missed in %s, %s: %.300s", file, what, refusal)
@@ -173,7 +180,7 @@ func trySlips(t *testing.T, real tool, folders []string) {
 			accepted++
 		}
 	}
-	t.Logf("caught %d of %d refused slips; false errors in %d of %d accepted", caught, refused, falseErrors, accepted)
+	t.Logf("caught %d of %d refused slips, %d in the changed file; false errors in %d of %d accepted", caught, refused, inFile, falseErrors, accepted)
 	if refused == 0 || 100*caught < minCaught*refused {
 		t.Errorf("fewer than %d%% of the refused slips were caught", minCaught)
 	}
@@ -184,8 +191,10 @@ func isDropped(finding *rules.Finding) bool {
 	return finding.Rule == rules.DuplicateKey || finding.Rule == rules.SyntaxError || strings.Contains(finding.Message, "kustomize drops")
 }
 
-// isAbsentSecret reports the warning on a generator's file of secrets, which is often kept out of a repository.
-func isAbsentSecret(finding *rules.Finding) bool { return finding.Rule.ID == "missing-file" }
+// dependsOnTheUser reports the warnings on what a user may yet supply: a generator's file of secrets, or a chart's value.
+func dependsOnTheUser(finding *rules.Finding) bool {
+	return finding.Rule.ID == "missing-file" || finding.Rule.ID == "helm-render-failure" || strings.Contains(finding.Message, "whoever installs")
+}
 
 // editable returns a folder that slips may be made in: a copy, unless a flag names it.
 func editable(t *testing.T, folder string) string {
@@ -200,7 +209,7 @@ func editable(t *testing.T, folder string) string {
 
 func TestSlipsInOverlays(t *testing.T) {
 	top := editable(t, *overlaysFlag)
-	trySlips(t, tool{newRealKustomize(t).build, func(folder string) []string {
+	trySlips(t, tool{newRealKustomize(t), func(folder string) []string {
 		reader := files.NewReader(workspace.NewDisk(top), nil)
 		resolved, err := workspace.Resolve(folder)
 		check(t, err)

@@ -3,9 +3,12 @@ package engine
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/load"
+	"pulumi-k8s-lsp/internal/load/helm"
 	"pulumi-k8s-lsp/internal/load/kustomize"
 	"pulumi-k8s-lsp/internal/parallel"
 	"pulumi-k8s-lsp/internal/rules"
@@ -23,6 +26,8 @@ type Batch struct {
 	// Others lists the rest of the workspace, in which further targets may build the files.
 	// It is nil if there is none, and is called only if those could make a difference.
 	Others func() []string
+	// Targets, if set, gives each file's targets in place of the loaders.
+	Targets func(path string) []*load.Target
 	// Progress, which may be nil, is kept current.
 	Progress *Progress
 
@@ -71,6 +76,9 @@ func (b *Batch) Check(ctx context.Context) *Checked {
 		b.Known.Index.SetPartial()
 	}
 	b.discoverDeployed(ctx)
+	if b.Others != nil {
+		b.discoverCharts(ctx)
+	}
 
 	// Searching the workspace costs far more than checking a few files. It waits for a sign that they are built.
 	searched := b.Others == nil
@@ -143,6 +151,20 @@ func (b *Batch) discoverDeployed(ctx context.Context) {
 	}
 }
 
+// discoverCharts adds the charts that the files lie in, which need no search.
+func (b *Batch) discoverCharts(ctx context.Context) {
+	before, tried := len(b.entries), map[string]bool{}
+	for _, file := range b.Files {
+		if folder := files.Folder(file.Path); !tried[folder] {
+			tried[folder] = true
+			for _, path := range helm.Above(b.Known.Files, file.Path) {
+				b.add(&entry{File: File{Path: path}, outside: true})
+			}
+		}
+	}
+	each(ctx, b.entries[before:], b.discover)
+}
+
 // discoverDeployers adds the files elsewhere that include the given ones, and reports whether there are any.
 func (b *Batch) discoverDeployers(ctx context.Context) bool {
 	var others []*entry
@@ -186,7 +208,7 @@ func (b *Batch) hasKustomizationAbove() bool {
 }
 
 func mayBeMendedByBuild(e *entry) bool {
-	return e.report != nil && !e.IsProgram() && slices.ContainsFunc(e.report.Findings, func(finding *rules.Finding) bool {
+	return e.report != nil && !e.IsProgram() && !strings.Contains(e.Path, "/templates/") && slices.ContainsFunc(e.report.Findings, func(finding *rules.Finding) bool {
 		return finding.Severity == rules.Error && finding.Group != rules.Syntax || finding.Group == rules.References
 	})
 }
@@ -202,8 +224,14 @@ func (b *Batch) checkAll(ctx context.Context) {
 		return nil
 	})
 	each(ctx, b.entries, func(e *entry) error {
-		// Dropping each result frees its memory for the reports.
-		e.report, e.result = e.result.Link(ctx, b.Known), nil
+		if b.Targets == nil {
+			e.report = e.result.Link(ctx, b.Known)
+		} else {
+			e.report = e.result.LinkAlone(ctx, b.Known)
+			e.result.engine.checkTargets(ctx, b.Known, e.report, b.Targets(e.Path))
+		}
+		// This frees its memory for the reports.
+		e.result = nil
 		b.Progress.Linked.Add(1)
 		return nil
 	})

@@ -107,7 +107,7 @@ func sharesOf(report *Report) (shares map[string]*share) {
 		byFile := make(map[string]*TargetReport, len(target.Files))
 		of := func(file string) *TargetReport {
 			if byFile[file] == nil {
-				byFile[file] = &TargetReport{Path: target.Path, Quoted: target.Quoted}
+				byFile[file] = &TargetReport{IsDefault: target.IsDefault, Path: target.Path, Quoted: target.Quoted}
 				in(file).built = append(in(file).built, byFile[file])
 			}
 			return byFile[file]

@@ -41,7 +41,7 @@ type Report struct {
 func (r *Result) Link(ctx context.Context, known *Knowledge) *Report {
 	report := r.LinkAlone(ctx, known)
 	if r.deploys {
-		r.engine.checkTargets(ctx, known, report)
+		r.engine.checkTargets(ctx, known, report, r.engine.Targets(known, r.File))
 	}
 	return report
 }

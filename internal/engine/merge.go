@@ -58,6 +58,8 @@ type sighting struct {
 	includedAt []syntax.Location
 	// asWritten means that the text has the mistake before any target builds it.
 	asWritten bool
+	// byDefault means that a chart has it with its own values.
+	byDefault bool
 }
 
 func (l *Ledger) mergeTargets(targets []*TargetReport, provisional map[rules.Mistake]*rules.Finding, final []*rules.Finding) (merged []*rules.Finding) {
@@ -95,7 +97,10 @@ func (l *Ledger) mergeTargets(targets []*TargetReport, provisional map[rules.Mis
 				seen = &sighting{finding: shown, asWritten: written != nil}
 				sightings[shown.Mistake()] = seen
 				order = append(order, seen)
+			} else if shown.Severity < seen.finding.Severity {
+				seen.finding = shown
 			}
+			seen.byDefault = seen.byDefault || target.IsDefault
 			if len(seen.targets) == 0 || seen.targets[len(seen.targets)-1] != target.Path {
 				seen.targets = append(seen.targets, target.Path)
 				seen.includedAt = append(seen.includedAt, includedAt(finding))
@@ -159,7 +164,7 @@ func movedFinding(finding *rules.Finding, to syntax.Location, former string) *ru
 func (l *Ledger) show(seen *sighting, targets int) (shown []*rules.Finding) {
 	finding := *seen.finding
 	finding.Targets, finding.Built = slices.Compact(slices.Sorted(slices.Values(seen.targets))), nil
-	if len(finding.Targets) == targets {
+	if len(finding.Targets) == targets || seen.byDefault {
 		return []*rules.Finding{&finding}
 	}
 	if finding.Rule == rules.MissingField && seen.asWritten && !slices.Contains(seen.includedAt, syntax.Location{}) {

@@ -20,9 +20,10 @@ const (
 // Rendering is the objects of a target, as JSON would hold them.
 type Rendering struct {
 	Objects []any
-	// Failed and Unread are the target's.
-	Failed bool
-	Unread []rules.Unread
+	// Failed, Refusal and Unread are the target's.
+	Failed  bool
+	Refusal string
+	Unread  []rules.Unread
 }
 
 // Written returns a file's own objects as a target, whatever else includes it.
@@ -56,7 +57,7 @@ func (e *Engine) Render(ctx context.Context, known *Knowledge, target *load.Targ
 			p.masked[at] = true
 		}
 	}
-	rendering := &Rendering{Failed: target.Failed, Unread: target.Unread}
+	rendering := &Rendering{Failed: target.Failed, Refusal: target.Refusal, Unread: target.Unread}
 	for i, root := range roots {
 		if names[i].Kind == "Secret" {
 			for _, key := range [...]string{"data", "stringData"} {

@@ -13,11 +13,12 @@ import (
 
 // TargetReport is what checking one target found. It holds no tree.
 type TargetReport struct {
-	// Path, Files and Quoted are the target's.
-	Path     string
-	Files    []string
-	Quoted   []syntax.Location
-	Findings []*rules.Finding
+	// IsDefault, Path, Files and Quoted are the target's.
+	IsDefault bool
+	Path      string
+	Files     []string
+	Quoted    []syntax.Location
+	Findings  []*rules.Finding
 	// Unchanged are the objects that were not checked again, since the target leaves them as they are written.
 	Unchanged []UnchangedObject
 }
@@ -38,8 +39,8 @@ func (e *Engine) Targets(known *Knowledge, file File) (targets []*load.Target) {
 }
 
 // checkTargets adds the targets of a report's file to it.
-func (e *Engine) checkTargets(ctx context.Context, known *Knowledge, report *Report) {
-	for _, target := range e.Targets(known, report.File) {
+func (e *Engine) checkTargets(ctx context.Context, known *Knowledge, report *Report, targets []*load.Target) {
+	for _, target := range targets {
 		var unchanged []UnchangedObject
 		for _, object := range target.Objects {
 			if object.Unchanged {
@@ -49,7 +50,7 @@ func (e *Engine) checkTargets(ctx context.Context, known *Knowledge, report *Rep
 		outcome := e.CheckTarget(ctx, known, target, nil)
 		dropEncryptedFixes(known.Files, report.File, outcome.Findings)
 		report.Targets = append(report.Targets, &TargetReport{
-			Path: target.Path, Files: target.Files, Quoted: target.Quoted, Findings: outcome.Findings, Unchanged: unchanged,
+			IsDefault: target.IsDefault, Path: target.Path, Files: target.Files, Quoted: target.Quoted, Findings: outcome.Findings, Unchanged: unchanged,
 		})
 		report.Masked = append(report.Masked, outcome.Masked...)
 		report.Unread = append(report.Unread, target.Unread...)

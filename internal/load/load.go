@@ -55,12 +55,16 @@ type Target struct {
 	Path string
 	// Files are those whose text takes part.
 	Files []string
+	// IsDefault marks the target that the others of its file vary. What it has is not said to be in only some.
+	IsDefault bool
 	// Quoted are values that the tool turns into strings, so that their type as written is no mistake.
 	Quoted []syntax.Location
 	// Links lead from the text of one layer to what it changes or reads in another.
 	Links []Link
 	// Failed means that the real tool would stop. The objects are then as near as can be told.
 	Failed bool
+	// Refusal is why, if no finding says so: a chart may demand a value of whoever installs it.
+	Refusal string
 	rules.Unit
 }
 

@@ -75,6 +75,7 @@ func (p *Pass) ReportSpan(rule *Rule, node *syntax.Node, at syntax.Span, format 
 		}
 		if p.world.InTarget {
 			finding.Built = placementOf(rule, p.Object, node)
+			finding.seeOrigins(node)
 		}
 	}
 	return finding

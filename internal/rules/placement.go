@@ -1,6 +1,10 @@
 package rules
 
-import "pulumi-k8s-lsp/internal/syntax"
+import (
+	"slices"
+
+	"pulumi-k8s-lsp/internal/syntax"
+)
 
 // placementOf looks for the layer that may have spoilt a node which its base had right.
 // A rule that points to a related node knows better, and overrides it.
@@ -54,4 +58,14 @@ func lastWritten(top *syntax.Node) (at syntax.Span) {
 	}
 	visit(top)
 	return at
+}
+
+// seeOrigins points to the places that a node passed through, but for those that the finding may move to.
+func (f *Finding) seeOrigins(node *syntax.Node) {
+	for _, origin := range node.Origins() {
+		related := Related{origin.At.Location(), origin.Note}
+		if origin.Layer == 0 && related.Location.Path != "" && related.Location != f.Location && !slices.Contains(f.Related, related) {
+			f.Related = append(f.Related, related)
+		}
+	}
 }

@@ -2,21 +2,27 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strings"
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/load"
+	"pulumi-k8s-lsp/internal/load/helm"
 	"pulumi-k8s-lsp/internal/load/kustomize"
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/conform"
 )
 
 // RenderOptions are the choices for Render.
 type RenderOptions struct {
 	ShowSecrets bool
+	// Values are the files of a chart's values, as the user names them.
+	Values []string
 }
 
-// Render returns the objects of the kustomization, or else of the files, at the one path of the inputs.
+// Render returns the objects of the chart or kustomization, or else of the files, at the one path of the inputs.
 // The run has the findings of what was rendered.
 func (w *Workspace) Render(ctx context.Context, inputs *Inputs, options RenderOptions) (*engine.Rendering, *engine.Run) {
 	known := engine.NewKnowledge(w.Disk, nil)
@@ -24,6 +30,12 @@ func (w *Workspace) Render(ctx context.Context, inputs *Inputs, options RenderOp
 	alone := *inputs
 	alone.partialRoots = nil
 	var targets []*load.Target
+	if folder := chartOf(known, inputs); folder != "" {
+		return w.renderChart(ctx, known, &alone, folder, options)
+	}
+	if len(options.Values) > 0 {
+		return &engine.Rendering{}, &engine.Run{Failures: append(inputs.failures, errors.New("--values needs the path of a chart"))}
+	}
 	if file := kustomizationOf(known, inputs); file != "" {
 		alone.files, alone.fixtures = []input{{path: file, name: inputs.nameOf(file), named: true}}, nil
 		targets = append(targets, kustomize.Build(known.Files, file))
@@ -56,4 +68,51 @@ func kustomizationOf(known *engine.Knowledge, inputs *Inputs) string {
 		return given
 	}
 	return kustomize.FileIn(known.Files, inputs.given[0])
+}
+
+// chartOf returns the folder of the chart that the first path is, or "".
+func chartOf(known *engine.Knowledge, inputs *Inputs) string {
+	if len(inputs.given) == 0 || inputs.given[0] == "" {
+		return ""
+	}
+	if folder := strings.TrimSuffix(inputs.given[0], "/Chart.yaml"); helm.IsChart(known.Files, folder) {
+		return folder
+	}
+	return ""
+}
+
+func (w *Workspace) renderChart(ctx context.Context, known *engine.Knowledge, inputs *Inputs, folder string, options RenderOptions) (*engine.Rendering, *engine.Run) {
+	metadata := folder + "/Chart.yaml"
+	checker, install := w.Engine(metadata), helm.Install{Chart: folder}
+	run := &engine.Run{Failures: inputs.failures, Ledger: engine.NewLedger(known, w.choices, w.Disk.RootOf)}
+	for _, name := range options.Values {
+		file, err := Resolve(name)
+		if err != nil {
+			run.Failures = append(run.Failures, describe(name, err))
+			continue
+		}
+		// The user vouches for it, wherever it lies.
+		w.Disk.include(file)
+		values, sound := helm.ValuesAt(known.Files, file)
+		if !sound {
+			run.Failures = append(run.Failures, errors.New(name+" is not a YAML mapping"))
+		}
+		install.Values = append(install.Values, values)
+	}
+	render := func() *load.Target { return helm.RenderInstall(known.Files, checker.Catalog, install) }
+	batch := &engine.Batch{Known: known, Ledger: run.Ledger, Engine: w.Engine, Load: w.readVouched, Files: []engine.File{{Path: metadata}}}
+	// The chart's own targets give way to the one that is asked for.
+	batch.Targets = func(path string) []*load.Target {
+		if path != metadata {
+			return nil
+		}
+		return []*load.Target{render()}
+	}
+	checked := batch.Check(ctx)
+	run.Findings = batch.Findings()
+	w.gather(run, inputs, checked.Reports)
+	rendering := checker.Render(ctx, known, render(), options.ShowSecrets)
+	rendering.Unread = run.Unread
+	rendering.Failed = rendering.Failed || slices.ContainsFunc(run.Findings, func(f *rules.Finding) bool { return f.Rule == conform.Mismatch && f.Severity == rules.Error })
+	return rendering, run
 }

@@ -173,7 +173,7 @@ func (s *Session) Put(document *Document) {
 	s.textChanged(document.Path)
 	s.jobs.urge(s.jobs.byPath[document.Path])
 	if isNew {
-		s.admitKustomizationsAbove(document.Path)
+		s.admitDeclarersAbove(document.Path)
 	}
 	if settings.IsFile(document.Path) {
 		s.request(errand{settings: true})

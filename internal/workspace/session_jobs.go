@@ -23,7 +23,7 @@ type job struct {
 	path string
 	// due is the step that comes next, and running the one under way. Queued is the last one that it waits for in a queue.
 	due, running, queued step
-	// listed means that a walk of the folders finds the file, and above that it is a kustomization above an open one.
+	// listed means that a walk of the folders finds the file, and above that it is a kustomization or chart above an open one.
 	listed, above bool
 	// open leaves it to the foreground.
 	open   bool

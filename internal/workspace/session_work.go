@@ -3,9 +3,11 @@ package workspace
 import (
 	"context"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
+	"pulumi-k8s-lsp/internal/load/helm"
 	"pulumi-k8s-lsp/internal/load/kustomize"
 )
 
@@ -31,10 +33,10 @@ func (s *Session) textChanged(path string) {
 	}
 }
 
-// admitKustomizationsAbove finds out at once whether a newly opened file is a patch, without waiting for a walk.
-func (s *Session) admitKustomizationsAbove(path string) {
-	for _, kustomization := range kustomize.Above(s.known.Files, path) {
-		j := s.jobs.of(kustomization)
+// admitDeclarersAbove finds out at once whether a newly opened file is a patch or a template, without waiting for a walk.
+func (s *Session) admitDeclarersAbove(path string) {
+	for _, declarer := range slices.Concat(kustomize.Above(s.known.Files, path), helm.Above(s.known.Files, path)) {
+		j := s.jobs.of(declarer)
 		j.above = true
 		s.jobs.urge(j)
 	}

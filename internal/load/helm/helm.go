@@ -1,27 +1,50 @@
-// Package helm reads the templates and values files of charts.
+// Package helm renders charts, and traces each value of their objects to where it was written.
+// It also checks templates and values files by themselves, which reaches the branches that no values take.
 //
-// It renders nothing, and follows no dependency that is not unpacked in the workspace.
+// It fetches nothing: a dependency that is not in the workspace leaves what it defines unknown.
 package helm
 
 import (
+	"embed"
 	"path"
+	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/load/substitution"
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/structure"
+	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/template"
 )
 
-// Set holds the check of names. It has no rules of its own.
-var Set = rules.Set{Checks: []rules.Check{{Kind: rules.AnyKind, Run: checkName}}}
+// Set holds the rules on charts.
+var Set = rules.Set{
+	Rules:  []*rules.Rule{invalidChart, renderFailure, unreadValue, unsetValue, versionInSelector},
+	Pages:  pages,
+	Checks: []rules.Check{{Kind: rules.AnyKind, Run: checkName}},
+}
+
+var (
+	invalidChart      = &rules.Rule{ID: "invalid-chart", Group: rules.Structure, Severity: rules.Error}
+	renderFailure     = &rules.Rule{ID: "helm-render-failure", Group: rules.Structure, Severity: rules.Error}
+	unreadValue       = &rules.Rule{ID: "unread-value", Group: rules.Structure, Severity: rules.Warning}
+	unsetValue        = &rules.Rule{ID: "unset-value", Group: rules.Structure, Severity: rules.Warning}
+	versionInSelector = &rules.Rule{ID: "version-in-selector", Group: rules.Structure, Severity: rules.Warning}
+)
+
+//go:embed pages
+var pages embed.FS
 
 // Loader reads the files of charts.
-type Loader struct{ load.Declining }
+type Loader struct{}
 
-// Read claims a chart's values files and templates.
+// Read claims a chart's metadata, values files and templates.
 func (Loader) Read(input *load.Input) *rules.Unit {
+	if unit := readMetadata(input); unit != nil {
+		return unit
+	}
 	if unit := readValues(input); unit != nil {
 		return unit
 	}
@@ -47,7 +70,70 @@ func readTemplate(input *load.Input) *rules.Unit {
 	if len(unit.Objects) == 0 && !strings.Contains(input.Source.Path, "/templates/") && input.Language != "helm" {
 		return nil
 	}
+	check := unit.Check
+	unit.Check = func(p *rules.Pass) {
+		check(p)
+		checkActions(p, input)
+		excuseSwitchedOff(p, read)
+		blameKeysAmongItems(p, read)
+	}
 	return unit
+}
+
+// checkActions reports what Go's own parser refuses, unless the reader, which words it better, has.
+func checkActions(p *rules.Pass, input *load.Input) {
+	source := input.Source
+	chart := files.Above(input.Files, source.Path, chartFile)
+	name := strings.TrimPrefix(source.Path[len(chart):], "/")
+	isBreakage := func(finding *rules.Finding) bool {
+		return finding.Group == rules.Syntax && finding.Severity == rules.Error
+	}
+	if chart == "" || !strings.HasPrefix(name, "templates/") || slices.ContainsFunc(p.Findings(), isBreakage) {
+		return
+	}
+	parsed := templateAt(input.Files, chart, name)
+	if parsed.source.Text != source.Text {
+		parsed = newTemplateFile(name, source)
+	}
+	if failure := parsed.failure; failure != nil {
+		problem{rule: rules.SyntaxError, severity: rules.Error, at: failure.At, message: failure.Message, meant: failure.Meant}.reportOn(p)
+	}
+}
+
+// blameKeysAmongItems moves a finding from a list that an action prints to the key which is written among its items.
+func blameKeysAmongItems(p *rules.Pass, read *template.Result) {
+	wrongTypes := map[syntax.Location]*rules.Finding{}
+	for _, finding := range p.Findings() {
+		if finding.Rule == structure.WrongType {
+			wrongTypes[finding.Location] = finding
+		}
+	}
+	if len(wrongTypes) == 0 {
+		return
+	}
+	for _, root := range read.Roots {
+		root.Visit(func(n *syntax.Node) {
+			if n.Kind != syntax.Mapping || len(n.Items) == 0 || !n.Is(syntax.Open) {
+				return
+			}
+			finding, key := wrongTypes[n.Heading().Location()], n.Items[0].KeySpan
+			if start := n.Heading().End; finding != nil && start < key.Start && strings.Contains(p.Source.Text[start:key.Start], "indent") {
+				finding.SeeAt(finding.Location, "the list")
+				finding.Location, finding.Fixes = key.Location(), nil
+				finding.Message += "; this key stands among its items"
+			}
+		})
+	}
+}
+
+// excuseSwitchedOff makes a warning of a removed API under a condition. A target that renders it still has the error.
+func excuseSwitchedOff(p *rules.Pass, read *template.Result) {
+	for _, finding := range p.Findings() {
+		if finding.Rule == structure.RemovedAPI && finding.Severity == rules.Error && len(read.Conditions(finding.Location.Start)) > 0 {
+			finding.Severity = rules.Warning
+			finding.Message += " (if it is switched on)"
+		}
+	}
 }
 
 func isTemplate(input *load.Input) bool {
@@ -66,7 +152,7 @@ func isTemplate(input *load.Input) bool {
 		}
 		// The folder above is out of sight when the template itself is the whole workspace.
 		rest = rest[:max(cut, 1)]
-		if !files.CanList(input.Files, rest) && usesHelm(text) || isChart(input.Files, rest) {
+		if !files.CanList(input.Files, rest) && usesHelm(text) || IsChart(input.Files, rest) {
 			return true
 		}
 	}
@@ -74,7 +160,8 @@ func isTemplate(input *load.Input) bool {
 	return usesHelm(text) && (input.Language == "helm" || isChartFile(input.Files, file))
 }
 
-func isChart(workspace files.Reader, folder string) bool {
+// IsChart reports whether a folder holds a chart.
+func IsChart(workspace files.Reader, folder string) bool {
 	_, found := files.Find(workspace, folder, chartFile)
 	return found
 }

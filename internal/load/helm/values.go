@@ -64,13 +64,13 @@ func readValues(input *load.Input) *rules.Unit {
 // chartOfValues returns the chart that a file's name and place say it configures, or "".
 func chartOfValues(workspace files.Reader, file string) string {
 	folder, name := path.Split(file)
-	if !strings.HasSuffix(name, ".yaml") && !strings.HasSuffix(name, ".yml") || !strings.Contains(name, "values") {
+	if !strings.HasSuffix(name, ".yaml") && !strings.HasSuffix(name, ".yml") || name == chartFile {
 		return ""
 	}
-	if folder = path.Clean(folder); isChart(workspace, folder) {
+	if folder = path.Clean(folder); strings.Contains(name, "values") && IsChart(workspace, folder) {
 		return folder
 	}
-	if base := path.Base(folder); (base == "ci" || base == "values") && isChart(workspace, path.Dir(folder)) {
+	if base := path.Base(folder); (base == "values" || base == "ci" && strings.Contains(name, "values")) && IsChart(workspace, path.Dir(folder)) {
 		return path.Dir(folder)
 	}
 	return ""
@@ -99,24 +99,23 @@ func leaveToUser(n *syntax.Node) {
 // checkValues merges values over a chart's defaults, and checks them against its schema and its subcharts'.
 func checkValues(p *rules.Pass, chart string, values *syntax.Node) {
 	if file := path.Join(chart, defaultsFile); file != p.Source.Path {
-		mergeDefaults(values, defaultsOf(p.Files, file))
+		mergeDefaults(values, documentAt(p.Files, file).root)
 	}
 	if _, found := files.Find(p.Files, chart, schemaFile); found {
 		checkAgainstSchema(p, path.Join(chart, schemaFile), values)
 	}
-	for _, entry := range values.Items {
-		if folder, _ := files.Find(p.Files, chart+"/charts", entry.Key); folder.IsFolder && !folder.IsLink && entry.Kind == syntax.Mapping && !entry.Get("enabled").False() {
+	for _, child := range instantiate(chartAt(p.Files, chart, 0), "", nil, new(maxInstances)).children {
+		entry := values.Entry(child.alias)
+		isUnpacked := strings.HasPrefix(child.folder, chart+"/charts/") && child.archived == nil
+		if isUnpacked && len(entry.Entries()) > 0 && isEnabled(child.requirement, values, values.Get("tags")) {
 			// The parent passes its globals down.
 			entry.Mark(syntax.Open)
-			checkValues(p, chart+"/charts/"+entry.Key, entry)
+			checkValues(p, child.folder, entry)
 		}
 	}
 }
 
-var (
-	schemasByFile  files.Memo[string, compiled]
-	defaultsByFile files.Memo[string, *syntax.Node]
-)
+var schemasByFile files.Memo[string, compiled]
 
 func checkAgainstSchema(p *rules.Pass, file string, values *syntax.Node) {
 	loaded := schemasByFile.Get(p.Files, file, compile)
@@ -143,8 +142,15 @@ type compiled struct {
 
 func compile(workspace files.Reader, file string) (loaded compiled) {
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(file, "/")}
+	// In Helm's default draft a format asserts nothing, but the library holds that only for a schema that names its draft.
+	formats := map[string]func(any) bool{}
+	if text, _ := workspace.Read(file); !strings.Contains(text, `"$schema"`) {
+		for name := range jsonschema.Formats {
+			formats[name] = func(any) bool { return true }
+		}
+	}
 	loaded.schema, loaded.err = conform.Compile(address.String(), conform.Options{
-		Draft: jsonschema.Draft7,
+		Draft: jsonschema.Draft2020, Formats: formats,
 		Load: func(reference string) (string, error) {
 			address, err := url.Parse(reference)
 			if err != nil || address.Scheme != "file" {
@@ -157,17 +163,6 @@ func compile(workspace files.Reader, file string) (loaded compiled) {
 		},
 	})
 	return loaded
-}
-
-// defaultsOf returns a tree that is shared, and must not be changed.
-func defaultsOf(workspace files.Reader, file string) *syntax.Node {
-	return defaultsByFile.Get(workspace, file, func(workspace files.Reader, file string) *syntax.Node {
-		text, _ := workspace.Read(file)
-		for _, root := range yaml.Parse(&syntax.Source{Path: file, Text: text}, yaml.Options{}).Roots {
-			return root
-		}
-		return nil
-	})
 }
 
 // mergeDefaults adds what values leave out. As in Helm, a null removes a default, and lists are replaced.

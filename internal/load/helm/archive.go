@@ -1,0 +1,122 @@
+package helm
+
+import (
+	"archive/tar"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/files"
+)
+
+// The limits of one archive, with all that it holds unpacked.
+const (
+	maxUnpacked      = 64 << 20
+	maxArchivedFiles = 20_000
+)
+
+// archive is a packed chart, or why it cannot be read.
+type archive struct {
+	chart   *chart
+	failure string
+}
+
+var archives files.Memo[string, archive]
+
+func archiveAt(workspace files.Reader, file string) archive {
+	return archives.Get(workspace, file, func(workspace files.Reader, file string) archive {
+		packed, err := workspace.Read(file)
+		var unpacked *chart
+		if err == nil {
+			unpacked, err = (&unpacker{bytesLeft: maxUnpacked, filesLeft: maxArchivedFiles}).unpack(file, packed, 0)
+		}
+		if err != nil {
+			return archive{failure: "it cannot be unpacked: " + err.Error()}
+		}
+		return archive{chart: unpacked}
+	})
+}
+
+// unpacker shares the limits among an archive and those within it.
+type unpacker struct{ bytesLeft, filesLeft int64 }
+
+var errTooLarge = fmt.Errorf("it holds more than the limit of %d MiB or %d files", maxUnpacked>>20, maxArchivedFiles)
+
+func (u *unpacker) unpack(file, packed string, depth int) (*chart, error) {
+	unzipped, err := gzip.NewReader(strings.NewReader(packed))
+	if err != nil {
+		return nil, err
+	}
+	limited := &io.LimitedReader{R: unzipped, N: u.bytesLeft}
+	texts := map[string]string{}
+	for entries := tar.NewReader(limited); ; {
+		header, err := entries.Next()
+		if u.filesLeft--; limited.N <= 0 || u.filesLeft < 0 || err == nil && header.Size > limited.N {
+			return nil, errTooLarge
+		}
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		// A sparse file is larger than what it takes of the archive.
+		limited.N -= header.Size
+		content, err := io.ReadAll(entries)
+		if err != nil {
+			return nil, err
+		}
+		// Every name starts with the chart's own.
+		if _, name, _ := strings.Cut(path.Clean(header.Name), "/"); header.Typeflag == tar.TypeReg && name != "" {
+			texts[name], _ = files.Decode(string(content))
+		}
+	}
+	u.bytesLeft = limited.N
+	return u.chartOf(file, texts, depth)
+}
+
+func (u *unpacker) chartOf(folder string, texts map[string]string, depth int) (*chart, error) {
+	if _, found := texts[chartFile]; !found || depth > maxChartDepth {
+		return nil, errors.New("it holds no " + chartFile)
+	}
+	c := &chart{folder: folder, archived: texts}
+	c.readSettings(func(name string) document { return parseDocument(sourceOf(path.Join(folder, name), texts[name])) })
+	nested := map[string]map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		switch inner, isNested := strings.CutPrefix(name, "charts/"); {
+		case isNested:
+			subchart, rest, _ := strings.Cut(inner, "/")
+			if nested[subchart] == nil {
+				nested[subchart] = map[string]string{}
+			}
+			nested[subchart][rest] = texts[name]
+		case strings.HasPrefix(name, "templates/"):
+			c.templates = append(c.templates, newTemplateFile(name, sourceOf(path.Join(folder, name), texts[name])))
+		case !isSettings(name):
+			c.others = append(c.others, name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(nested)) {
+		var subchart *chart
+		var err error
+		if packed, isFile := nested[name][""]; !isFile {
+			subchart, err = u.chartOf(path.Join(folder, "charts", name), nested[name], depth+1)
+		} else if strings.HasSuffix(name, ".tgz") {
+			subchart, err = u.unpack(path.Join(folder, "charts", name), packed, depth+1)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if subchart != nil {
+			c.subcharts = append(c.subcharts, subchart)
+		}
+	}
+	return c, nil
+}
+
+// isArchived reports whether a path leads into an archive, where nobody can mend it.
+func isArchived(file string) bool { return strings.Contains(file, ".tgz/") }

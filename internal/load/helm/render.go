@@ -1,0 +1,187 @@
+package helm
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"text/template/parse"
+
+	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/load"
+	"pulumi-k8s-lsp/internal/load/helm/gotemplate"
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Install is a chart with all that a release gives it.
+type Install struct {
+	// Chart is its folder.
+	Chart string
+	// Release and Namespace default to those of helm template.
+	Release, Namespace string
+	// Values are laid over the chart's own, a later one winning. Any may be nil.
+	Values []*syntax.Node
+	// Defaults, if set, stands in for the chart's values.yaml.
+	Defaults *syntax.Node
+	// Printed, if set, hears of what each action prints.
+	Printed func(action syntax.Span, text string)
+}
+
+// ValuesAt returns the values in a file, which must not be changed, and whether it is sound.
+func ValuesAt(workspace files.Reader, file string) (*syntax.Node, bool) {
+	read := documentAt(workspace, file)
+	return read.root, !read.broken
+}
+
+// release is one rendering of a chart.
+type release struct {
+	Install
+	workspace files.Reader
+	catalog   *schema.Catalog
+	evaluator gotemplate.Evaluator
+	target    *load.Target
+	root      *instance
+	values    *syntax.Node
+	// pending are the templates to run.
+	pending  []pendingTemplate
+	problems []problem
+	// printedBy says how some of the objects' values and keys came to be there, by where they stand.
+	printedBy map[syntax.Location]printing
+}
+
+type pendingTemplate struct {
+	*templateFile
+	// fullName and basePath are .Template's.
+	fullName, basePath string
+	context            gotemplate.Value
+}
+
+// Render returns what Helm makes of an install.
+func Render(workspace files.Reader, catalog *schema.Catalog, install Install) *load.Target {
+	r := &release{Install: install, workspace: workspace, catalog: catalog, target: &load.Target{Path: install.Chart}, printedBy: map[syntax.Location]printing{}}
+	r.target.Check = r.check
+	c := chartAt(workspace, install.Chart, 0)
+	if install.Defaults != nil {
+		own := *c
+		own.defaults, own.broken = install.Defaults, c.metadata == nil
+		c = &own
+	}
+	var tooLarge bool
+	if r.root, r.values, tooLarge = configure(c, install.Values); tooLarge {
+		r.report(rules.LimitExceeded, c.metadata.Heading(), "this chart has more than the limit of %d subcharts", maxInstances)
+	}
+	r.evaluator = gotemplate.Evaluator{Definitions: gotemplate.Parsed{}, Printed: install.Printed}
+	r.target.Failed = len(metadataProblems(c.metadata)) > 0
+	sound := r.prepare(r.root, gotemplate.ValueOf(r.values), r.root.alias, true) != nil && !tooLarge
+	for _, layer := range install.Values {
+		if layer != nil && layer.Span.Source != nil {
+			r.target.Files = append(r.target.Files, layer.Span.Source.Path)
+		}
+	}
+	slices.Sort(r.target.Files)
+	r.target.Files = slices.Compact(r.target.Files)
+	if sound {
+		r.run()
+	}
+	r.target.Failed = r.target.Failed || !sound || r.evaluator.Refusal != ""
+	r.target.Refusal = r.evaluator.Refusal
+	return r.target
+}
+
+// prepare queues the templates of a chart and its subcharts, and returns its context, or nil if any is broken.
+func (r *release) prepare(in *instance, values gotemplate.Value, fullPath string, isRoot bool) map[string]any {
+	r.noteFiles(in, values)
+	subcharts := map[string]any{}
+	context := r.evaluator.NewMapping(map[string]gotemplate.Value{
+		"Values": values, "Chart": chartObject(in, isRoot), "Subcharts": {Data: subcharts},
+		"Files": {Data: filesOf(r.workspace, in.chart)}, "Capabilities": {Data: capabilities{r.catalog}},
+		"Release": {Data: map[string]any{
+			"Name": cmp.Or(r.Release, "release-name"), "Namespace": cmp.Or(r.Namespace, "default"),
+			"IsInstall": true, "IsUpgrade": false, "Revision": 1, "Service": "Helm",
+		}},
+	})
+	sound := !in.broken
+	for _, child := range in.children {
+		data, _ := values.Data.(map[string]any)
+		node := values.Nodes[0].Entry(child.alias)
+		if _, isMapping := data[child.alias].(map[string]any); !isMapping {
+			if node.Present() {
+				r.report(renderFailure, node.Mention(), "these are the values of the subchart %s, so they must be a mapping", child.alias)
+			}
+			continue
+		}
+		own := r.prepare(child, gotemplate.Value{Data: data[child.alias], Nodes: []*syntax.Node{node}}, fullPath+"/charts/"+child.alias, false)
+		subcharts[child.alias], sound = own, sound && own != nil
+	}
+	for _, t := range in.templates {
+		if !in.isLibrary() || strings.HasPrefix(path.Base(t.name), "_") {
+			r.pending = append(r.pending, pendingTemplate{t, fullPath + "/" + t.name, fullPath + "/templates", gotemplate.Value{Data: context}})
+		}
+	}
+	if !sound {
+		return nil
+	}
+	return context
+}
+
+// noteFiles records which of a chart's files take part, and what of it is out of sight.
+func (r *release) noteFiles(in *instance, values gotemplate.Value) {
+	if in.archived != nil {
+		return
+	}
+	metadata := path.Join(in.folder, chartFile)
+	r.target.Files = append(r.target.Files, metadata, path.Join(in.folder, defaultsFile))
+	for _, t := range in.templates {
+		r.target.Files = append(r.target.Files, t.source.Path)
+	}
+	r.target.Unread = append(r.target.Unread, in.unread...)
+	r.evaluator.MayLackDefinitions = r.evaluator.MayLackDefinitions || len(in.unread) > 0
+	for _, requirement := range in.requirements {
+		name := textOf(requirement.Get("name"))
+		if !slices.Contains(in.absent, name) || !isEnabled(requirement, values.Nodes[0], r.values.Get("tags")) {
+			continue
+		}
+		r.evaluator.MayLackDefinitions = true
+		r.target.Unread = append(r.target.Unread, rules.Unread{Path: metadata, Reason: "its dependency " + syntax.Quote(name) + " is not in the workspace"})
+	}
+}
+
+// run evaluates every template, in Helm's order: where two define one name, that of the outer chart wins.
+func (r *release) run() {
+	slices.SortFunc(r.pending, func(a, b pendingTemplate) int {
+		return cmp.Or(strings.Count(b.fullName, "/")-strings.Count(a.fullName, "/"), strings.Compare(b.fullName, a.fullName))
+	})
+	definitions := r.evaluator.Definitions
+	for _, t := range r.pending {
+		// The file's own check reports why.
+		if t.failure != nil {
+			r.target.Failed, r.evaluator.MayLackDefinitions = true, true
+		}
+		for name, definition := range t.definitions {
+			if name = cmp.Or(name, t.fullName); definitions[name] == nil || !parse.IsEmptyTree(definition.Tree.Root) {
+				definitions[name] = definition
+			}
+		}
+	}
+	var outputs []gotemplate.Output
+	for _, t := range r.pending {
+		if strings.HasPrefix(path.Base(t.name), "_") || t.definitions[""] == nil || r.evaluator.IsSpent() {
+			continue
+		}
+		context, _ := t.context.Data.(map[string]any)
+		context["Template"] = map[string]any{"Name": t.fullName, "BasePath": t.basePath}
+		output, failure := r.evaluator.Run(t.definitions[""], t.context)
+		if failure != nil {
+			r.reportFailure(failure)
+		} else if !strings.HasSuffix(t.name, "NOTES.txt") {
+			outputs = append(outputs, output)
+		}
+	}
+	for _, output := range slices.Backward(outputs) {
+		// Values that the chart itself refuses may give anything.
+		output.Incomplete = output.Incomplete || r.evaluator.Failed
+		r.addObjects(output)
+	}
+}

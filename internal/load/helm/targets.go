@@ -1,0 +1,106 @@
+package helm
+
+import (
+	"path"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/load"
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Includes returns a chart's templates, values files and unpacked subcharts.
+func (Loader) Includes(input *load.Input) (includes []load.Include) {
+	folder, name := path.Split(input.Source.Path)
+	if name != chartFile {
+		return nil
+	}
+	folder = path.Clean(folder)
+	add := func(file string, role rules.Role) {
+		includes = append(includes, load.Include{Path: file, Inclusion: rules.Inclusion{Role: role}})
+	}
+	listed := contentsOf(input.Files, folder)
+	for _, name := range listed.names {
+		if strings.HasPrefix(name, "templates/") && (load.IsManifestName(name) || strings.HasSuffix(name, ".tpl") || isPartial(name)) {
+			add(path.Join(folder, name), rules.Part)
+		}
+	}
+	for _, subchart := range listed.subcharts {
+		if !strings.HasSuffix(subchart, ".tgz") {
+			add(path.Join(subchart, chartFile), rules.Base)
+		}
+	}
+	for _, file := range valuesFilesOf(input.Files, folder) {
+		add(file, rules.Part)
+	}
+	return includes
+}
+
+// valuesFilesOf returns a chart's defaults, and the other values files that lie in it.
+func valuesFilesOf(workspace files.Reader, chart string) (found []string) {
+	for _, folder := range [...]string{chart, chart + "/ci", chart + "/values"} {
+		for _, file := range load.ManifestsIn(workspace, folder) {
+			if chartOfValues(workspace, file) == chart {
+				found = append(found, file)
+			}
+		}
+	}
+	return found
+}
+
+// Targets returns a chart as its defaults render it, and as each of its values files does. A subchart is rendered by its parent.
+func (Loader) Targets(input *load.Input) []*load.Target {
+	folder, name := path.Split(input.Source.Path)
+	if name != chartFile || input.Inclusion.Role == rules.Base {
+		return nil
+	}
+	folder = path.Clean(folder)
+	c := chartAt(input.Files, folder, 0)
+	if c.isLibrary() {
+		return nil
+	}
+	defaults := Render(input.Files, input.Catalog, Install{Chart: folder})
+	defaults.IsDefault = true
+	targets := []*load.Target{defaults}
+	speller := newSpellChecker(input.Files, c)
+	if speller != nil {
+		speller.checkDefaults(speller.defaults, speller.read)
+		speller.checkIncludes()
+		speller.addTo(defaults)
+	}
+	for _, file := range valuesFilesOf(input.Files, folder) {
+		values, sound := ValuesAt(input.Files, file)
+		if file == path.Join(folder, defaultsFile) || !sound || values == nil || values.Get("apiVersion").Present() && values.Get("kind").Present() {
+			continue
+		}
+		target := Render(input.Files, input.Catalog, Install{Chart: folder, Values: []*syntax.Node{values}})
+		if target.Path = file; speller != nil {
+			speller.checkGiven(values, speller.defaults, speller.read)
+			speller.addTo(target)
+		}
+		targets = append(targets, target)
+	}
+	return targets
+}
+
+// RenderInstall is Render for an install from outside the chart, whose keys are checked for slips too.
+func RenderInstall(workspace files.Reader, catalog *schema.Catalog, install Install) *load.Target {
+	target := Render(workspace, catalog, install)
+	if speller := newSpellChecker(workspace, chartAt(workspace, install.Chart, 0)); speller != nil {
+		for _, layer := range install.Values {
+			speller.checkGiven(layer, speller.defaults, speller.read)
+		}
+		speller.addTo(target)
+	}
+	return target
+}
+
+// Above returns the Chart.yaml of each chart that a file lies in, nearest first.
+func Above(workspace files.Reader, file string) (found []string) {
+	for folder := files.Above(workspace, file, chartFile); folder != ""; folder = files.Above(workspace, folder, chartFile) {
+		found = append(found, path.Join(folder, chartFile))
+	}
+	return found
+}
