@@ -38,12 +38,16 @@ const (
 	KindCompletion
 	NameCompletion
 	SkeletonCompletion
+	FunctionCompletion
 )
 
 // Complete returns what could be typed at offset, best first.
 func (d Document) Complete(offset int) []Completion {
 	if d.IsProgram() {
 		return nil
+	}
+	if found, answered := d.completeInChart(offset); answered {
+		return found
 	}
 	if found, inside := d.completeReference(offset); inside {
 		return found
@@ -61,6 +65,11 @@ func (d Document) Complete(offset int) []Completion {
 	default:
 		found = c.values(c.node)
 	}
+	return c.tidied(found, d.Text, offset)
+}
+
+// tidied drops the completions that are repeated, or would get in the way at an offset of the real text.
+func (c *cursor) tidied(found []Completion, text string, offset int) []Completion {
 	seen := map[[2]string]bool{}
 	found = slices.DeleteFunc(found, func(completion Completion) bool {
 		id := [2]string{completion.Label, completion.Detail}
@@ -68,7 +77,7 @@ func (d Document) Complete(offset int) []Completion {
 		seen[id] = true
 		return repeated || strings.Contains(completion.Label, probe)
 	})
-	return c.sparingWhatIsTyped(found, d.Text[c.word.Start:offset], offset == c.word.End)
+	return c.sparingWhatIsTyped(found, text[c.word.Start:offset], offset == c.word.End)
 }
 
 // IsValue reports whether the completion is a whole value, rather than a key or a skeleton.

@@ -8,6 +8,7 @@ import (
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/index"
+	"pulumi-k8s-lsp/internal/load/helm"
 	"pulumi-k8s-lsp/internal/load/pulumi"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
@@ -44,6 +45,10 @@ const everywhere = -1
 func (d Document) parse(offset int) *parsed {
 	p := &parsed{Document: d}
 	if len(d.Text) > syntax.MaxFileSize {
+		return p
+	}
+	if helm.IsValuesFile(d.Known.Files, d.Path, d.Text) {
+		p.parseValues()
 		return p
 	}
 	input := d.Engine.Input(d.Known, d.File)

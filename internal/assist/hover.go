@@ -18,6 +18,9 @@ type Hover struct {
 
 // HoverAt describes the field under the cursor, or returns nil.
 func (d Document) HoverAt(offset int) *Hover {
+	if hover := d.hoverInChart(offset); hover != nil {
+		return hover
+	}
 	at := d.parse(offset).at(offset)
 	if at.object == nil {
 		return nil

@@ -33,7 +33,7 @@ func (d Document) symbolAt(offset int) *symbol {
 		return nil
 	}
 	p := d.parse(offset)
-	for _, find := range []func(int) *symbol{p.programNameAt, p.anchorAt, p.podNameAt, d.indexedAt} {
+	for _, find := range []func(int) *symbol{p.programNameAt, p.anchorAt, p.chartSymbolAt, p.podNameAt, d.indexedAt} {
 		if found := find(offset); found != nil {
 			return found
 		}

@@ -9,6 +9,9 @@ import (
 func (d Document) links() (links []load.Link) {
 	// Building thousands of overlays would keep the user waiting.
 	const maxDeployers = 200
+	if d.chart() != nil {
+		return nil
+	}
 	for _, target := range d.Engine.Targets(d.Known, d.File) {
 		links = append(links, target.Links...)
 	}

@@ -44,8 +44,10 @@ func offline(t *testing.T) []string {
 
 func newRealKustomize(t *testing.T) func(*testing.T, string) ([]any, string) {
 	program, env := testenv.Program(t, "kustomize"), offline(t)
+	// It is never asked about a kustomization whose chart would have to be fetched.
+	arguments := []string{"build", "--load-restrictor", "LoadRestrictionsNone", "--enable-helm", "--helm-command", testenv.Program(t, "helm")}
 	return func(t *testing.T, folder string) ([]any, string) {
-		command := exec.CommandContext(t.Context(), program, "build", "--load-restrictor", "LoadRestrictionsNone", folder)
+		command := exec.CommandContext(t.Context(), program, append(slices.Clip(arguments), folder)...)
 		command.Env = env
 		return objectsFrom(t, command)
 	}
@@ -148,7 +150,15 @@ func differenceOfObjects(got, want []any) string {
 		}
 		return named
 	}
-	return difference("", byName(got), byName(want))
+	ours, theirs := byName(got), byName(want)
+	for name := range theirs {
+		// A random name matches whatever else is left.
+		if random := name[:strings.LastIndexByte(name, '/')] + "/<unknown>)"; ours[name] == nil && ours[random] != nil {
+			ours[name] = ours[random]
+			delete(ours, random)
+		}
+	}
+	return difference("", ours, theirs)
 }
 
 // foldersWith returns the folders beneath one that hold a file whose name passes a test.

@@ -12,6 +12,7 @@ import (
 	"pulumi-k8s-lsp/internal/load/kustomize"
 	"pulumi-k8s-lsp/internal/parallel"
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/settings"
 )
 
 // Batch is some files to be checked once, in the light of each other.
@@ -77,17 +78,17 @@ func (b *Batch) Check(ctx context.Context) *Checked {
 	}
 	b.discoverDeployed(ctx)
 	if b.Others != nil {
-		b.discoverCharts(ctx)
+		b.discoverDeployers(ctx, b.nearbyDeployers())
 	}
 
 	// Searching the workspace costs far more than checking a few files. It waits for a sign that they are built.
 	searched := b.Others == nil
 	if !searched && b.hasKustomizationAbove() {
-		b.discoverDeployers(ctx)
+		b.discoverDeployers(ctx, b.Others())
 		searched = true
 	}
 	b.checkAll(ctx)
-	if !searched && slices.ContainsFunc(b.entries, mayBeMendedByBuild) && b.discoverDeployers(ctx) {
+	if !searched && slices.ContainsFunc(b.entries, mayBeMendedByBuild) && b.discoverDeployers(ctx, b.Others()) {
 		b.checkAll(ctx)
 	}
 
@@ -151,24 +152,26 @@ func (b *Batch) discoverDeployed(ctx context.Context) {
 	}
 }
 
-// discoverCharts adds the charts that the files lie in, which need no search.
-func (b *Batch) discoverCharts(ctx context.Context) {
-	before, tried := len(b.entries), map[string]bool{}
+// nearbyDeployers returns the charts that the files lie in, and the settings that may install those. They need no search.
+func (b *Batch) nearbyDeployers() (found []string) {
+	tried := map[string]bool{}
 	for _, file := range b.Files {
 		if folder := files.Folder(file.Path); !tried[folder] {
 			tried[folder] = true
-			for _, path := range helm.Above(b.Known.Files, file.Path) {
-				b.add(&entry{File: File{Path: path}, outside: true})
+			found = append(found, helm.Above(b.Known.Files, file.Path)...)
+			if top := files.Above(b.Known.Files, file.Path, settings.Name); top != "" {
+				found = append(found, strings.TrimSuffix(top, "/")+"/"+settings.Name)
 			}
 		}
 	}
-	each(ctx, b.entries[before:], b.discover)
+	slices.Sort(found)
+	return slices.Compact(found)
 }
 
-// discoverDeployers adds the files elsewhere that include the given ones, and reports whether there are any.
-func (b *Batch) discoverDeployers(ctx context.Context) bool {
+// discoverDeployers adds those of some other files that include the given ones, and reports whether there are any.
+func (b *Batch) discoverDeployers(ctx context.Context, candidates []string) bool {
 	var others []*entry
-	for _, path := range b.Others() {
+	for _, path := range candidates {
 		if other := (&entry{File: File{Path: path}, outside: true}); b.byPath[path] == nil && !other.IsProgram() {
 			others = append(others, other)
 		}

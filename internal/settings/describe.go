@@ -8,10 +8,11 @@ import (
 	"pulumi-k8s-lsp/internal/schema"
 )
 
-// The keys of the file and of an override, sorted.
+// The keys of the file, of an override and of a chart, sorted.
 var (
-	topKeys      = []string{"baseline", "exclude", "kubernetesVersion", "overrides", "rules", "schemas"}
+	topKeys      = []string{"baseline", "charts", "exclude", "kubernetesVersion", "overrides", "rules", "schemas"}
 	overrideKeys = []string{"files", "kubernetesVersion", "rules", "schemas"}
+	chartKeys    = []string{"namespace", "path", "release", "values"}
 )
 
 var descriptions = map[string]string{
@@ -22,6 +23,11 @@ var descriptions = map[string]string{
 	"rules":             "Switches rules off, or gives them another severity, by id.",
 	"overrides":         "Other settings for some paths. Every override that matches applies, in order.",
 	"files":             "Patterns of the files and folders that the override applies to.",
+	"charts":            "Installs of the workspace's Helm charts that no other file shows. Each is rendered and checked.",
+	"path":              "The chart's folder, relative to this file.",
+	"values":            "The install's values files, relative to this file. A later one wins.",
+	"release":           "The release's name. The default is release-name.",
+	"namespace":         "The release's namespace. The default is default.",
 }
 
 // Kind describes the settings file, for completion, hover and the reference.
@@ -39,15 +45,20 @@ func Kind(registry *rules.Registry) *schema.Kind {
 		release.Enum = append(release.Enum, known.String())
 	}
 	paths := &schema.Type{Shape: schema.List, Elem: &schema.Type{Shape: schema.String}}
-	types := map[string]*schema.Type{"kubernetesVersion": release, "schemas": paths, "exclude": paths, "files": paths, "rules": byRule, "baseline": paths.Elem}
+	types := map[string]*schema.Type{
+		"kubernetesVersion": release, "schemas": paths, "exclude": paths, "files": paths, "values": paths, "rules": byRule,
+		"baseline": paths.Elem, "path": paths.Elem, "release": paths.Elem, "namespace": paths.Elem,
+	}
 	object := func(keys []string) *schema.Type {
 		t := &schema.Type{Shape: schema.Object}
 		for _, key := range keys {
-			t.Fields = append(t.Fields, &schema.Field{Name: key, Type: types[key], Required: key == "files", Doc: func() string { return descriptions[key] }})
+			required := key == "files" || key == "path"
+			t.Fields = append(t.Fields, &schema.Field{Name: key, Type: types[key], Required: required, Doc: func() string { return descriptions[key] }})
 		}
 		return t
 	}
 	types["overrides"] = &schema.Type{Shape: schema.List, Elem: object(overrideKeys)}
+	types["charts"] = &schema.Type{Shape: schema.List, Elem: object(chartKeys)}
 	root := object(topKeys)
 	return &schema.Kind{Kind: "Settings", Custom: true, Served: true, Origin: "the settings of pulumi-k8s-lsp", Type: func() *schema.Type { return root }}
 }
@@ -56,7 +67,7 @@ func Kind(registry *rules.Registry) *schema.Kind {
 func Reference(registry *rules.Registry) string {
 	root := Kind(registry).Type()
 	table := "| Key | Where | Value | Meaning |\n|---|---|---|---|\n"
-	for _, field := range append(slices.Clone(root.Fields), root.Child("overrides").Elem.Field("files")) {
+	for _, field := range slices.Concat(root.Fields, root.Child("overrides").Elem.Fields[:1], root.Child("charts").Elem.Fields) {
 		var where []string
 		if slices.Contains(topKeys, field.Name) {
 			where = append(where, "top")
@@ -64,11 +75,16 @@ func Reference(registry *rules.Registry) string {
 		if slices.Contains(overrideKeys, field.Name) {
 			where = append(where, "override")
 		}
+		if slices.Contains(chartKeys, field.Name) {
+			where = append(where, "chart")
+		}
 		value := "list"
 		switch t := field.Type; t.Shape {
 		case schema.String:
 			if value = "path"; len(t.Enum) > 0 {
 				value = t.Enum[len(t.Enum)-1] + " to " + t.Enum[0]
+			} else if field.Name == "release" || field.Name == "namespace" {
+				value = "name"
 			}
 		case schema.Object:
 			value = "[rule](rules.md) to `" + strings.Join(severityNames, "`, `") + "`"

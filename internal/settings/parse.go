@@ -23,7 +23,7 @@ var pages embed.FS
 var Set = rules.Set{Rules: []*rules.Rule{invalidSetting}, Pages: pages}
 
 // Loader checks a settings file like any other file.
-type Loader struct{ load.Declining }
+type Loader struct{}
 
 // Read claims a settings file.
 func (Loader) Read(input *load.Input) *rules.Unit {
@@ -78,10 +78,12 @@ type decoder struct {
 	workspace files.Reader
 	file      *File
 	schemasAt map[string]syntax.Location
+	installs  []install
 }
 
 func decode(reporter *rules.Reporter, tree yaml.Result, name string, registry *rules.Registry, workspace files.Reader) *decoder {
-	d := &decoder{reporter, registry, workspace, &File{folder: strings.TrimSuffix(name, Name)}, map[string]syntax.Location{}}
+	d := &decoder{Reporter: reporter, registry: registry, workspace: workspace, schemasAt: map[string]syntax.Location{}}
+	d.file = &File{folder: strings.TrimSuffix(name, Name)}
 	d.ReportProblems(tree.Problems)
 	if len(tree.Roots) == 0 {
 		return d
@@ -92,6 +94,9 @@ func decode(reporter *rules.Reporter, tree yaml.Result, name string, registry *r
 	root := d.mapping(tree.Roots[0], "the settings", topKeys)
 	d.file.base, d.file.exclude = d.choices(root), d.patterns(root.Entry("exclude"))
 	d.file.base.Baseline = d.baseline(root.Entry("baseline"))
+	for _, item := range d.list(root.Entry("charts")) {
+		d.addInstall(d.mapping(item, "a chart", chartKeys))
+	}
 	for _, item := range d.list(root.Entry("overrides")) {
 		before := len(d.Findings())
 		if item = d.mapping(item, "an override", overrideKeys); item == nil {
@@ -180,12 +185,7 @@ func (d *decoder) choices(mapping *syntax.Node) (c Choices) {
 		}
 	}
 	for _, item := range d.strings(mapping.Entry("schemas")) {
-		switch full := path.Join(d.file.folder, item.Text); {
-		case item.Text == "" || path.IsAbs(item.Text) || strings.ContainsAny(item.Text, `:\`):
-			d.fault(item.Mention(), "%s is not a path relative to this file, written with forward slashes", item.Show())
-		case !d.exists(full):
-			d.fault(item.Mention(), "%s does not exist, or leads outside the workspace", item.Show())
-		default:
+		if full := d.existing(item); full != "" {
 			c.Schemas, d.schemasAt[full] = append(c.Schemas, full), item.Span.Location()
 		}
 	}
@@ -193,6 +193,19 @@ func (d *decoder) choices(mapping *syntax.Node) (c Choices) {
 		c.Rules = []map[string]rules.Severity{d.severities(given)}
 	}
 	return c
+}
+
+// existing returns the absolute path that a string gives, or "" if nothing is there.
+func (d *decoder) existing(name *syntax.Node) string {
+	switch full := path.Join(d.file.folder, name.Text); {
+	case name.Text == "" || path.IsAbs(name.Text) || strings.ContainsAny(name.Text, `:\`):
+		d.fault(name.Mention(), "%s is not a path relative to this file, written with forward slashes", name.Show())
+	case !d.exists(full):
+		d.fault(name.Mention(), "%s does not exist, or leads outside the workspace", name.Show())
+	default:
+		return full
+	}
+	return ""
 }
 
 func (d *decoder) exists(full string) bool {

@@ -60,7 +60,10 @@ func records(items []*syntax.Node, fields ...string) []any {
 }
 
 // capabilities is .Capabilities.
-type capabilities struct{ catalog *schema.Catalog }
+type capabilities struct {
+	catalog *schema.Catalog
+	further []string
+}
 
 func (c capabilities) Member(name string, _ []any) (any, bool) {
 	switch name {
@@ -108,7 +111,7 @@ func (helmVersion) Member(name string, _ []any) (any, bool) {
 }
 
 // apiVersions are those that the release serves, each also with its kinds, as a cluster tells them to Helm.
-type apiVersions struct{ catalog *schema.Catalog }
+type apiVersions capabilities
 
 var servedByRelease sync.Map
 
@@ -129,12 +132,12 @@ func ServedVersions(release schema.Release) []string {
 	return served
 }
 
-func (v apiVersions) All() any { return ServedVersions(v.catalog.Release()) }
+func (v apiVersions) All() any { return slices.Concat(ServedVersions(v.catalog.Release()), v.further) }
 
 func (v apiVersions) Member(name string, arguments []any) (any, bool) {
 	wanted, isText := onlyText(arguments)
 	_, served := slices.BinarySearch(ServedVersions(v.catalog.Release()), wanted)
-	return served, name == "Has" && isText
+	return served || slices.Contains(v.further, wanted), name == "Has" && isText
 }
 
 func onlyText(arguments []any) (string, bool) {

@@ -95,7 +95,9 @@ func instantiate(c *chart, alias string, requirement *syntax.Node, left *int) *i
 	for _, subchart := range c.subcharts {
 		required := false
 		for _, requirement := range c.requirements {
-			if textOf(requirement.Get("name")) == subchart.name() {
+			// Helm keeps a subchart of the wrong version, but gives it no alias.
+			fits := requirement.Get("alias").Empty() || isInRange(textOf(subchart.metadata.Get("version")), textOf(requirement.Get("version")))
+			if textOf(requirement.Get("name")) == subchart.name() && fits {
 				required = true
 				add(subchart, cmp.Or(textOf(requirement.Get("alias")), subchart.name()), requirement)
 			}

@@ -91,11 +91,7 @@ func checkActions(p *rules.Pass, input *load.Input) {
 	if chart == "" || !strings.HasPrefix(name, "templates/") || slices.ContainsFunc(p.Findings(), isBreakage) {
 		return
 	}
-	parsed := templateAt(input.Files, chart, name)
-	if parsed.source.Text != source.Text {
-		parsed = newTemplateFile(name, source)
-	}
-	if failure := parsed.failure; failure != nil {
+	if failure := templateWith(input.Files, chart, name, source.Text).failure; failure != nil {
 		problem{rule: rules.SyntaxError, severity: rules.Error, at: failure.At, message: failure.Message, meant: failure.Meant}.reportOn(p)
 	}
 }

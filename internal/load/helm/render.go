@@ -23,6 +23,8 @@ type Install struct {
 	Release, Namespace string
 	// Values are laid over the chart's own, a later one winning. Any may be nil.
 	Values []*syntax.Node
+	// APIVersions are served beyond those of the Kubernetes release.
+	APIVersions []string
 	// Defaults, if set, stands in for the chart's values.yaml.
 	Defaults *syntax.Node
 	// Printed, if set, hears of what each action prints.
@@ -96,7 +98,7 @@ func (r *release) prepare(in *instance, values gotemplate.Value, fullPath string
 	subcharts := map[string]any{}
 	context := r.evaluator.NewMapping(map[string]gotemplate.Value{
 		"Values": values, "Chart": chartObject(in, isRoot), "Subcharts": {Data: subcharts},
-		"Files": {Data: filesOf(r.workspace, in.chart)}, "Capabilities": {Data: capabilities{r.catalog}},
+		"Files": {Data: filesOf(r.workspace, in.chart)}, "Capabilities": {Data: capabilities{r.catalog, r.APIVersions}},
 		"Release": {Data: map[string]any{
 			"Name": cmp.Or(r.Release, "release-name"), "Namespace": cmp.Or(r.Namespace, "default"),
 			"IsInstall": true, "IsUpgrade": false, "Revision": 1, "Service": "Helm",

@@ -44,6 +44,8 @@ type built struct {
 	// quoted and links are load.Target's.
 	quoted []syntax.Location
 	links  []load.Link
+	// charts are those that it has rendered, which have findings of their own.
+	charts []*load.Target
 	// unpatched are the kinds of the objects that a patch has failed to reach.
 	unpatched []string
 	// overflowed means that there were too many objects. All are then dropped, here and in every build above.
@@ -81,6 +83,8 @@ type builder struct {
 	hasLeft       map[string]bool
 	failed        map[failure]bool
 	steps, copied int
+	// inheritedNamespace is baseKey's.
+	inheritedNamespace string
 	// hasCustomSchema means that the lists of custom kinds may be merged too.
 	hasCustomSchema bool
 }
@@ -120,13 +124,21 @@ func (b *builder) leaveOpen(reason string) {
 	}
 }
 
-var bases files.Memo[string, *built]
+// baseKey has the namespace that an overlay passes on to a base's charts, or "".
+type baseKey struct{ file, namespace string }
+
+var bases files.Memo[baseKey, *built]
 
 // baseAt builds the kustomization in a file, short of the steps that only the outermost one takes.
 func baseAt(workspace files.Reader, file string) *built {
-	return bases.Get(workspace, file, func(workspace files.Reader, file string) *built {
+	return baseFor(workspace, baseKey{file: file})
+}
+
+func baseFor(workspace files.Reader, key baseKey) *built {
+	return bases.Get(workspace, key, func(workspace files.Reader, key baseKey) *built {
 		b := newBuilder(workspace)
-		k := kustomizationAt(workspace, file)
+		b.inheritedNamespace = key.namespace
+		k := kustomizationAt(workspace, key.file)
 		// A component changes objects that come from elsewhere.
 		b.open, b.broken = k == nil || k.isComponent(), k == nil
 		if k != nil {
@@ -247,7 +259,11 @@ func (b *builder) addResource(item *syntax.Node) {
 			b.open = true
 			b.fail(buildFailure, item.Mention(), "%s is a Component, so it belongs under components", item.Show())
 		} else if k != nil {
-			b.addBase(baseAt(b.workspace, k.file), item.Mention(), nil)
+			base := baseAt(b.workspace, k.file)
+			if len(base.charts) > 0 {
+				base = baseFor(b.workspace, baseKey{k.file, b.chartNamespace()})
+			}
+			b.addBase(base, item.Mention(), nil)
 		}
 	}
 }
@@ -362,6 +378,11 @@ func (b *builder) addBase(base *built, at syntax.Span, keep func(*resource) bool
 	// In a fan of bases these would double at each level, even with no object in it.
 	if len(added) > 0 {
 		b.quoted, b.links = append(b.quoted, base.quoted...), append(b.links, base.links...)
+	}
+	for _, chart := range base.charts {
+		if !slices.Contains(b.charts, chart) {
+			b.charts = append(b.charts, chart)
+		}
 	}
 	for _, failure := range base.failures {
 		b.addFailure(failure)

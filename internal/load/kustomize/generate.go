@@ -2,7 +2,6 @@ package kustomize
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
@@ -26,8 +25,11 @@ func (b *builder) generate() {
 	for _, entry := range b.items("secretGenerator") {
 		b.runGenerator("Secret", entry, entry, options)
 	}
-	for _, chart := range b.items("helmCharts", "helmChartInflationGenerator") {
-		b.leaveOpen("it renders the chart " + syntax.Quote(cmp.Or(textOf(chart.Get("name")), textOf(chart.Get("chartName")))))
+	for _, chart := range b.items("helmCharts") {
+		b.addChart(chart)
+	}
+	for _, chart := range b.items("helmChartInflationGenerator") {
+		b.leaveOpen("it renders the chart " + syntax.Quote(textOf(chart.Get("chartName"))))
 	}
 	for _, plugin := range b.plugins("generators") {
 		switch kind := builtinKind(plugin); kind {

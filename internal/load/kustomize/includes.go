@@ -72,6 +72,14 @@ func (k *kustomization) includes(workspace files.Reader) []load.Include {
 			c.file(file.Text[strings.IndexByte(file.Text, '=')+1:], rules.Data, rules.Selector{})
 		}
 	}
+	for _, chart := range k.items("helmCharts") {
+		if folder := k.chartFolder(workspace, chart); folder != "" {
+			c.add(folder+"/Chart.yaml", rules.Part, rules.Selector{})
+			for _, name := range valuesFilesOf(chart) {
+				c.file(textOf(name), rules.Part, rules.Selector{})
+			}
+		}
+	}
 	for _, item := range k.items("replacements") {
 		c.file(textOf(item.Get("path")), rules.Data, rules.Selector{})
 	}

@@ -70,7 +70,9 @@ type resource struct {
 	borrowed bool
 	// edited means that it may differ from the text of its file.
 	edited bool
-	id     id
+	// isRendered means that it comes from a chart.
+	isRendered bool
+	id         id
 	// previous are the ids that it had before each step that may rename it, oldest first.
 	previous           []id
 	prefixes, suffixes []string
@@ -116,4 +118,4 @@ func (r *resource) nameNode() *syntax.Node {
 	return cmp.Or(r.root.Get("metadata").Entry("name"), r.root)
 }
 
-func (r *resource) file() string { return r.root.Span.Source.Path }
+func (r *resource) file() string { return r.root.Span.Location().Path }

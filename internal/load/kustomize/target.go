@@ -55,8 +55,11 @@ func (b *builder) target(folder string) *load.Target {
 	failures := b.failures
 	hasFailed := slices.ContainsFunc(failures, func(f *failure) bool { return f.rule.Severity == rules.Error && !f.silent })
 	target.Failed = hasFailed || b.broken
-	incomplete, unpatched := b.incomplete, b.unpatched
+	incomplete, unpatched, charts := b.incomplete, b.unpatched, b.charts
 	target.Check = func(p *rules.Pass) {
+		for _, chart := range charts {
+			chart.Check(p)
+		}
 		// What a lost patch would have supplied is no second mistake.
 		p.Withdraw(func(finding *rules.Finding) bool {
 			kind, _, _ := strings.Cut(finding.Object, "/")
@@ -81,6 +84,9 @@ func (r *resource) object() *rules.Object {
 	object := &rules.Object{
 		Root: root, APIVersion: textOf(root.Get("apiVersion")), Kind: r.id.kind,
 		Identity: r.writtenAs, IncludedAt: r.includedAt.Location(), Unchanged: !r.edited,
+	}
+	if r.isRendered {
+		object.Origin = rules.Template
 	}
 	for _, former := range r.previous {
 		if former.name != r.id.name && former.name != "" && !slices.Contains(object.Aliases, former.name) {

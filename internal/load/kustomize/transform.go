@@ -124,6 +124,10 @@ func (b *builder) setNamespace(namespace, options *syntax.Node, specs []fieldSpe
 	own := []fieldSpec{{path: []string{"metadata", "namespace"}, create: true}}
 	subjects := textOf(options.Get("setRoleBindingSubjects"))
 	for _, r := range b.resources {
+		// A chart is told the namespace instead, and may place its objects elsewhere.
+		if r.isRendered {
+			continue
+		}
 		r.rememberID()
 		isBinding := r.id.kind == "RoleBinding" || r.id.kind == "ClusterRoleBinding"
 		if !r.id.isClusterScoped() {

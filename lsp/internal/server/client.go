@@ -17,6 +17,7 @@ type client struct {
 	pulls, refreshes                   bool
 	relatedInformation, ruleLinks      bool
 	answersSettings, registersSettings bool
+	refreshesHints                     bool
 	watchesFiles, showsProgress        bool
 	versionedEdits, appliesEdits       bool
 	registersRename, preparesRename    bool
@@ -48,6 +49,7 @@ func clientOf(all protocol.ClientCapabilities) client {
 	c := client{
 		encoding:           protocol.PositionEncodingKindUTF16,
 		refreshes:          orZero(orZero(space.Diagnostics).RefreshSupport),
+		refreshesHints:     orZero(orZero(space.InlayHint).RefreshSupport),
 		relatedInformation: orZero(pushed.RelatedInformation) || orZero(pulled.RelatedInformation),
 		ruleLinks:          orZero(pushed.CodeDescriptionSupport) || orZero(pulled.CodeDescriptionSupport),
 		answersSettings:    orZero(space.Configuration),

@@ -94,6 +94,8 @@ func (c completionSupport) kindOf(completion assist.Completion) protocol.Complet
 		return protocol.CompletionItemKindClass
 	case assist.NameCompletion:
 		return protocol.CompletionItemKindReference
+	case assist.FunctionCompletion:
+		return protocol.CompletionItemKindFunction
 	case assist.SkeletonCompletion:
 		return protocol.CompletionItemKindSnippet
 	}

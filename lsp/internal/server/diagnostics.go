@@ -19,8 +19,8 @@ import (
 type publications struct {
 	seed   maphash.Seed
 	byPath map[string]publication
-	// refreshes counts the reasons to make the editor pull again that it has not heard of yet.
-	refreshes atomic.Int32
+	// These count the reasons to make the editor ask again that it has not heard of yet.
+	refreshes, hintRefreshes atomic.Int32
 }
 
 type publication struct {
@@ -43,6 +43,9 @@ func (s *server) Checked(snapshot *workspace.Snapshot, path string, findings []*
 		delete(s.published.byPath, path)
 	}
 
+	if now.document != nil && now.document == before.document {
+		s.refreshInlayHints(path)
+	}
 	if before.shown && (pulled || now.name != before.name) {
 		s.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{URI: before.name, Diagnostics: []protocol.Diagnostic{}})
 		before.shown = false
@@ -62,14 +65,21 @@ func (s *server) Checked(snapshot *workspace.Snapshot, path string, findings []*
 	}
 }
 
-// refreshDiagnostics makes the editor pull again, with at most one such request under way.
+// refreshDiagnostics makes the editor pull again.
 func (s *server) refreshDiagnostics() {
-	if !s.client.refreshes || s.published.refreshes.Add(1) > 1 {
+	if s.client.refreshes {
+		s.refresh(protocol.MethodWorkspaceDiagnosticRefresh, &s.published.refreshes)
+	}
+}
+
+// refresh makes the editor ask again, with at most one request of a method under way.
+func (s *server) refresh(method string, unheard *atomic.Int32) {
+	if unheard.Add(1) > 1 {
 		return
 	}
 	go func() {
-		for reasons := int32(1); reasons > 0; reasons = s.published.refreshes.Add(-reasons) {
-			s.call(protocol.MethodWorkspaceDiagnosticRefresh, nil, nil)
+		for reasons := int32(1); reasons > 0; reasons = unheard.Add(-reasons) {
+			s.call(method, nil, nil)
 		}
 	}()
 }

@@ -57,6 +57,7 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 		},
 		CompletionProvider:      &protocol.CompletionOptions{TriggerCharacters: []string{" ", ".", "{"}, ResolveProvider: new(true)},
 		HoverProvider:           yes,
+		InlayHintProvider:       yes,
 		DefinitionProvider:      yes,
 		ReferencesProvider:      yes,
 		DocumentSymbolProvider:  yes,

@@ -98,6 +98,8 @@ func route(method string) handler {
 		return request((*server).resolveCompletion)
 	case protocol.MethodTextDocumentHover:
 		return request((*server).hover)
+	case protocol.MethodTextDocumentInlayHint:
+		return request((*server).inlayHint)
 	case protocol.MethodTextDocumentDefinition:
 		return request((*server).definition)
 	case protocol.MethodTextDocumentReferences:

@@ -57,7 +57,7 @@ func parseFailure(name string, text Text, err error) *Failure {
 	content, _, _ := strings.Cut(text.String[start:], "\n")
 	opening := max(strings.Index(content, "{{"), 0)
 	start, content = start+opening, strings.TrimRight(content[opening:], " \r")
-	failure, word := &Failure{Message: "Helm cannot parse this: " + message}, ""
+	failure, word := &Failure{Message: "Helm cannot parse this: " + message, IsUnfinished: message == "unexpected EOF"}, ""
 	if quoted := quotedWord.FindStringSubmatch(message); quoted != nil {
 		word = quoted[1]
 	}
@@ -101,6 +101,8 @@ type Failure struct {
 	Caller syntax.Span
 	// IsLimit means that we gave up, where Helm might go on.
 	IsLimit bool
+	// IsUnfinished means that the text ends within a block.
+	IsUnfinished bool
 }
 
 // ActionAt returns the braces around a position in a definition's text.

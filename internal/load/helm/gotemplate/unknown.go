@@ -1,18 +1,18 @@
 package gotemplate
 
 import (
-	"text/template"
-
 	"strings"
+	"text/template"
 )
 
-// An unknown value is a string of one of these private-use characters, so that it passes
-// through the functions that only lay text out, and is found again in the output.
+// An unknown value is a string of one of these characters from ancient manuscripts, so that it
+// passes through the functions that only lay text out, and is found again in the output.
+// They are printable and have no case, so that quote and upper leave them alone.
 const (
 	// Opaque may be anything, even nothing: what an absent chart defines, or a value that the user must supply.
-	Opaque = "\uE000"
+	Opaque = "\u2E0E"
 	// Random is some text, such as a password or the time.
-	Random = "\uE001"
+	Random = "\u2E0F"
 )
 
 // HoldsUnknown reports whether any of a text is unknown.

@@ -1,0 +1,4 @@
+first: chart
+second: chart
+third: chart
+fourth: chart
