@@ -64,10 +64,12 @@ type sighting struct {
 
 func (l *Ledger) mergeTargets(targets []*TargetReport, provisional map[rules.Mistake]*rules.Finding, final []*rules.Finding) (merged []*rules.Finding) {
 	refused, reported := map[syntax.Location]bool{}, map[rules.Mistake]rules.Severity{}
+	refusedBy := map[*rules.Rule][]syntax.Location{}
 	for _, finding := range final {
 		reported[finding.Mistake()] = finding.Severity
 		if isRefusal(finding) {
 			refused[finding.Location] = true
+			refusedBy[finding.Rule] = append(refusedBy[finding.Rule], finding.Location)
 		}
 	}
 	refusedAsWritten := map[syntax.Location]*rules.Finding{}
@@ -84,6 +86,11 @@ func (l *Ledger) mergeTargets(targets []*TargetReport, provisional map[rules.Mis
 		for _, finding := range slices.Concat(target.Findings, target.inherited(inOrder)) {
 			// A build may show that what was only suspect is sure to fail.
 			if severity, found := reported[finding.Mistake()]; refused[finding.Location] || found && severity <= finding.Severity {
+				continue
+			}
+			// A template by itself may mark more or less of the same text than a rendering does.
+			at := finding.Location
+			if slices.ContainsFunc(refusedBy[finding.Rule], func(other syntax.Location) bool { return other.Start < at.End && at.Start < other.End }) {
 				continue
 			}
 			written := provisional[finding.Mistake()]

@@ -61,10 +61,10 @@ func (e *Engine) checkTargets(ctx context.Context, known *Knowledge, report *Rep
 func (e *Engine) CheckTarget(ctx context.Context, known *Knowledge, target *load.Target, checked func(*rules.Object)) rules.Outcome {
 	workspace := known.Index.ForChecks(known.record)
 	world := rules.World{Schemas: e.Schemas(known), Files: known.Files, InTarget: true, Checked: checked}
-	world.Index = workspace.Within(summariesOf(target))
+	world.Index = workspace.Within(summariesOf(target), target.Files)
 	outcome := Registry().Run(ctx, world, &syntax.Source{Path: target.Path}, &target.Unit)
 	// These summaries leave out what the checks found invalid, so that one mistake gives one finding.
-	outcome.Findings = append(outcome.Findings, Registry().Across(workspace.Within(outcome.Summaries), outcome.Summaries)...)
+	outcome.Findings = append(outcome.Findings, Registry().Across(workspace.Within(outcome.Summaries, target.Files), outcome.Summaries)...)
 	outcome.Findings = slices.DeleteFunc(outcome.Findings, func(finding *rules.Finding) bool { return finding.Rule == rules.UnrenderedTemplate })
 	return outcome
 }

@@ -53,8 +53,12 @@ func (x *Index) ForChecks(record *reads.Record) *Index {
 }
 
 // Within returns an index of one target's objects, which asks x about what the target lacks.
-func (x *Index) Within(objects []*Object) *Index {
+// An object that one of the target's templates leaves out is no answer.
+func (x *Index) Within(objects []*Object, files []string) *Index {
 	target := New(nil)
+	for _, file := range files {
+		target.byFile[file] = nil
+	}
 	for _, object := range objects {
 		target.serial++
 		added := &entry{object, object.Path, target.serial}
@@ -140,7 +144,13 @@ func (x *Index) take(e *entry) *Object {
 }
 
 // hides reports whether the asking target has its own version of an entry.
-func (x *Index) hides(e *entry) bool { return x.inner != nil && x.inner.byFile[e.path] != nil }
+func (x *Index) hides(e *entry) bool {
+	if x.inner == nil {
+		return false
+	}
+	own, takesPart := x.inner.byFile[e.path]
+	return len(own) > 0 || takesPart && e.object.Conditional
+}
 
 // adopt takes the object in place of its own if they mean the same.
 func (e *entry) adopt(object *Object) bool {

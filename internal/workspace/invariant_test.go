@@ -93,7 +93,7 @@ func TestEditorAgreesWithAFreshLint(t *testing.T) {
 		}
 		e.session.Stop()
 	}
-	for _, rule := range []string{"ref-key-missing", "invalid-patch", "missing-field", "unknown-field", "missing-file", "unlisted-manifest"} {
+	for _, rule := range []string{"ref-key-missing", "invalid-patch", "missing-field", "unknown-field", "missing-file", "unlisted-manifest", "helm-render-failure"} {
 		if !seen[rule] {
 			t.Errorf("no history led to %s, so the test proves little", rule)
 		}

@@ -2,6 +2,7 @@ package workspace_test
 
 import (
 	"fmt"
+	"path"
 	"runtime"
 	"strings"
 	"testing"
@@ -73,5 +74,24 @@ func BenchmarkKeystrokeAmongFiles(b *testing.B) {
 			e.session.Rescan()
 			typeIn(b, e, "apps/0/0.yaml", app(0))
 		})
+	}
+}
+
+// BenchmarkKeystrokeInAChart measures the time from an edit to the findings of the rendered chart.
+func BenchmarkKeystrokeInAChart(b *testing.B) {
+	template := strings.NewReplacer("NAME", `{{ include "name" . }}-NUMBER`, "replicas: 1", "replicas: {{ .Values.partNUMBER.replicas }}").Replace(benchApp) +
+		"          resources: {{- toYaml .Values.partNUMBER.resources | nindent 12 }}\n"
+	for _, count := range []int{10, 200} {
+		saved := map[string]string{
+			"Chart.yaml":             "apiVersion: v2\nname: shop\nversion: 1.0.0\n",
+			"templates/_helpers.tpl": `{{ define "name" }}{{ printf "%s-%s" .Release.Name .Chart.Name | trunc 50 }}{{ end }}`,
+		}
+		for i := range count {
+			saved[fmt.Sprintf("templates/%d.yaml", i)] = strings.ReplaceAll(template, "NUMBER", fmt.Sprint(i))
+			saved["values.yaml"] += fmt.Sprintf("part%d:\n  replicas: 1\n  resources:\n    limits: {cpu: 1, memory: 1Gi}\n", i)
+		}
+		for _, name := range []string{"values.yaml", "templates/0.yaml"} {
+			b.Run(fmt.Sprint(count, " templates, ", path.Base(name)), func(b *testing.B) { typeIn(b, newEditor(b, saved, workspace.Options{}), name, saved[name]) })
+		}
 	}
 }

@@ -5,7 +5,7 @@ local plugin = require('pulumi-k8s-lsp')
 return {
   cmd = { 'pulumi-k8s-lsp', 'serve', '--stdio' },
   filetypes = {
-    'yaml', 'yaml.helm-values', 'helm', 'json',
+    'yaml', 'yaml.helm-values', 'helm', 'smarty', 'mustache', 'json',
     'typescript', 'typescriptreact', 'javascript', 'javascriptreact', 'python',
   },
   root_dir = plugin.attach_when_wanted,

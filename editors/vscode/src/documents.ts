@@ -6,14 +6,19 @@ const manifestLanguages = ["yaml", "helm"];
 const programLanguages = ["typescript", "typescriptreact", "javascript", "javascriptreact", "python"];
 
 /** The documents that may be ours; isOurs has the last word. */
-export const selector = [
+export const selector: { scheme: string; language?: string; pattern?: string }[] = [
   ...[...manifestLanguages, ...programLanguages, "json"].map((language) => ({ scheme: "file", language })),
   ...manifestLanguages.map((language) => ({ scheme: "untitled", language })),
+  // Without a Helm extension, a chart's helpers have no language of ours.
+  { scheme: "file", pattern: "**/templates/**/*.tpl" },
 ];
 
 /** Whether a document could hold Kubernetes objects. */
 export function isOurs(document: vscode.TextDocument): boolean {
   const { uri, languageId } = document;
+  if (uri.scheme === "file" && /\/templates\/.*\.tpl$/.test(uri.path)) {
+    return true;
+  }
   if (!selector.some(({ scheme, language }) => scheme === uri.scheme && language === languageId)) {
     return false;
   }

@@ -20,7 +20,6 @@ export class Preview implements vscode.TextDocumentContentProvider, vscode.Dispo
 
   constructor(private readonly server: Server) {
     this.subscriptions = [
-      this.changed,
       vscode.workspace.registerTextDocumentContentProvider(scheme, this),
       vscode.workspace.onDidChangeTextDocument(({ document }) => {
         if (document.uri.scheme === "file") {
@@ -61,6 +60,7 @@ export class Preview implements vscode.TextDocumentContentProvider, vscode.Dispo
 
   dispose(): void {
     clearTimeout(this.timer);
+    this.changed.dispose();
     for (const subscription of this.subscriptions) {
       subscription.dispose();
     }

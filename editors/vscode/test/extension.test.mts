@@ -18,9 +18,10 @@ spec: {containers: [{name: store, image: "store:1", ports: [{containerPort: 8080
 
 before(async () => {
   const testdata = join(editors, "testdata");
+  const samples = readdirSync(testdata, { recursive: true, encoding: "utf8" }).filter((file) => file.includes("."));
   await code.start(
     {
-      ...Object.fromEntries(readdirSync(testdata).map((file) => [file, readFileSync(join(testdata, file), "utf8")])),
+      ...Object.fromEntries(samples.map((file) => [file, readFileSync(join(testdata, file), "utf8")])),
       "misplaced.yaml": readFileSync(join(editors, "..", "examples", "misplaced.yaml"), "utf8"),
       "new.yaml": "",
       "typed.yaml": "",
@@ -151,6 +152,31 @@ void test("checks a file that becomes ours after it was opened", async () => {
   await code.open("later.json");
   await code.goTo(1, 2);
   await code.page.keyboard.insertText('"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "Bad_Name"}');
+  await code.squiggles("error", 1);
+});
+
+void test("describes, hints and navigates in a chart", async () => {
+  await code.open("worker.yaml");
+  await code.page.locator(".view-line", { hasText: "stable-tool" }).waitFor();
+  await hover(9, 32, "Which build to run");
+  await code.page.keyboard.press("Escape");
+  await code.goTo(4, 24);
+  await code.page.keyboard.press("F12");
+  await code.page.locator(".tab.active", { hasText: "_helpers.tpl" }).waitFor();
+  await code.goTo(1, 39);
+  await code.command("Peek References");
+  await code.page.locator(".peekview-widget", { hasText: "References (3)" }).waitFor();
+});
+
+void test("completes in a chart, and marks the value that breaks an object", async () => {
+  await code.open("worker.yaml");
+  await code.goTo(9, 40);
+  await complete("-{{ .Values.", "release");
+  await code.save("chart/templates/worker.yaml", (saved) => saved.includes("-{{ .Values.release"));
+  await code.open("values.yaml");
+  await code.goTo(4, 1);
+  await complete("  li", "limits");
+  await code.page.keyboard.insertText("cpu: much");
   await code.squiggles("error", 1);
 });
 

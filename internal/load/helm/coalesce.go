@@ -99,7 +99,7 @@ func instantiate(c *chart, alias string, requirement *syntax.Node, left *int) *i
 			fits := requirement.Get("alias").Empty() || isInRange(textOf(subchart.metadata.Get("version")), textOf(requirement.Get("version")))
 			if textOf(requirement.Get("name")) == subchart.name() && fits {
 				required = true
-				add(subchart, cmp.Or(textOf(requirement.Get("alias")), subchart.name()), requirement)
+				add(subchart, aliasOf(requirement), requirement)
 			}
 		}
 		if !required {
@@ -123,6 +123,28 @@ func (in *instance) coalesce(values *syntax.Node) {
 		child.coalesce(own)
 		child.export(own, values)
 	}
+	for _, requirement := range in.absentRequirements(values, values.Get("tags")) {
+		// Its defaults may add to any mapping.
+		mappingIn(values, aliasOf(requirement)).Visit(func(n *syntax.Node) {
+			if n.Kind == syntax.Mapping {
+				n.Mark(syntax.Open)
+			}
+		})
+	}
+}
+
+// absentRequirements returns the dependencies that are switched on, but nowhere to be found.
+func (in *instance) absentRequirements(values, tags *syntax.Node) (absent []*syntax.Node) {
+	for _, requirement := range in.requirements {
+		if slices.Contains(in.absent, textOf(requirement.Get("name"))) && isEnabled(requirement, values, tags) {
+			absent = append(absent, requirement)
+		}
+	}
+	return absent
+}
+
+func aliasOf(requirement *syntax.Node) string {
+	return cmp.Or(textOf(requirement.Get("alias")), textOf(requirement.Get("name")))
 }
 
 // export gives a parent's values what it imports from a subchart's.

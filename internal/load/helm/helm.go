@@ -7,6 +7,7 @@ package helm
 import (
 	"embed"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,7 +16,6 @@ import (
 	"pulumi-k8s-lsp/internal/load/substitution"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/structure"
-	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/template"
 )
 
@@ -75,7 +75,7 @@ func readTemplate(input *load.Input) *rules.Unit {
 		check(p)
 		checkActions(p, input)
 		excuseSwitchedOff(p, read)
-		blameKeysAmongItems(p, read)
+		blameKeysAmongItems(p)
 	}
 	return unit
 }
@@ -96,29 +96,22 @@ func checkActions(p *rules.Pass, input *load.Input) {
 	}
 }
 
+// keyAfterItems matches from the colon of a key, over the actions that print its items, to a key that is written after them.
+var keyAfterItems = regexp.MustCompile(`^:\s*\{\{.*indent.*\}\}(?:\s*(?:\{\{.*\}\}|#.*\n))*\s*([\w.-]+:)`)
+
 // blameKeysAmongItems moves a finding from a list that an action prints to the key which is written among its items.
-func blameKeysAmongItems(p *rules.Pass, read *template.Result) {
-	wrongTypes := map[syntax.Location]*rules.Finding{}
+func blameKeysAmongItems(p *rules.Pass) {
 	for _, finding := range p.Findings() {
-		if finding.Rule == structure.WrongType {
-			wrongTypes[finding.Location] = finding
+		if finding.Rule != structure.WrongType || finding.Location.Path != p.Source.Path {
+			continue
 		}
-	}
-	if len(wrongTypes) == 0 {
-		return
-	}
-	for _, root := range read.Roots {
-		root.Visit(func(n *syntax.Node) {
-			if n.Kind != syntax.Mapping || len(n.Items) == 0 || !n.Is(syntax.Open) {
-				return
-			}
-			finding, key := wrongTypes[n.Heading().Location()], n.Items[0].KeySpan
-			if start := n.Heading().End; finding != nil && start < key.Start && strings.Contains(p.Source.Text[start:key.Start], "indent") {
-				finding.SeeAt(finding.Location, "the list")
-				finding.Location, finding.Fixes = key.Location(), nil
-				finding.Message += "; this key stands among its items"
-			}
-		})
+		list := finding.Location
+		if found := keyAfterItems.FindStringSubmatchIndex(p.Source.Text[list.End:]); found != nil {
+			finding.SeeAt(list, "the list")
+			finding.Location, finding.Fixes = p.Source.Span(list.End+found[2], list.End+found[3]).Location(), nil
+			finding.Message, _, _ = strings.Cut(finding.Message, ";")
+			finding.Message += "; this key stands among its items"
+		}
 	}
 }
 
@@ -158,8 +151,8 @@ func isTemplate(input *load.Input) bool {
 
 // IsChart reports whether a folder holds a chart.
 func IsChart(workspace files.Reader, folder string) bool {
-	_, found := files.Find(workspace, folder, chartFile)
-	return found
+	entry, found := files.Find(workspace, folder, chartFile)
+	return found && (entry.IsRegular || entry.IsLink)
 }
 
 // isChartFile reports whether a file lies in a folder of a chart that Helm does not send as it is.

@@ -120,8 +120,8 @@ func (r *readPaths) add(in *instance, isOwn bool) {
 		for condition := range strings.SplitSeq(textOf(requirement.Get("condition")), ",") {
 			addText(condition)
 		}
-		if name := textOf(requirement.Get("name")); slices.Contains(in.absent, name) {
-			addText(cmp.Or(textOf(requirement.Get("alias")), name))
+		if slices.Contains(in.absent, textOf(requirement.Get("name"))) {
+			addText(aliasOf(requirement))
 			addText("global")
 		}
 	}

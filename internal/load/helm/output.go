@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"pulumi-k8s-lsp/internal/load/helm/gotemplate"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/structure"
@@ -22,6 +24,8 @@ type printing struct {
 	bare bool
 	// blank means that it takes in a value which the chart leaves for its user to set.
 	blank bool
+	// longByRelease means that it is too long for a name only because the release's name, which we made up, is in it.
+	longByRelease bool
 	// opensBlock marks a key at the top of a named template's text, which the action's indentation places.
 	opensBlock bool
 }
@@ -216,6 +220,8 @@ func (d *rendered) locateValue(n *syntax.Node) {
 	}
 	if p.Action.Source != nil {
 		how := printing{action: p.Action, bare: isWhole && !p.Encoded && n.Kind != syntax.String, blank: isBlank}
+		excess := len(n.Text) - validation.DNS1123LabelMaxLength
+		how.longByRelease = d.Release == "" && 0 < excess && excess < len(defaultRelease) && strings.Contains(n.Text, defaultRelease)
 		if d.printedBy[n.Mention().Location()] = how; isBlank {
 			d.printedBy[n.KeySpan.Location()] = how
 		}

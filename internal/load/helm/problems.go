@@ -123,6 +123,11 @@ func (r *release) explainLack(reported *problem, lack *gotemplate.Lack) {
 
 // check reports the release's problems, and moves the findings on its objects to where they can be mended.
 func (r *release) check(p *rules.Pass) {
+	p.Withdraw(func(finding *rules.Finding) bool {
+		// Values that the chart refuses may take its branches in ways that nobody can. Its templates are still read by themselves.
+		isUnreachable := r.evaluator.Failed && strings.HasPrefix(finding.Location.Path, r.Chart+"/") && strings.Contains(finding.Location.Path, "/templates/")
+		return isUnreachable || finding.Severity != rules.Error && r.printedBy[finding.Location].longByRelease
+	})
 	for _, finding := range p.Findings() {
 		how, isPrinted := r.printedBy[finding.Location]
 		switch {
@@ -130,6 +135,9 @@ func (r *release) check(p *rules.Pass) {
 		case how.blank:
 			finding.Severity = rules.Warning
 			finding.Message += " (unless whoever installs the chart sets this value)"
+		case how.longByRelease:
+			finding.Severity = rules.Warning
+			finding.Message += " (unless the release has a shorter name)"
 		case how.bare && finding.Rule == structure.WrongType && strings.Contains(finding.Message, "must be a string"):
 			// Quotes in a values file are not printed, so they would not help.
 			moveTo(finding, how.action, "the value")

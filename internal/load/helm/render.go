@@ -31,6 +31,9 @@ type Install struct {
 	Printed func(action syntax.Span, text string)
 }
 
+// defaultRelease is the name that helm template gives a release.
+const defaultRelease = "release-name"
+
 // ValuesAt returns the values in a file, which must not be changed, and whether it is sound.
 func ValuesAt(workspace files.Reader, file string) (*syntax.Node, bool) {
 	read := documentAt(workspace, file)
@@ -100,7 +103,7 @@ func (r *release) prepare(in *instance, values gotemplate.Value, fullPath string
 		"Values": values, "Chart": chartObject(in, isRoot), "Subcharts": {Data: subcharts},
 		"Files": {Data: filesOf(r.workspace, in.chart)}, "Capabilities": {Data: capabilities{r.catalog, r.APIVersions}},
 		"Release": {Data: map[string]any{
-			"Name": cmp.Or(r.Release, "release-name"), "Namespace": cmp.Or(r.Namespace, "default"),
+			"Name": cmp.Or(r.Release, defaultRelease), "Namespace": cmp.Or(r.Namespace, "default"),
 			"IsInstall": true, "IsUpgrade": false, "Revision": 1, "Service": "Helm",
 		}},
 	})
@@ -140,11 +143,8 @@ func (r *release) noteFiles(in *instance, values gotemplate.Value) {
 	}
 	r.target.Unread = append(r.target.Unread, in.unread...)
 	r.evaluator.MayLackDefinitions = r.evaluator.MayLackDefinitions || len(in.unread) > 0
-	for _, requirement := range in.requirements {
+	for _, requirement := range in.absentRequirements(values.Nodes[0], r.values.Get("tags")) {
 		name := textOf(requirement.Get("name"))
-		if !slices.Contains(in.absent, name) || !isEnabled(requirement, values.Nodes[0], r.values.Get("tags")) {
-			continue
-		}
 		r.evaluator.MayLackDefinitions = true
 		r.target.Unread = append(r.target.Unread, rules.Unread{Path: metadata, Reason: "its dependency " + syntax.Quote(name) + " is not in the workspace"})
 	}

@@ -100,7 +100,9 @@ func RenderInstall(workspace files.Reader, catalog *schema.Catalog, install Inst
 // Above returns the Chart.yaml of each chart that a file lies in, nearest first.
 func Above(workspace files.Reader, file string) (found []string) {
 	for folder := files.Above(workspace, file, chartFile); folder != ""; folder = files.Above(workspace, folder, chartFile) {
-		found = append(found, path.Join(folder, chartFile))
+		if IsChart(workspace, folder) {
+			found = append(found, path.Join(folder, chartFile))
+		}
 	}
 	return found
 }

@@ -13,6 +13,9 @@ function M.wants(buffer)
   if vim.api.nvim_buf_get_name(buffer) == '' then
     -- Neovim finds a diagnostic's buffer by its name.
     return false
+  elseif filetype == 'smarty' or filetype == 'mustache' then
+    -- Without a Helm plugin, a chart's helpers have one of these types.
+    return vim.fs.root(buffer, 'Chart.yaml') ~= nil
   elseif filetype == 'json' then
     return vim.api.nvim_buf_call(buffer, function()
       return vim.fn.search('"apiVersion"', 'cnw', 0, 50) > 0

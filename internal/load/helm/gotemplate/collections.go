@@ -116,6 +116,9 @@ func (f *frame) appendTo(v []Value) Value {
 }
 
 func (f *frame) deepCopy(v []Value) Value {
+	if v[0].Data == nil {
+		f.failOn(v[0], "deepCopy needs a value, but this is not set")
+	}
 	f.measure(v[0].Data, 0)
 	copied := v[0]
 	copied.Data = f.copyOf(copied.Data)

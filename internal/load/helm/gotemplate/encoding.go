@@ -17,6 +17,7 @@ import (
 // toYAML writes a value with Helm's own encoder, and then finds each key and scalar in the result.
 func (f *frame) toYAML(v Value) Text {
 	f.measure(v.Data, 0)
+	f.guessed = f.guessed || v.isOpen()
 	switch data := v.Data.(type) {
 	case nil:
 		return encoded(v, "null")

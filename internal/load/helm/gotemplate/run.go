@@ -131,11 +131,11 @@ func (f *frame) spend(steps, bytes int) {
 }
 
 // pieceSize is about what one piece takes, in bytes.
-const pieceSize = 32
+const pieceSize = 96
 
 func (f *frame) enter() {
 	if f.depth++; f.depth > maxDepth {
-		f.exceed("this nests deeper than the limit of %d; does a template include itself?", maxDepth)
+		f.exceed("this nests deeper than the limit of %d", maxDepth)
 	}
 }
 
@@ -152,8 +152,8 @@ func (f *frame) walk(dot Value, list *parse.ListNode) flow {
 	if list == nil {
 		return onward
 	}
-	f.enter()
 	result := onward
+	f.enter()
 	for _, node := range list.Nodes {
 		if result = f.step(dot, node); result != onward {
 			break
@@ -413,6 +413,10 @@ func (f *frame) call(definition *Definition, dot Value) Text {
 		f.caller = f.ActionAt(f.at)
 	}
 	dot.isNilField = false
+	// This stands on the call, where the limit within the definition would not.
+	if f.depth >= maxDepth-1 {
+		f.exceed("templates nest deeper than the limit of %d; does this one include itself?", maxDepth)
+	}
 	text := f.run(definition, dot)
 	f.caller = outer
 	return text

@@ -95,6 +95,9 @@ func (v Value) node() *syntax.Node {
 	return nil
 }
 
+// isOpen reports whether a mapping may have further entries, from values that are out of sight.
+func (v Value) isOpen() bool { return len(v.Nodes) > 0 && v.Nodes[0].Is(syntax.Open) }
+
 // traced returns a string that stands for the value, with the value's origins.
 func (v Value) traced(text string) Text {
 	if own, isText := v.Data.(string); isText && v.pieces != nil && own == text {
@@ -133,7 +136,11 @@ func (o *origins) set(mapping map[string]any, key string, value Value) {
 
 // entry returns that of a mapping, which is the data of parent.
 func (o *origins) entry(parent Value, mapping map[string]any, key string) Value {
-	child := Value{Data: mapping[key]}
+	data, isSet := mapping[key]
+	if !isSet && parent.isOpen() {
+		return Value{Data: Opaque}
+	}
+	child := Value{Data: data}
 	if put, found := o.entries[addressOf(mapping)][key]; found {
 		child.Nodes = put.Nodes
 		if text, isText := child.Data.(string); isText && put.Data == any(text) {

@@ -1,0 +1,1 @@
+{{- define "tool.name" }}{{ .Values.release }}-tool{{ end }}

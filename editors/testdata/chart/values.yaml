@@ -1,0 +1,3 @@
+# Which build to run.
+release: stable
+resources:
