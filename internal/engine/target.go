@@ -43,7 +43,7 @@ func (e *Engine) checkTargets(ctx context.Context, known *Knowledge, report *Rep
 	for _, target := range targets {
 		var unchanged []UnchangedObject
 		for _, object := range target.Objects {
-			if object.Unchanged {
+			if object.Unchanged && object.Origin == rules.Manifest {
 				unchanged = append(unchanged, UnchangedObject{object.Root.Span.Location(), object.IncludedAt})
 			}
 		}

@@ -27,8 +27,8 @@ type Object struct {
 	Identity string
 	// IncludedAt is the line that brings the object into its target, if it is written elsewhere.
 	IncludedAt syntax.Location
-	// Unchanged marks an object that its target leaves as it is written, and whose tree is shared.
-	// Checking its file has found all that is wrong with it alone.
+	// Unchanged marks an object that its target leaves as it is written, or as a chart's defaults render it. Its tree is shared.
+	// Checking its file, or those defaults, has found all that is wrong with it alone.
 	Unchanged bool
 	// Inline marks a patch that is written within another file's text.
 	Inline bool

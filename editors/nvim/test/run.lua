@@ -216,6 +216,7 @@ test('completes in a chart, and marks the value that breaks an object', function
   await_text('}}-{{ .Values.release }}\n')
   edit('chart/values.yaml')
   complete('Go0<C-d>  li', 'limits')
+  await_text('  limits:\n')
   press('cpu: much<Esc><Cmd>lua vim.snippet.stop()<CR>')
   await('Findings()', { '5:10 invalid-quantity' })
 end)

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/syntax"
 )
 
 // The limits of one archive, with all that it holds unpacked.
@@ -33,7 +34,7 @@ func archiveAt(workspace files.Reader, file string) archive {
 		packed, err := workspace.Read(file)
 		var unpacked *chart
 		if err == nil {
-			unpacked, err = (&unpacker{bytesLeft: maxUnpacked, filesLeft: maxArchivedFiles}).unpack(file, packed, 0)
+			unpacked, err = (&unpacker{workspace: workspace, bytesLeft: maxUnpacked, filesLeft: maxArchivedFiles}).unpack(file, packed, 0)
 		}
 		if err != nil {
 			return archive{failure: "it cannot be unpacked: " + err.Error()}
@@ -43,7 +44,30 @@ func archiveAt(workspace files.Reader, file string) archive {
 }
 
 // unpacker shares the limits among an archive and those within it.
-type unpacker struct{ bytesLeft, filesLeft int64 }
+type unpacker struct {
+	workspace            files.Reader
+	bytesLeft, filesLeft int64
+}
+
+// archivedFile is known by its content, since the charts of a repository pack the same few dependencies again and again.
+type archivedFile struct{ name, text string }
+
+func (f archivedFile) source() *syntax.Source { return sourceOf("/any.tgz/"+f.name, f.text) }
+
+var (
+	archivedTemplates files.Memo[archivedFile, *templateFile]
+	archivedDocuments files.Memo[archivedFile, document]
+)
+
+func (u *unpacker) template(file archivedFile) *templateFile {
+	return archivedTemplates.Get(u.workspace, file, func(_ files.Reader, file archivedFile) *templateFile {
+		return newTemplateFile(file.name, file.source())
+	})
+}
+
+func (u *unpacker) document(file archivedFile) document {
+	return archivedDocuments.Get(u.workspace, file, func(_ files.Reader, file archivedFile) document { return parseDocument(file.source()) })
+}
 
 var errTooLarge = fmt.Errorf("it holds more than the limit of %d MiB or %d files", maxUnpacked>>20, maxArchivedFiles)
 
@@ -66,8 +90,8 @@ func (u *unpacker) unpack(file, packed string, depth int) (*chart, error) {
 		}
 		// A sparse file is larger than what it takes of the archive.
 		limited.N -= header.Size
-		content, err := io.ReadAll(entries)
-		if err != nil {
+		content := make([]byte, header.Size)
+		if _, err := io.ReadFull(entries, content); err != nil && header.Typeflag == tar.TypeReg {
 			return nil, err
 		}
 		// Every name starts with the chart's own.
@@ -84,7 +108,7 @@ func (u *unpacker) chartOf(folder string, texts map[string]string, depth int) (*
 		return nil, errors.New("it holds no " + chartFile)
 	}
 	c := &chart{folder: folder, archived: texts}
-	c.readSettings(func(name string) document { return parseDocument(sourceOf(path.Join(folder, name), texts[name])) })
+	c.readSettings(func(name string) document { return u.document(archivedFile{name, texts[name]}) })
 	nested := map[string]map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
 		switch inner, isNested := strings.CutPrefix(name, "charts/"); {
@@ -95,7 +119,7 @@ func (u *unpacker) chartOf(folder string, texts map[string]string, depth int) (*
 			}
 			nested[subchart][rest] = texts[name]
 		case strings.HasPrefix(name, "templates/"):
-			c.templates = append(c.templates, newTemplateFile(name, sourceOf(path.Join(folder, name), texts[name])))
+			c.templates = append(c.templates, u.template(archivedFile{name, texts[name]}))
 		case !isSettings(name):
 			c.others = append(c.others, name)
 		}

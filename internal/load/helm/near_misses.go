@@ -53,10 +53,11 @@ func isMisspeltKey(workspace files.Reader, c *chart, key, read string) bool {
 		texts = append(texts, t.source.Text)
 	}
 	count := func(name string) (count int) {
-		word := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\b`)
 		for _, text := range texts {
-			if strings.Contains(text, name) {
-				count += len(word.FindAllStringIndex(text, -1))
+			for before, after, found := strings.Cut(text, name); found && name != ""; before, after, found = strings.Cut(after, name) {
+				if (before == "" || !isWordByte(before[len(before)-1])) && (after == "" || !isWordByte(after[0])) {
+					count++
+				}
 			}
 		}
 		return count
@@ -190,7 +191,15 @@ func (s *spellChecker) checkDefaults(values *syntax.Node, read *readPaths) {
 
 // isDocumented reports whether a key is shown in a comment of the defaults, as one that may be set.
 func (s *spellChecker) isDocumented(key string) bool {
-	return s.root.defaults != nil && regexp.MustCompile(`(?m)^\s*#[#\s-]*`+regexp.QuoteMeta(key)+`:`).MatchString(s.root.defaults.Span.Source.Text)
+	if s.root.defaults == nil {
+		return false
+	}
+	for line := range strings.Lines(s.root.defaults.Span.Source.Text) {
+		if comment, isComment := strings.CutPrefix(strings.TrimLeft(line, " "), "#"); isComment && strings.HasPrefix(strings.TrimLeft(comment, "# \t-"), key+":") {
+			return true
+		}
+	}
+	return false
 }
 
 // checkGiven warns of an install's keys that nothing reads, but that nearly match one that the chart has.

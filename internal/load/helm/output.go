@@ -97,16 +97,18 @@ type rendered struct {
 	// offset is where the source starts in the text.
 	offset     int
 	incomplete bool
+	scratch    [4]gotemplate.Piece
 	// versioned holds the nodes that take in the version of the chart or its application, with the action that prints each.
 	versioned map[*syntax.Node]syntax.Span
 }
 
-// piecesOf returns those that spell a span of the source, but for quotes and spaces of a template's own.
+// piecesOf returns those that spell a span of the source, but for quotes and spaces of a template's own. The next call overwrites them.
 func (d *rendered) piecesOf(at syntax.Span) (pieces []gotemplate.Piece) {
+	pieces = d.scratch[:0]
 	start, end := d.offset+at.Start, min(d.offset+at.End, len(d.String))
 	all := d.Within(start, end)
 	if len(all) == 1 {
-		return []gotemplate.Piece{all[0].Clipped(start, end)}
+		return append(pieces, all[0].Clipped(start, end))
 	}
 	for _, p := range all {
 		if p = p.Clipped(start, end); p.Node != nil || strings.Trim(d.String[p.Start:p.End], "\"' \n") != "" {

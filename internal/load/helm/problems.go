@@ -80,7 +80,7 @@ func (r *release) isGiven(value *syntax.Node) bool {
 // isForeign reports whether a place is in a dependency rather than in the chart itself.
 func (r *release) isForeign(at syntax.Span) bool {
 	name, isWithin := strings.CutPrefix(at.Location().Path, r.Chart+"/")
-	return !isWithin && strings.Contains(name, "/templates/") || isWithin && strings.HasPrefix(name, "charts/")
+	return isArchived(name) || !isWithin && strings.Contains(name, "/templates/") || isWithin && strings.HasPrefix(name, "charts/")
 }
 
 var rootNames = []string{"Capabilities", "Chart", "Files", "Release", "Subcharts", "Template", "Values"}

@@ -54,6 +54,15 @@ type release struct {
 	problems []problem
 	// printedBy says how some of the objects' values and keys came to be there, by where they stand.
 	printedBy map[syntax.Location]printing
+	// outputs holds what each file gave, by its full name. Varied is the release that this one is a variation of, or nil.
+	outputs map[string]fileOutput
+	varied  *release
+}
+
+type fileOutput struct {
+	gotemplate.Output
+	name    string
+	objects []*rules.Object
 }
 
 type pendingTemplate struct {
@@ -65,7 +74,15 @@ type pendingTemplate struct {
 
 // Render returns what Helm makes of an install.
 func Render(workspace files.Reader, catalog *schema.Catalog, install Install) *load.Target {
-	r := &release{Install: install, workspace: workspace, catalog: catalog, target: &load.Target{Path: install.Chart}, printedBy: map[syntax.Location]printing{}}
+	return render(workspace, catalog, install, nil).target
+}
+
+// render leaves the objects that it shares with the varied release, which may be nil, to that one's checks.
+func render(workspace files.Reader, catalog *schema.Catalog, install Install, varied *release) *release {
+	r := &release{
+		Install: install, workspace: workspace, catalog: catalog, varied: varied,
+		target: &load.Target{Path: install.Chart}, printedBy: map[syntax.Location]printing{}, outputs: map[string]fileOutput{},
+	}
 	r.target.Check = r.check
 	c := chartAt(workspace, install.Chart, 0)
 	if install.Defaults != nil {
@@ -92,7 +109,7 @@ func Render(workspace files.Reader, catalog *schema.Catalog, install Install) *l
 	}
 	r.target.Failed = r.target.Failed || !sound || r.evaluator.Refusal != ""
 	r.target.Refusal = r.evaluator.Refusal
-	return r.target
+	return r
 }
 
 // prepare queues the templates of a chart and its subcharts, and returns its context, or nil if any is broken.
@@ -167,7 +184,7 @@ func (r *release) run() {
 			}
 		}
 	}
-	var outputs []gotemplate.Output
+	var outputs []fileOutput
 	for _, t := range r.pending {
 		if strings.HasPrefix(path.Base(t.name), "_") || t.definitions[""] == nil || r.evaluator.IsSpent() {
 			continue
@@ -178,12 +195,35 @@ func (r *release) run() {
 		if failure != nil {
 			r.reportFailure(failure)
 		} else if !strings.HasSuffix(t.name, "NOTES.txt") {
-			outputs = append(outputs, output)
+			outputs = append(outputs, fileOutput{Output: output, name: t.fullName})
 		}
 	}
 	for _, output := range slices.Backward(outputs) {
 		// Values that the chart itself refuses may give anything.
 		output.Incomplete = output.Incomplete || r.evaluator.Failed
-		r.addObjects(output)
+		before := len(r.target.Objects)
+		if !r.reuse(output) {
+			r.addObjects(output.Output)
+		}
+		output.objects = r.target.Objects[before:]
+		r.outputs[output.name] = output
 	}
+}
+
+// reuse adds the varied release's objects for a file, if that has printed the same from the same places.
+func (r *release) reuse(output fileOutput) bool {
+	if r.varied == nil || r.varied.target.Failed {
+		return false
+	}
+	earlier := r.varied.outputs[output.name]
+	isSame := func(a, b gotemplate.Piece) bool { return a.At == b.At && a.End == b.End }
+	if earlier.String != output.String || earlier.Incomplete != output.Incomplete || !slices.EqualFunc(earlier.Pieces, output.Pieces, isSame) {
+		return false
+	}
+	for _, object := range earlier.objects {
+		shared := *object
+		shared.Unchanged = true
+		r.target.Objects = append(r.target.Objects, &shared)
+	}
+	return true
 }

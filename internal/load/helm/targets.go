@@ -61,7 +61,8 @@ func (Loader) Targets(input *load.Input) []*load.Target {
 	if c.isLibrary() {
 		return nil
 	}
-	defaults := Render(input.Files, input.Catalog, Install{Chart: folder})
+	plain := render(input.Files, input.Catalog, Install{Chart: folder}, nil)
+	defaults := plain.target
 	defaults.IsDefault = true
 	targets := []*load.Target{defaults}
 	speller := newSpellChecker(input.Files, c)
@@ -75,7 +76,7 @@ func (Loader) Targets(input *load.Input) []*load.Target {
 		if file == path.Join(folder, defaultsFile) || !sound || values == nil || values.Get("apiVersion").Present() && values.Get("kind").Present() {
 			continue
 		}
-		target := Render(input.Files, input.Catalog, Install{Chart: folder, Values: []*syntax.Node{values}})
+		target := render(input.Files, input.Catalog, Install{Chart: folder, Values: []*syntax.Node{values}}, plain).target
 		if target.Path = file; speller != nil {
 			speller.checkGiven(values, speller.defaults, speller.read)
 			speller.addTo(target)

@@ -64,7 +64,7 @@ func readValues(input *load.Input) *rules.Unit {
 // chartOfValues returns the chart that a file's name and place say it configures, or "".
 func chartOfValues(workspace files.Reader, file string) string {
 	folder, name := path.Split(file)
-	if !strings.HasSuffix(name, ".yaml") && !strings.HasSuffix(name, ".yml") || name == chartFile {
+	if !strings.HasSuffix(name, ".yaml") && !strings.HasSuffix(name, ".yml") || name == chartFile || strings.Contains(name, ".schema.") {
 		return ""
 	}
 	if folder = path.Clean(folder); strings.Contains(name, "values") && IsChart(workspace, folder) {

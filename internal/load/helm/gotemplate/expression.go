@@ -14,12 +14,13 @@ import (
 func (f *frame) pipeline(dot Value, pipe *parse.PipeNode) Value {
 	var result Value
 	for i, command := range pipe.Cmds {
-		var piped []Value
+		mark := len(f.stack)
 		if i > 0 {
-			piped = []Value{result}
+			f.stack = append(f.stack, result)
 		}
 		f.spend(1, 0)
-		result = f.operand(dot, command.Args[0], command.Args[1:], piped)
+		result = f.operand(dot, command.Args[0], command.Args[1:], f.stack[mark:])
+		f.stack = f.stack[:mark]
 		result.isNilField = false
 	}
 	for _, declared := range pipe.Decl {
@@ -84,14 +85,16 @@ func (f *frame) refuseArguments(node parse.Node, arguments []parse.Node, piped [
 	}
 }
 
+// values evaluates a call's arguments. They last until its command ends.
 func (f *frame) values(dot Value, arguments []parse.Node, piped []Value) []Value {
-	at := f.at
-	all := make([]Value, len(arguments), len(arguments)+len(piped))
-	for i, argument := range arguments {
-		all[i] = f.operand(dot, argument, nil, nil)
+	at, start := f.at, len(f.stack)
+	for _, argument := range arguments {
+		mark := len(f.stack)
+		value := f.operand(dot, argument, nil, nil)
+		f.stack = append(f.stack[:mark], value)
 	}
-	f.at = at
-	return append(all, piped...)
+	f.at, f.stack = at, append(f.stack, piped...)
+	return slices.Clip(f.stack[start:])
 }
 
 // fields follows the names of a chain from the one at first. The last may be a method that takes arguments.

@@ -139,7 +139,7 @@ func (f *frame) indent(name, lead string, v []Value) Value {
 	f.spend(0, len(text.String)+(min(spaces, maxBytes)+pieceSize)*(1+strings.Count(text.String, "\n")))
 	margin := strings.Repeat(" ", spaces)
 	text = text.replaced("\n", "\n"+margin)
-	b := builder{bytes: make([]byte, 0, len(lead)+spaces+len(text.String)), pieces: make([]Piece, 0, len(text.Pieces))}
+	b := newBuilder(len(lead)+spaces+len(text.String), len(text.Pieces))
 	b.addString(lead + margin)
 	b.addRange(text, 0, len(text.String))
 	return textValue(b.text())

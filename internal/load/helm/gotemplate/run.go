@@ -40,6 +40,8 @@ type Evaluator struct {
 	guessed bool
 	caller  syntax.Span
 	parsed  map[string]Parsed
+	// stack holds the arguments of the calls under way, which spares each an allocation.
+	stack []Value
 }
 
 // Output is what a file prints.
@@ -52,7 +54,7 @@ type Output struct {
 // Run evaluates a definition. Where it fails, there is no output.
 func (e *Evaluator) Run(definition *Definition, dot Value) (output Output, failure *Failure) {
 	e.prepare()
-	e.guessed, e.depth, e.caller = false, 0, syntax.Span{}
+	e.guessed, e.depth, e.caller, e.stack = false, 0, syntax.Span{}, e.stack[:0]
 	refusals := e.refusals
 	defer func() {
 		cause := recover()

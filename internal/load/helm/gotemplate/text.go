@@ -77,32 +77,42 @@ func (t Text) Slice(start, end int) Text {
 	if start == 0 && end == len(t.String) {
 		return t
 	}
-	var b builder
-	b.addRange(t, start, end)
-	return Text{t.String[start:end], b.pieces}
+	return Text{t.String[start:end], appendPieces(nil, t, start, end, 0)}
 }
 
 // builder puts a text together.
 type builder struct {
-	bytes  []byte
+	bytes  strings.Builder
 	pieces []Piece
 }
 
-func (b *builder) addString(s string) { b.bytes = append(b.bytes, s...) }
+func newBuilder(bytes, pieces int) *builder {
+	b := &builder{pieces: make([]Piece, 0, pieces)}
+	b.bytes.Grow(bytes)
+	return b
+}
+
+func (b *builder) addString(s string) { b.bytes.WriteString(s) }
 
 func (b *builder) addRange(t Text, start, end int) {
-	shift := len(b.bytes) - start
+	b.pieces = appendPieces(b.pieces, t, start, end, b.bytes.Len())
+	b.addString(t.String[start:end])
+}
+
+// appendPieces adds those of a range, moved so that it starts at an offset.
+func appendPieces(pieces []Piece, t Text, start, end, offset int) []Piece {
 	for _, p := range t.Within(start, end) {
 		p = p.Clipped(start, end)
-		p.Start, p.End = p.Start+shift, p.End+shift
-		b.pieces = append(b.pieces, p)
+		p.Start, p.End = p.Start+offset-start, p.End+offset-start
+		pieces = append(pieces, p)
 	}
-	b.addString(t.String[start:end])
+	return pieces
 }
 
 // addPrinted adds what an action prints. Whatever has no origin gets the action as its own.
 func (b *builder) addPrinted(t Text, action syntax.Span) {
-	shift, done := len(b.bytes), 0
+	shift, done := b.bytes.Len(), 0
+	b.pieces = slices.Grow(b.pieces, len(t.Pieces)+1)
 	fill := func(until int) {
 		if done < until {
 			b.pieces = append(b.pieces, Piece{Start: shift + done, End: shift + until, At: action, Action: action})
@@ -118,14 +128,14 @@ func (b *builder) addPrinted(t Text, action syntax.Span) {
 	b.addString(t.String)
 }
 
-func (b *builder) text() Text { return Text{string(b.bytes), b.pieces} }
+func (b *builder) text() Text { return Text{b.bytes.String(), b.pieces} }
 
 // replaced returns the text with another string in the place of each of one.
 func (t Text) replaced(old, replacement string) Text {
 	if !strings.Contains(t.String, old) {
 		return t
 	}
-	b := builder{bytes: make([]byte, 0, len(t.String)+len(t.String)/2), pieces: make([]Piece, 0, 2*len(t.Pieces))}
+	b := newBuilder(len(t.String)+strings.Count(t.String, old)*len(replacement), 2*len(t.Pieces))
 	done := 0
 	for {
 		found := strings.Index(t.String[done:], old)
