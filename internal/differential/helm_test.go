@@ -62,5 +62,5 @@ func TestSlipsInCharts(t *testing.T) {
 		helm.Render(files.NewReader(workspace.NewDisk(top), nil), schema.Bundled(release), install)
 		own := slices.DeleteFunc(slices.Sorted(maps.Keys(written)), func(file string) bool { return !strings.HasPrefix(file, resolved+"/templates/") })
 		return append(own, slices.Repeat([]string{resolved + "/values.yaml"}, 1+len(own)/2)...)
-	}}, localCharts(t, top))
+	}, 98}, localCharts(t, top))
 }

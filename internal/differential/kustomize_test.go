@@ -196,7 +196,7 @@ func compareBuilds(t *testing.T, build func(*testing.T, string) ([]any, string),
 		want, refusal := build(t, folders[i])
 		disagreement := ""
 		switch {
-		case strings.Contains(refusal, "missing in charts/ directory"):
+		case strings.Contains(refusal, "missing in charts/ directory"), strings.Contains(refusal, "HTTP request failed"):
 			open.Add(1)
 			return
 		case refusal != "" && got.Failed:

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -61,6 +62,8 @@ type tool struct {
 	build func(t *testing.T, folder string) ([]any, string)
 	// written returns the files of a folder's build in which slips are made.
 	written func(folder string) []string
+	// minCaught is a percentage of the refused slips.
+	minCaught int
 }
 
 // arbiter asks a real server about built objects, and remembers its answers.
@@ -121,10 +124,11 @@ func trySlips(t *testing.T, real tool, folders []string) {
 	check(t, err)
 	j := &arbiter{connect(t, release), schema.Bundled(release), map[string]differential.Verdict{}}
 	// A folder that is refused as it stands would make each slip an easy catch.
-	sound := map[string]bool{}
+	sound, before := map[string]bool{}, map[string][]any{}
 	isSound := func(folder string) bool {
 		if _, known := sound[folder]; !known {
 			got := renderOurs(t, folder, release, workspace.RenderOptions{})
+			before[folder] = got.Objects
 			if sound[folder] = len(got.Unread)+len(got.errors()) == 0 && len(got.Objects) < 60; sound[folder] {
 				objects, refusal := real.build(t, folder)
 				reason, decided := j.refusal(t, objects)
@@ -134,7 +138,7 @@ func trySlips(t *testing.T, real tool, folders []string) {
 		return sound[folder]
 	}
 	random := rand.New(rand.NewPCG(*seedFlag, 0))
-	var refused, caught, inFile, accepted, falseErrors int
+	var refused, caught, inFile, accepted, falseErrors, dormant int
 	for tries := 0; refused+accepted < *slipsFlag && tries < 100**slipsFlag; tries++ {
 		folder := folders[random.IntN(len(folders))]
 		if !isSound(folder) {
@@ -173,6 +177,10 @@ func trySlips(t *testing.T, real tool, folders []string) {
 		case refusal != "":
 			refused++
 			t.Logf("missed in %s, %s: %.300s", file, what, refusal)
+		case len(said) > 0 && strings.Contains(file, "/templates/") && reflect.DeepEqual(got.Objects, before[folder]):
+			// It is in a branch that these values do not take, where the tool cannot judge it.
+			dormant++
+			t.Logf("dormant in %s, %s: %.250s", file, what, said[0])
 		case len(said) > 0 && !slices.ContainsFunc(got.run.Findings, isDropped):
 			accepted, falseErrors = accepted+1, falseErrors+1
 			t.Errorf("false error for %s in %s, %s: %.300s", folder, file, what, said[0])
@@ -180,9 +188,10 @@ func trySlips(t *testing.T, real tool, folders []string) {
 			accepted++
 		}
 	}
-	t.Logf("caught %d of %d refused slips, %d in the changed file; false errors in %d of %d accepted", caught, refused, inFile, falseErrors, accepted)
-	if refused == 0 || 100*caught < minCaught*refused {
-		t.Errorf("fewer than %d%% of the refused slips were caught", minCaught)
+	t.Logf("caught %d of %d refused slips, %d in the changed file; false errors in %d of %d accepted; %d errors in branches not taken",
+		caught, refused, inFile, falseErrors, accepted, dormant)
+	if refused == 0 || 100*caught < real.minCaught*refused {
+		t.Errorf("fewer than %d%% of the refused slips were caught", real.minCaught)
 	}
 }
 
@@ -214,5 +223,5 @@ func TestSlipsInOverlays(t *testing.T) {
 		resolved, err := workspace.Resolve(folder)
 		check(t, err)
 		return kustomize.Build(reader, kustomize.FileIn(reader, resolved)).Files
-	}}, localKustomizations(t, top))
+	}, minCaught}, localKustomizations(t, top))
 }

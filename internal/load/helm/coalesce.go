@@ -125,11 +125,9 @@ func (in *instance) coalesce(values *syntax.Node) {
 	}
 	for _, requirement := range in.absentRequirements(values, values.Get("tags")) {
 		// Its defaults may add to any mapping.
-		mappingIn(values, aliasOf(requirement)).Visit(func(n *syntax.Node) {
-			if n.Kind == syntax.Mapping {
-				n.Mark(syntax.Open)
-			}
-		})
+		if own := mappingIn(values, aliasOf(requirement)); own != nil {
+			markOpen(own)
+		}
 	}
 }
 
@@ -190,17 +188,23 @@ func isEnabled(requirement, values, tags *syntax.Node) bool {
 	return slices.ContainsFunc(named, isOn) || !slices.ContainsFunc(named, isOff)
 }
 
+// layered returns a copy of some values, each laid over those before. Any may be nil.
+func layered(layers []*syntax.Node) *syntax.Node {
+	values := &syntax.Node{Kind: syntax.Mapping}
+	for _, layer := range layers {
+		if layer != nil && layer.Kind == syntax.Mapping {
+			overlay(values, layer.Clone())
+		}
+	}
+	return values
+}
+
 // configure returns a chart as some layers of values set it up, with its final values.
 func configure(c *chart, layers []*syntax.Node) (root *instance, values *syntax.Node, tooLarge bool) {
 	left := maxInstances
 	root = instantiate(c, c.name(), nil, &left)
 	merged := func() *syntax.Node {
-		values := &syntax.Node{Kind: syntax.Mapping}
-		for _, layer := range layers {
-			if layer != nil && layer.Kind == syntax.Mapping {
-				overlay(values, layer.Clone())
-			}
-		}
+		values := layered(layers)
 		root.coalesce(values)
 		return values
 	}

@@ -105,6 +105,12 @@ func TestArchivedSubcharts(t *testing.T) {
 		t.Errorf("a subchart's bad value gives %v", run.Findings)
 	}
 
+	cache["cache/values.schema.json"] = `{"properties": {"size": {"type": "integer"}}}`
+	chart["values.yaml"], chart["charts/cache-1.0.0.tgz"] = "cache: {name: a, size: large}\n", archiveOf(t, cache)
+	if run := markertest.Lint(t, markertest.DefaultRelease, chart); len(run.Findings) != 1 || run.Findings[0].Rule.ID != "schema-mismatch" {
+		t.Errorf("a value that its schema refuses gives %v", run.Findings)
+	}
+
 	cache["cache/bomb"] = strings.Repeat("\x00", 200<<20)
 	for name, archive := range map[string]string{"bomb": archiveOf(t, cache), "damaged": chart["charts/cache-1.0.0.tgz"][:40]} {
 		chart["charts/cache-1.0.0.tgz"] = archive

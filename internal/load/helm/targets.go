@@ -86,9 +86,14 @@ func (Loader) Targets(input *load.Input) []*load.Target {
 	return targets
 }
 
-// RenderInstall is Render for an install from outside the chart, whose keys are checked for slips too.
+// RenderInstall is Render for an install from outside the chart, whose values are checked too.
 func RenderInstall(workspace files.Reader, catalog *schema.Catalog, install Install) *load.Target {
-	target := Render(workspace, catalog, install)
+	r := render(workspace, catalog, install, nil)
+	target, check := r.target, r.target.Check
+	target.Check = func(p *rules.Pass) {
+		r.checkGivenValues(p)
+		check(p)
+	}
 	if speller := newSpellChecker(workspace, chartAt(workspace, install.Chart, 0)); speller != nil {
 		for _, layer := range install.Values {
 			speller.checkGiven(layer, speller.defaults, speller.read)

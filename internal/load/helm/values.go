@@ -1,13 +1,9 @@
 package helm
 
 import (
-	"errors"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/load"
@@ -41,7 +37,7 @@ func readValues(input *load.Input) *rules.Unit {
 		return problem.Fault != syntax.Malformed && problem.Fault != syntax.LimitExceeded
 	})
 	// With no schema, a sound file is claimed only to keep it from being taken for a manifest.
-	if isManifest && !isDefaults || isTemplated || len(objects)+len(problems) == 0 && !hasSchema(input.Files, chart) {
+	if isManifest && !isDefaults || isTemplated || len(objects)+len(problems) == 0 && !chartAt(input.Files, chart, 0).hasSchema(input.Files) {
 		return nil
 	}
 	source.Dialect = yaml.DialectOf(source.Text)
@@ -54,10 +50,18 @@ func readValues(input *load.Input) *rules.Unit {
 		values := read.Roots[0].Clone()
 		placeholder.Forget(values)
 		values.Items = slices.DeleteFunc(values.Items, func(entry *syntax.Node) bool { return entry.Key == "sops" && entry.Entry("mac") != nil })
+		c := chartAt(p.Files, chart, 0)
 		if isDefaults {
-			values.Visit(leaveToUser)
+			checkDefaults(p, c, values)
+			leaveToUser(values)
+		} else {
+			mergeDefaults(values, c.defaults)
 		}
-		checkValues(p, chart, values)
+		checkValues(p, instantiate(c, "", nil, new(maxInstances)), values)
+		// What is wrong in the defaults is reported there.
+		p.Withdraw(func(finding *rules.Finding) bool {
+			return finding.Rule == conform.Mismatch && finding.Location.Path != source.Path
+		})
 	}}
 }
 
@@ -76,93 +80,58 @@ func chartOfValues(workspace files.Reader, file string) string {
 	return ""
 }
 
-// hasSchema reports whether a chart, or one that is unpacked in it, has a schema.
-func hasSchema(workspace files.Reader, chart string) bool {
-	if _, found := files.Find(workspace, chart, schemaFile); found {
-		return true
-	}
-	subcharts, _ := workspace.List(chart + "/charts")
-	return slices.ContainsFunc(subcharts, func(entry files.Entry) bool {
-		return entry.IsFolder && !entry.IsLink && hasSchema(workspace, chart+"/charts/"+entry.Name)
-	})
+// hasSchema reports whether a chart, or any of its subcharts, has a schema.
+func (c *chart) hasSchema(workspace files.Reader) bool {
+	_, isArchived := c.archived[schemaFile]
+	_, found := files.Find(workspace, c.folder, schemaFile)
+	return found || isArchived || slices.ContainsFunc(c.subcharts, func(subchart *chart) bool { return subchart.hasSchema(workspace) })
 }
 
 // leaveToUser allows for defaults that are left out or blank, so that whoever installs the chart must set them.
-func leaveToUser(n *syntax.Node) {
-	if n.Empty() {
-		n.Forget()
-	} else if n.Kind == syntax.Mapping {
-		n.Mark(syntax.Open)
+func leaveToUser(values *syntax.Node) {
+	values.Visit(func(n *syntax.Node) {
+		if n.Empty() {
+			n.Forget()
+		}
+	})
+	markOpen(values)
+}
+
+// markOpen lets other values add to a mapping and those in it. A list is replaced whole, so its items stay closed.
+func markOpen(values *syntax.Node) {
+	if values.Kind == syntax.Mapping {
+		values.Mark(syntax.Open)
+	}
+	for _, entry := range values.Entries() {
+		markOpen(entry)
 	}
 }
 
-// checkValues merges values over a chart's defaults, and checks them against its schema and its subcharts'.
-func checkValues(p *rules.Pass, chart string, values *syntax.Node) {
-	if file := path.Join(chart, defaultsFile); file != p.Source.Path {
-		mergeDefaults(values, documentAt(p.Files, file).root)
+func checkDefaults(p *rules.Pass, c *chart, defaults *syntax.Node) {
+	// Other charts supply these.
+	foreign := []string{"global"}
+	for _, requirement := range c.requirements {
+		if foreign = append(foreign, aliasOf(requirement)); requirement.Get("import-values").Filled() {
+			return
+		}
 	}
-	if _, found := files.Find(p.Files, chart, schemaFile); found {
-		checkAgainstSchema(p, path.Join(chart, schemaFile), values)
+	if loaded := c.schema(p.Files); loaded.schema != nil {
+		loaded.schema.CheckDefaults(p, defaults, foreign)
 	}
-	for _, child := range instantiate(chartAt(p.Files, chart, 0), "", nil, new(maxInstances)).children {
-		entry := values.Entry(child.alias)
-		isUnpacked := strings.HasPrefix(child.folder, chart+"/charts/") && child.archived == nil
-		if isUnpacked && len(entry.Entries()) > 0 && isEnabled(child.requirement, values, values.Get("tags")) {
+}
+
+// checkValues checks values, with a chart's defaults merged in, against its schema and its subcharts'.
+func checkValues(p *rules.Pass, in *instance, values *syntax.Node) {
+	for _, child := range in.children {
+		if entry := values.Entry(child.alias); len(entry.Entries()) > 0 && isEnabled(child.requirement, values, values.Get("tags")) {
+			own := entry.Clone()
 			// The parent passes its globals down.
-			entry.Mark(syntax.Open)
-			checkValues(p, child.folder, entry)
+			own.Mark(syntax.Open)
+			mergeDefaults(own, child.defaults)
+			checkValues(p, child, own)
 		}
 	}
-}
-
-var schemasByFile files.Memo[string, compiled]
-
-func checkAgainstSchema(p *rules.Pass, file string, values *syntax.Node) {
-	loaded := schemasByFile.Get(p.Files, file, compile)
-	if loaded.err != nil {
-		cause := loaded.err
-		for errors.Unwrap(cause) != nil {
-			cause = errors.Unwrap(cause)
-		}
-		p.ReportSpan(conform.Unavailable, values, values.Heading(), "%s was not loaded, so nothing is checked against it: %s",
-			schemaFile, strings.Join(strings.Fields(cause.Error()), " "))
-		return
-	}
-	loaded.schema.Check(p, values, values.Value())
-	// What is wrong in the defaults is reported there.
-	p.Withdraw(func(finding *rules.Finding) bool {
-		return finding.Rule == conform.Mismatch && finding.Location.Path != p.Source.Path
-	})
-}
-
-type compiled struct {
-	schema *conform.Schema
-	err    error
-}
-
-func compile(workspace files.Reader, file string) (loaded compiled) {
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(file, "/")}
-	// In Helm's default draft a format asserts nothing, but the library holds that only for a schema that names its draft.
-	formats := map[string]func(any) bool{}
-	if text, _ := workspace.Read(file); !strings.Contains(text, `"$schema"`) {
-		for name := range jsonschema.Formats {
-			formats[name] = func(any) bool { return true }
-		}
-	}
-	loaded.schema, loaded.err = conform.Compile(address.String(), conform.Options{
-		Draft: jsonschema.Draft2020, Formats: formats,
-		Load: func(reference string) (string, error) {
-			address, err := url.Parse(reference)
-			if err != nil || address.Scheme != "file" {
-				return "", errors.New("it refers to a schema outside the workspace")
-			}
-			if !strings.HasPrefix(file, "/") {
-				address.Path = strings.TrimPrefix(address.Path, "/")
-			}
-			return workspace.Read(path.Clean(address.Path))
-		},
-	})
-	return loaded
+	in.schema(p.Files).check(p, values)
 }
 
 // mergeDefaults adds what values leave out. As in Helm, a null removes a default, and lists are replaced.

@@ -19,6 +19,8 @@ type hole struct {
 	orphansBeyond int
 	// indented means that the action says how far its lines are indented.
 	indented bool
+	// named means that the lines are a named template's, which may be anything.
+	named bool
 	// joined means that its first line continues the line above.
 	joined bool
 }
@@ -26,6 +28,7 @@ type hole struct {
 func holeOf(a *action, at int) hole {
 	function, width := a.indentation()
 	h := hole{at: at, shallowest: width, deepest: unbounded, orphansBeyond: width, indented: function != ""}
+	h.named = strings.Contains(a.code, "include")
 	if function != "nindent" {
 		h.joined = a.trimBefore
 		if !h.joined || !h.indented {
@@ -33,7 +36,7 @@ func holeOf(a *action, at int) hole {
 		}
 	}
 	// Encoded data starts at its margin, while a named template may bring an indentation of its own.
-	if h.indented && !h.joined && strings.Contains(a.code, "toYaml") && !strings.Contains(a.code, "include") {
+	if h.indented && !h.joined && strings.Contains(a.code, "toYaml") && !h.named {
 		h.deepest = h.orphansBeyond
 	}
 	return h

@@ -3,6 +3,7 @@ package template
 import (
 	"bytes"
 	"sort"
+	"slices"
 	"strings"
 )
 
@@ -138,6 +139,9 @@ func bare(condition string) (_ string, negated bool) {
 func (r *rendering) dropOrphans() {
 	next, start, keyColumn := 0, 0, 0
 	beyond, owner := unbounded, &hole{}
+	// mappings are the columns of those that are open. Dashes at ownDashes go under a key that a fragment has printed.
+	var mappings []int
+	ownDashes, awaitsValue := unbounded, false
 	for line := range bytes.Lines(r.text) {
 		for ; next < len(r.holes) && r.holes[next].at <= start; next++ {
 			h := &r.holes[next]
@@ -148,17 +152,24 @@ func (r *rendering) dropOrphans() {
 			if limit < beyond {
 				beyond, owner = limit, h
 			}
+			if h.named && h.indented && !awaitsValue && slices.Contains(mappings, h.shallowest) {
+				ownDashes = h.shallowest
+			}
+			awaitsValue = false
 		}
 		start += len(line)
 		switch content := bytes.TrimLeft(line, " "); {
 		case len(content) == 0 || isSpace(content[0]) || content[0] == '#':
-		case len(line)-len(content) > beyond:
+		case len(line)-len(content) > beyond, len(line)-len(content) == ownDashes && content[0] == '-':
+			beyond = min(beyond, ownDashes)
 			owner.deepest = unbounded
 			for i := range line {
 				line[i] = '\n'
 			}
 		default:
 			beyond, keyColumn = unbounded, len(line)-len(bytes.TrimLeft(content, "- "))
+			mappings = append(slices.DeleteFunc(mappings, func(column int) bool { return column > len(line)-len(content) || column == keyColumn }), keyColumn)
+			ownDashes, awaitsValue = unbounded, bytes.HasSuffix(bytes.TrimSpace(content), []byte(":"))
 		}
 	}
 }

@@ -24,10 +24,13 @@ func (f *frame) pipeline(dot Value, pipe *parse.PipeNode) Value {
 		result.isNilField = false
 	}
 	for _, declared := range pipe.Decl {
-		if own := f.variable(declared.Ident[0]); pipe.IsAssign && own != nil {
-			*own = result
-		} else {
+		switch own := f.variable(declared.Ident[0]); {
+		case !pipe.IsAssign:
 			f.variables = append(f.variables, variable{declared.Ident[0], result})
+		case own == nil:
+			f.fail("no variable %s is declared here; a new one takes :=", declared.Ident[0])
+		default:
+			*own = result
 		}
 	}
 	return result
