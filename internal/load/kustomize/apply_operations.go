@@ -136,7 +136,7 @@ func (b *builder) applyOperation(r *resource, operation *syntax.Node) bool {
 		return b.insert(r, pointer, value, false)
 	case "test":
 		found, ok := b.slotAt(r, pointer)
-		if ok && !(found.value().Absent() && value.Absent()) && (found.value() == nil || !syntax.Equal(found.value(), value)) {
+		if ok && (!found.value().Absent() || !value.Absent()) && (found.value() == nil || !syntax.Equal(found.value(), value)) {
 			b.fail(invalidPatch, pointer.Mention(), "the %s %s has another value here, so this test fails and kustomize stops", r.id.kind, syntax.Quote(r.id.name))
 			return false
 		}

@@ -2,8 +2,8 @@ package template
 
 import (
 	"bytes"
-	"sort"
 	"slices"
+	"sort"
 	"strings"
 )
 
