@@ -8,6 +8,7 @@ package schema
 
 import (
 	"fmt"
+	"slices"
 
 	internal "pulumi-k8s-lsp/internal/schema"
 )
@@ -83,7 +84,9 @@ func (c *Catalog) compiled() *internal.Catalog { return (*internal.Catalog)(c) }
 type Kind struct {
 	APIVersion, Name string
 	// Plural is the resource's name in URLs.
-	Plural     string
+	Plural string
+	// ShortNames are those that a CRD gives it.
+	ShortNames []string
 	Namespaced bool
 	// Origin says where the schema came from, for people.
 	Origin string
@@ -102,7 +105,7 @@ type Kind struct {
 
 func newKind(k *internal.Kind) Kind {
 	return Kind{
-		APIVersion: k.APIVersion(), Name: k.Kind, Plural: k.Plural, Namespaced: k.Namespaced, Origin: k.Origin,
+		APIVersion: k.APIVersion(), Name: k.Kind, Plural: k.Plural, ShortNames: slices.Clone(k.ShortNames), Namespaced: k.Namespaced, Origin: k.Origin,
 		Served: k.Served, Introduced: Release(k.Introduced), Deprecated: Release(k.Deprecated), Removed: Release(k.Removed),
 		Replacement: k.Replacement, Warning: k.Warning,
 		compiled: k,

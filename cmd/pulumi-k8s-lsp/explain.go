@@ -94,11 +94,19 @@ func kindsNamed(catalog *schema.Catalog, name string) []schema.Kind {
 	if meant := shortNames[strings.ToLower(name)]; len(kinds) == 0 && meant != "" {
 		return kindsNamed(catalog, meant)
 	}
+	if len(kinds) == 0 {
+		kinds = slices.DeleteFunc(catalog.Kinds(), func(kind schema.Kind) bool { return !slices.Contains(kind.ShortNames, strings.ToLower(name)) })
+	}
+	isCustom := func(kind schema.Kind) bool { return !strings.HasPrefix(kind.Origin, "Kubernetes ") }
 	slices.SortStableFunc(kinds, func(a, b schema.Kind) int {
 		switch {
 		case a.Served && !b.Served:
 			return -1
 		case b.Served && !a.Served:
+			return 1
+		case isCustom(b) && !isCustom(a):
+			return -1
+		case isCustom(a) && !isCustom(b):
 			return 1
 		}
 		_, versionA := compiled.SplitAPIVersion(a.APIVersion)

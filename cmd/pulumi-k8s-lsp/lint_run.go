@@ -136,7 +136,7 @@ func (l *linter) conclude(result outcome) error {
 	for _, failure := range result.Failures {
 		complain(stderr, failure)
 	}
-	unchecked := l.failOnUnchecked && len(result.Unchecked) > 0
+	unchecked := l.failOnUnchecked && len(result.NeedSchemas) > 0
 	if unchecked {
 		complain(stderr, errors.New("--fail-on-unchecked: these files hold a kind with no schema:\n"+uncheckedFiles(result.Run)))
 	}
@@ -154,7 +154,7 @@ func uncheckedFiles(run *engine.Run) string {
 	var lines strings.Builder
 	named := map[rules.TypeName]bool{}
 	for _, file := range run.Reports {
-		for _, kind := range file.Unchecked {
+		for _, kind := range run.NeedSchemas[file.Path] {
 			if !named[kind] {
 				named[kind] = true
 				lines.WriteString(report.Printable(fmt.Sprintf("%s: %s %s (%d in all)", run.Texts[file.Path].Name, kind.APIVersion, kind.Kind, run.Unchecked[kind])) + "\n")

@@ -37,6 +37,16 @@ func (c *cursor) names(node *syntax.Node) (found []Completion) {
 		for _, name := range workspaceContainers[node.Container().Name()] {
 			add(name, "built-in container")
 		}
+	case node.Key == "port" && c.isMonitor():
+		for _, selected := range c.selectedBy(index.Summarize(c.object.Root, indexType(c.object).Group, c.object.Kind)) {
+			ports := selected.Ports
+			if selected.Pod != nil {
+				ports = selected.Pod.Ports
+			}
+			for _, port := range ports.Items {
+				add(port.Name, "port of "+selected.Name)
+			}
+		}
 	case node.Key == "targetPort":
 		for _, workload := range c.Known.Index.Selected(labelsOf(c.object.Root.At("spec", "selector")), namespaceOf(c.object), c.Path).Objects {
 			for _, port := range workload.Pod.Ports.Items {
@@ -76,6 +86,10 @@ func (c *cursor) names(node *syntax.Node) (found []Completion) {
 	return found
 }
 
+func (c *cursor) isMonitor() bool {
+	return indexType(c.object) == index.ServiceMonitor || indexType(c.object) == index.PodMonitor
+}
+
 func (c *cursor) offerPort(port index.Port, owner *index.Object) []Completion {
 	if port.Number == 0 || c.quoted() {
 		return nil
@@ -112,6 +126,10 @@ func (c *cursor) labelsFor(mapping *syntax.Node) (labels []knownLabel) {
 	root := c.object.Root
 	template, selector := root.At("spec", "template", "metadata", "labels"), root.At("spec", "selector", "matchLabels")
 	switch {
+	case mapping == selector && indexType(c.object) == index.ServiceMonitor:
+		for _, service := range c.Known.Index.OfType(index.Service, "", c.Path, maxNames) {
+			add(service.Labels, "Service "+service.Name)
+		}
 	case mapping == template:
 		add(labelsOf(selector), "from the selector")
 	case mapping == selector && root.Get("spec").Entry("template") != nil:

@@ -1,11 +1,11 @@
 package assist
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -143,13 +143,7 @@ func describeReleases(first, last schema.Release) string {
 	return "In Kubernetes " + first.String() + " to " + last.String() + "."
 }
 
-func describeOrigin(kind *schema.Kind) Prose {
-	origin := kind.Origin
-	if folder, name := path.Split(origin); strings.Count(folder, "/") > 1 {
-		origin = path.Base(folder) + "/" + name
-	}
-	return words("Schema: " + origin)
-}
+func describeOrigin(kind *schema.Kind) Prose { return words("Schema: " + rules.ShortOrigin(kind)) }
 
 // typeName says in a few words what a type takes.
 func typeName(t *schema.Type) (name string) {

@@ -67,16 +67,26 @@ func (d Document) namedIn(object *index.Object, under func(index.Place) bool) *s
 			return d.partSymbol(reference.Use, reference.Part, known.Resolve(reference, d.Path).Objects)
 		}
 	}
-	selected := func() []*index.Object { return known.Selected(object.Selector, object.Namespace, d.Path).Objects }
-	if label := labelUnder(object.Selector, under); label != nil {
+	selected := func() []*index.Object { return d.selectedBy(object) }
+	if label := labelUnder(object.Selector, under); label != nil && object.Type != index.ServiceMonitor {
 		return d.labelSymbol(label.Key, selected())
 	}
 	for _, port := range object.Ports.Items {
-		if under(port.TargetAt) {
+		if under(port.TargetAt) && object.Type == index.ServiceMonitor {
+			return d.partSymbol(index.ByPortName, port.TargetName, selected())
+		} else if under(port.TargetAt) {
 			return d.targetPortSymbol(port, selected())
 		}
 	}
 	return nil
+}
+
+// selectedBy returns the workloads, or for a ServiceMonitor the Services, that an object's selector picks.
+func (d Document) selectedBy(object *index.Object) []*index.Object {
+	if object.Type == index.ServiceMonitor || object.Type == index.PodMonitor {
+		return d.Known.Index.Monitored(object, func(other *index.Object) bool { return object.SelectsIn(other.Namespace) }).Objects
+	}
+	return d.Known.Index.Selected(object.Selector, object.Namespace, d.Path).Objects
 }
 
 func labelUnder(labels index.Labels, under func(index.Place) bool) *index.Label {
@@ -141,10 +151,16 @@ func (d Document) partSymbol(use index.Use, name string, objects []*index.Object
 			}
 			return validate(next)
 		}
-		for _, mention := range d.Known.Index.Referrers(object) {
+		for _, mention := range slices.Concat(d.Known.Index.Referrers(object), d.Known.Index.ReferrersAs(object, object.Makes)) {
 			if mention.Use == use && mention.Part == name {
 				found.uses = append(found.uses, placed(mention.From, mention.PartAt))
 			}
+		}
+		if use == index.ByPortName {
+			found.uses = append(found.uses, portsNamed(d.Known.Index.Monitoring(object, maxSelecting), name)...)
+		}
+		if object.Kind == "ExternalSecret" || object.Kind == "SealedSecret" {
+			found.fixed = "this key is made by " + object.Kind + " " + syntax.Quote(object.Name) + ", whose templates may read it"
 		}
 	}
 	found.obstacle = func() string {
@@ -198,8 +214,13 @@ func (d Document) podNameIn(at syntax.Location) *symbol {
 }
 
 // targetPorts returns where Services name a port of the workload's pods.
-func (d Document) targetPorts(workload *index.Object, name string) (uses []occurrence) {
-	for _, service := range d.Known.Index.Selecting(workload, maxSelecting) {
+func (d Document) targetPorts(workload *index.Object, name string) []occurrence {
+	return portsNamed(d.Known.Index.Selecting(workload, maxSelecting), name)
+}
+
+// portsNamed returns where some Services or monitors ask for a port.
+func portsNamed(selecting []*index.Object, name string) (uses []occurrence) {
+	for _, service := range selecting {
 		for _, port := range service.Ports.Items {
 			if port.TargetName == name {
 				uses = append(uses, placed(service, port.TargetAt))

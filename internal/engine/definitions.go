@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pulumi-k8s-lsp/internal/index"
+	"pulumi-k8s-lsp/internal/load/helm"
 	"pulumi-k8s-lsp/internal/reads"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
@@ -57,11 +58,9 @@ func (k *Knowledge) definition(name rules.TypeName, path string) *schema.Kind {
 		k.record.Add(keyOfKind(name))
 	}
 	k.mu.RLock()
-	defer k.mu.RUnlock()
-	known := k.definitions[name]
-	if isFixture := func(d definition) bool { return isOthersFixture(d.path, path) }; slices.ContainsFunc(known, isFixture) {
-		known = slices.DeleteFunc(slices.Clone(known), isFixture)
-	}
+	known := slices.Clone(k.definitions[name])
+	k.mu.RUnlock()
+	known = slices.DeleteFunc(known, func(d definition) bool { return isOthersFixture(d.path, path) || !helm.Reaches(k.Files, d.path, path) })
 	if len(known) == 0 {
 		return nil
 	}

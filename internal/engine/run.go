@@ -20,6 +20,8 @@ type Run struct {
 	Objects int
 	// Unchecked counts the objects of each kind that has no schema.
 	Unchecked map[rules.TypeName]int
+	// NeedSchemas has those of each file that the settings do not allow to be unchecked.
+	NeedSchemas map[string][]rules.TypeName
 	// Unread lists what may hold objects but was not read, sorted. Its paths are as the user would write them.
 	Unread []rules.Unread
 	// Releases are those that files were checked against, commonest first.

@@ -21,21 +21,49 @@ import (
 // defaultLayout is what kubeconform adds to a location that names only a folder.
 const defaultLayout = "/{{.NormalizedKubernetesVersion}}-standalone{{.StrictSuffix}}/{{.ResourceKind}}{{.KindSuffix}}.json"
 
-func (s *Store) addLocation(location string) error {
+// With returns a store that also has a workspace's locations, which are URLs or absolute paths.
+// It reads their files only through read, and passes over their URLs while it is offline.
+func (s *Store) With(templates []string, read func(path string) (string, error)) *Store {
+	if len(templates) == 0 {
+		return s
+	}
+	extended := &Store{locations: slices.Clone(s.locations), shared: s.shared}
+	for _, template := range templates {
+		if !isRemote(template) || s.client != nil {
+			extended.locations = append(extended.locations, location{withLayout(template), read})
+		}
+	}
+	return extended
+}
+
+// CheckTemplate says what is wrong with a location's placeholders.
+func CheckTemplate(template string) error {
+	_, err := expand(template, placeholders(kindKey{}, ""))
+	return err
+}
+
+func withLayout(template string) string {
+	if name, _, _ := strings.Cut(template, "?"); slices.Contains([]string{".json", ".yaml", ".yml"}, filepath.Ext(name)) {
+		return template
+	}
+	return strings.TrimSuffix(template, "/") + defaultLayout
+}
+
+func (s *Store) addLocation(template string) error {
 	// That is kubeconform's word for the built-in kinds, which we always have.
-	if location == "default" {
+	if template == "default" {
 		return nil
 	}
-	if _, err := expand(location, placeholders(kindKey{}, "")); err != nil {
-		return fmt.Errorf("schema location %s: %w", shown(location), err)
+	if err := CheckTemplate(template); err != nil {
+		return fmt.Errorf("schema location %s: %w", shown(template), err)
 	}
 	switch {
-	case isRemote(location) && s.client == nil:
-		return fmt.Errorf("schema location %s: %w", shown(location), errOffline)
-	case !isRemote(location):
-		absolute, err := filepath.Abs(strings.TrimPrefix(location, "file://"))
+	case isRemote(template) && s.client == nil:
+		return fmt.Errorf("schema location %s: %w", shown(template), errOffline)
+	case !isRemote(template):
+		absolute, err := filepath.Abs(strings.TrimPrefix(template, "file://"))
 		if err != nil {
-			return fmt.Errorf("schema location %s: %w", location, err)
+			return fmt.Errorf("schema location %s: %w", template, err)
 		}
 		// Only what comes before the first placeholder is sure to exist.
 		fixed, _, _ := strings.Cut(absolute, "{{")
@@ -43,14 +71,11 @@ func (s *Store) addLocation(location string) error {
 			fixed = filepath.Dir(fixed + "x")
 		}
 		if _, err := os.Stat(fixed); err != nil {
-			return fmt.Errorf("schema location %s: %w", location, err)
+			return fmt.Errorf("schema location %s: %w", template, err)
 		}
-		location = filepath.ToSlash(absolute)
+		template = filepath.ToSlash(absolute)
 	}
-	if name, _, _ := strings.Cut(location, "?"); !slices.Contains([]string{".json", ".yaml", ".yml"}, filepath.Ext(name)) {
-		location = strings.TrimSuffix(location, "/") + defaultLayout
-	}
-	s.locations = append(s.locations, location)
+	s.locations = append(s.locations, location{withLayout(template), readDisk})
 	return nil
 }
 
@@ -120,14 +145,14 @@ func (s *Store) locate(key kindKey) (found *schema.Kind, final bool) {
 	}
 	final = true
 	for _, location := range s.locations {
-		strict, _ := expand(location, placeholders(key, "-strict"))
-		lax, _ := expand(location, placeholders(key, ""))
+		strict, _ := expand(location.template, placeholders(key, "-strict"))
+		lax, _ := expand(location.template, placeholders(key, ""))
 		for _, place := range slices.Compact([]string{strict, lax}) {
 			address := place
 			if !isRemote(place) {
 				address = fileURL(place)
 			}
-			compiled, text, err := s.compile(address, customResource, readDisk)
+			compiled, text, err := s.compile(address, customResource, location.read)
 			switch {
 			case err == nil:
 				kind := schema.ReadJSONSchema(text, shown(place))

@@ -39,13 +39,25 @@ type Options struct {
 
 // Store finds and compiles schemas. It is safe for concurrent use.
 type Store struct {
-	locations []string
+	locations []location
+	// kinds is guarded by mu.
+	kinds map[kindKey]*schema.Kind
+	*shared
+}
+
+// location is a template, with the means to read its files.
+type location struct {
+	template string
+	read     readFile
+}
+
+// shared is what a store has in common with those made from it.
+type shared struct {
 	// client is nil when offline.
 	client *download.Client
 
 	mu       sync.Mutex // guards the rest
 	compiled map[slotKey]*slot
-	kinds    map[kindKey]*schema.Kind
 	// failures holds whether each message has been taken.
 	failures map[string]bool
 }
@@ -57,7 +69,7 @@ type kindKey struct {
 
 // New returns a store. Locations that cannot be used are left out, and are among its failures.
 func New(options Options) *Store {
-	s := &Store{}
+	s := &Store{shared: &shared{}}
 	if options.Online {
 		s.client = &download.Client{
 			Folder: options.CacheFolder, Timeout: download.DefaultTimeout, MaxSize: download.DefaultMaxSize, Done: options.Downloaded,

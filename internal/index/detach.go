@@ -19,8 +19,11 @@ func (s *Summary) detach(size int) {
 }
 
 func (s *Summary) eachString(visit func(*string)) {
-	for _, text := range [...]*string{&s.Group, &s.Kind, &s.Name, &s.Namespace, &s.MakesSecret} {
+	for _, text := range [...]*string{&s.Group, &s.Kind, &s.Name, &s.Namespace, &s.MadeName} {
 		visit(text)
+	}
+	for i := range s.Watched {
+		visit(&s.Watched[i])
 	}
 	var pod Pod
 	if s.Pod != nil {

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +20,7 @@ type Link struct {
 	Part     *syntax.Node
 	FixedKey string
 	Use      Use
+	Spelling Spelling
 	// Global means that the target has no namespace.
 	Global bool
 	// Optional and Repeat are as in Reference.
@@ -29,9 +31,10 @@ type Link struct {
 // the name is known. The result has no places, and shares the tree's strings.
 func (l Link) Reference(namespace string) (Reference, bool) {
 	reference := Reference{Target: l.Target, Optional: l.Optional, Repeat: l.Repeat}
-	reference.Name, _ = l.Name.Str()
-	if !l.Global {
-		reference.Namespace, _ = l.Namespace.StrOr(namespace)
+	text, _ := l.Name.Str()
+	name, _, given := l.Spelling.split(text)
+	if reference.Name = name; !l.Global {
+		reference.Namespace, _ = l.Namespace.StrOr(cmp.Or(given, namespace))
 	}
 	switch l.Use {
 	case ByPortNumber:
@@ -64,32 +67,19 @@ func Links(root *syntax.Node, typ Type, visit func(Link)) {
 		l.global(Type{"", "PersistentVolume"}, spec.Get("volumeName"))
 	case RoleBinding, ClusterRoleBinding:
 		l.binding(root)
-	case Type{"autoscaling", "HorizontalPodAutoscaler"}:
-		l.typed(spec.Get("scaleTargetRef"), "", "")
-	case Type{"keda.sh", "ScaledObject"}:
-		l.typed(spec.Get("scaleTargetRef"), "apps/v1", "Deployment")
-	case Type{"autoscaling.k8s.io", "VerticalPodAutoscaler"}:
-		l.typed(spec.Get("targetRef"), "", "")
 	case Type{"networking.k8s.io", "Ingress"}:
 		l.ingress(spec, issuesCertificates(root))
-	case Type{"traefik.io", "IngressRoute"}:
-		l.traefikRoute(spec)
-	case Type{"route.openshift.io", "Route"}:
-		l.named(Service, spec.At("to", "name"))
 	case Stack:
 		l.stack(spec)
 	case Workspace:
 		l.workspace(spec)
 	case Update:
 		l.named(Workspace, spec.Get("workspaceName"))
-	default:
-		if typ.Group == gatewayGroup {
-			l.gateway(spec, issuesCertificates(root))
-		}
+	}
+	for _, declared := range declaredLinks[typ] {
+		l.declared(root, declared)
 	}
 }
-
-const gatewayGroup = "gateway.networking.k8s.io"
 
 type linker func(Link)
 
@@ -120,17 +110,6 @@ func (l linker) selected(target Type, selector *syntax.Node) {
 			Optional: !selector.Get("optional").NotTrue(),
 		})
 	}
-}
-
-// typed links a mapping of apiVersion, kind and name, given the defaults of the first two.
-func (l linker) typed(reference *syntax.Node, apiVersion, kind string) {
-	apiVersion, _ = reference.Get("apiVersion").StrOr(apiVersion)
-	kind, _ = reference.Get("kind").StrOr(kind)
-	if apiVersion == "" || kind == "" {
-		return
-	}
-	group := apiVersion[:max(strings.IndexByte(apiVersion, '/'), 0)]
-	l.named(Type{group, kind}, reference.Get("name"))
 }
 
 func (l linker) pod(spec *syntax.Node) {
@@ -269,51 +248,5 @@ func (l linker) ingress(spec *syntax.Node, onDemand bool) {
 	}
 	for _, tls := range spec.Get("tls").Elements() {
 		l.add(Link{Target: Secret, Name: tls.Get("secretName"), Optional: onDemand})
-	}
-}
-
-func (l linker) gateway(spec *syntax.Node, onDemand bool) {
-	object := func(reference *syntax.Node, fallback Type) Link {
-		group, groupKnown := reference.Get("group").StrOr(fallback.Group)
-		kind, kindKnown := reference.Get("kind").StrOr(fallback.Kind)
-		if !groupKnown || !kindKnown {
-			return Link{}
-		}
-		return Link{Target: Type{group, kind}, Name: reference.Get("name"), Namespace: reference.Get("namespace")}
-	}
-	l.global(Type{gatewayGroup, "GatewayClass"}, spec.Get("gatewayClassName"))
-	for _, parent := range spec.Get("parentRefs").Elements() {
-		l.add(object(parent, Type{gatewayGroup, "Gateway"}))
-	}
-	for _, listener := range spec.Get("listeners").Elements() {
-		for _, certificate := range listener.At("tls", "certificateRefs").Elements() {
-			link := object(certificate, Secret)
-			link.Optional = onDemand
-			l.add(link)
-		}
-	}
-	for _, rule := range spec.Get("rules").Elements() {
-		for _, backend := range rule.Get("backendRefs").Elements() {
-			link := object(backend, Service)
-			if link.Target == Service {
-				link.Part, link.Use = backend.Get("port"), ByPortNumber
-			}
-			l.add(link)
-		}
-	}
-}
-
-func (l linker) traefikRoute(spec *syntax.Node) {
-	for _, route := range spec.Get("routes").Elements() {
-		for _, service := range route.Get("services").Elements() {
-			if kind, _ := service.Get("kind").StrOr(Service.Kind); kind != Service.Kind {
-				continue
-			}
-			link := Link{Target: Service, Name: service.Get("name"), Namespace: service.Get("namespace"), Part: service.Get("port"), Use: ByPortNumber}
-			if _, named := link.Part.Str(); named {
-				link.Use = ByPortName
-			}
-			l.add(link)
-		}
 	}
 }

@@ -98,20 +98,35 @@ func (x *Index) Selected(selector Labels, namespace, from string) Candidates {
 
 // SelectedIf is Selected among the workloads that pass a test, which must not use the index.
 func (x *Index) SelectedIf(selector Labels, namespace, from string, test func(*Object) bool) Candidates {
+	return x.labelled(byPodLabel, selector, from, func(o *Object) bool {
+		return o.Pod != nil && o.In(namespace) && o.Pod.Labels.satisfy(selector) && test(o)
+	})
+}
+
+// Monitored returns the nearest Services, or for a PodMonitor workloads, that have a monitor's labels and pass a test.
+func (x *Index) Monitored(monitor *Object, test func(*Object) bool) Candidates {
+	if monitor.Type == PodMonitor {
+		return x.SelectedIf(monitor.Selector, "", monitor.Path, test)
+	}
+	return x.labelled(byServiceLabel, monitor.Selector, monitor.Path, func(o *Object) bool {
+		return o.Type == Service && o.Labels.satisfy(monitor.Selector) && test(o)
+	})
+}
+
+// labelled searches a table under the selector's rarest pair.
+func (x *Index) labelled(t table, selector Labels, from string, test func(*Object) bool) Candidates {
 	if len(selector.Items) == 0 {
 		return Candidates{}
 	}
 	rarest, fewest := uint64(0), math.MaxInt
 	x.lockLists()
 	for _, label := range selector.Items {
-		if term := termOf(byPodLabel, label.Key, label.Value, 0); len(x.under(term)) < fewest {
+		if term := termOf(t, label.Key, label.Value, 0); len(x.under(term)) < fewest {
 			rarest, fewest = term, len(x.under(term))
 		}
 	}
 	x.mu.RUnlock()
-	return x.nearest(from, func(o *Object) bool {
-		return o.Pod != nil && o.In(namespace) && o.Pod.Labels.satisfy(selector) && test(o)
-	}, rarest)
+	return x.nearest(from, test, rarest)
 }
 
 // Unlabelled returns the nearest workloads whose pod labels are partly unknown.
@@ -125,11 +140,19 @@ func (x *Index) Selecting(workload *Object, limit int) []*Object {
 	if workload.Pod == nil {
 		return nil
 	}
-	var found []*Object
-	for _, label := range workload.Pod.Labels.Items {
+	return x.selecting(workload, workload.Pod.Labels, limit, func(o *Object) bool { return o.Type != ServiceMonitor })
+}
+
+// Monitoring returns up to limit ServiceMonitors that select a Service.
+func (x *Index) Monitoring(service *Object, limit int) []*Object {
+	return x.selecting(service, service.Labels, limit, func(o *Object) bool { return o.Type == ServiceMonitor })
+}
+
+func (x *Index) selecting(selected *Object, labels Labels, limit int, test func(*Object) bool) (found []*Object) {
+	for _, label := range labels.Items {
 		if len(found) < limit {
-			found = append(found, x.around(termOf(bySelector, label.Key, label.Value, 0), workload.Path, limit-len(found),
-				func(o *Object) bool { return o.In(workload.Namespace) && workload.Pod.Labels.satisfy(o.Selector) })...)
+			found = append(found, x.around(termOf(bySelector, label.Key, label.Value, 0), selected.Path, limit-len(found),
+				func(o *Object) bool { return test(o) && o.SelectsIn(selected.Namespace) && labels.satisfy(o.Selector) })...)
 		}
 	}
 	return found
@@ -182,11 +205,15 @@ func (x *Index) mentions(term uint64, from string, test func(*Reference) bool) (
 }
 
 // Referrers returns the references that mean this object, and not a nearer one of the same name.
-func (x *Index) Referrers(object *Object) []Mention {
-	if object.Name == "" {
+func (x *Index) Referrers(object *Object) []Mention { return x.ReferrersAs(object, object.Type) }
+
+// ReferrersAs is Referrers for the object as one of the types that it answers to.
+func (x *Index) ReferrersAs(object *Object, target Type) []Mention {
+	name := object.NameAs(target)
+	if name == "" {
 		return nil
 	}
-	return slices.DeleteFunc(x.Mentions(object.Type, object.Namespace, object.Name, object.Path), func(m Mention) bool {
+	return slices.DeleteFunc(x.Mentions(target, object.Namespace, name, object.Path), func(m Mention) bool {
 		nearest := x.Resolve(m.Reference, m.From.Path).Objects
 		return len(nearest) > 0 && Nearness(m.From.Path, nearest[0].Path) > Nearness(m.From.Path, object.Path)
 	})

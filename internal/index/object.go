@@ -7,6 +7,7 @@ package index
 
 import (
 	"hash/maphash"
+	"slices"
 	"strconv"
 	"strings"
 	"unique"
@@ -65,17 +66,20 @@ type Summary struct {
 	Alias bool
 	// Copied marks an object that a controller is asked to copy into other namespaces.
 	Copied bool
-	// MakesSecret names the Secret that a controller makes of this object, as of a SealedSecret.
-	// Look-ups for that Secret find this object, whose keys are open.
-	MakesSecret string
+	// Makes and MadeName are what a controller makes of this object, as a Secret of a SealedSecret.
+	// Look-ups for that find this object, which has its keys.
+	Makes    Type
+	MadeName string
 
 	Labels Labels
 	// Pod describes the pods of a workload, and is nil for other objects.
 	Pod *Pod
-	// Selector is what a Service, NetworkPolicy or PodDisruptionBudget demands of pods.
+	// Selector is what a Service, NetworkPolicy, PodDisruptionBudget or PodMonitor demands of pods, or a ServiceMonitor of Services.
 	Selector Labels
-	// Keys are those of a ConfigMap or Secret, of a Stack's configuration, or
-	// of what a Program declares under configuration.
+	// Watched are the namespaces in which a monitor selects, if not its own. "" is any.
+	Watched []string
+	// Keys are those of a ConfigMap or Secret, of a Stack's configuration, or of what a Program
+	// declares under configuration. A Gateway's are its listeners, and a DestinationRule's its subsets.
 	Keys []Key
 	// KeysOpen means that there may be more keys than are listed.
 	KeysOpen bool
@@ -167,7 +171,20 @@ const (
 	opaque       // escapes, an expression or several lines
 	bare
 	quoted
+	inner // a part of a longer string
 )
+
+// within returns the place of a part of the name at a place.
+func (p Place) within(offset, length int) Place {
+	if p.form < bare || p.form == bare && length == int(p.end-p.start) {
+		return p
+	}
+	if p.form == quoted {
+		offset++
+	}
+	p.start, p.end, p.form = p.start+int32(offset), p.start+int32(offset+length), inner
+	return p
+}
 
 // Shifted returns the summary of the same text, moved by delta bytes in its file.
 func (o *Object) Shifted(delta int) *Object { return &Object{o.Summary, o.shift + delta} }
@@ -193,7 +210,7 @@ func (o *Object) Replace(place Place, name string) []syntax.Edit {
 	at := o.Locate(place)
 	if place.form == quoted {
 		at.Start, at.End = at.Start+1, at.End-1
-	} else if !staysString(name) {
+	} else if place.form == bare && !staysString(name) {
 		name = strconv.Quote(name)
 	}
 	return []syntax.Edit{{Location: at, Text: name}}
@@ -216,13 +233,21 @@ func (s *Summary) In(namespace string) bool {
 	return namespace == "" || s.Namespace == "" || s.Namespace == namespace || s.Copied
 }
 
+// SelectsIn reports whether the object's selector may reach into the namespace.
+func (s *Summary) SelectsIn(namespace string) bool {
+	if len(s.Watched) == 0 {
+		return s.In(namespace)
+	}
+	return namespace == "" || slices.Contains(s.Watched, "") || slices.Contains(s.Watched, namespace)
+}
+
 // NameAs returns the name under which the object answers to a type, or "".
 func (s *Summary) NameAs(target Type) string {
 	switch target {
 	case s.Type:
 		return s.Name
-	case Secret:
-		return s.MakesSecret
+	case s.Makes:
+		return s.MadeName
 	}
 	return ""
 }

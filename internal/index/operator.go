@@ -25,7 +25,7 @@ func (l linker) stack(spec *syntax.Node) {
 	l.named(Program, spec.At("programRef", "name"))
 	l.each(Stack, spec.Get("prerequisites"))
 	l.named(ServiceAccount, spec.Get("serviceAccountName"))
-	l.typed(spec.At("fluxSource", "sourceRef"), "", "")
+	l.declared(spec.At("fluxSource", "sourceRef"), declaredLink{name: "name", typed: true})
 	l.add(Link{Target: Secret, Name: spec.Get("accessTokenSecret"), FixedKey: "accessToken", Use: ByKey})
 	l.named(Secret, spec.Get("gitAuthSecret"))
 	for _, name := range spec.Get("envs").Elements() {

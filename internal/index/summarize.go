@@ -143,27 +143,20 @@ func (b *builder) contents(root *syntax.Node) {
 		b.Selector = b.labels(spec.At("selector", "matchLabels"))
 	case Application:
 		b.valuesFiles(spec)
-	case Type{"bitnami.com", "SealedSecret"}, Type{"onepassword.com", "OnePasswordItem"}:
-		b.makesSecret(nil)
-		annotations = spec.At("template", "metadata", "annotations")
-	case Type{"external-secrets.io", "ExternalSecret"}:
-		b.makesSecret(spec.At("target", "name"))
-		annotations = spec.At("target", "template", "metadata", "annotations")
-	case Type{"secrets.hashicorp.com", "VaultStaticSecret"}, Type{"secrets.hashicorp.com", "VaultDynamicSecret"}:
-		b.makesSecret(spec.At("destination", "name"))
-	case Type{"cert-manager.io", "Certificate"}:
-		b.makesSecret(spec.Get("secretName"))
-		annotations = spec.At("secretTemplate", "annotations")
+	case Gateway:
+		b.namedItems(spec.Get("listeners"))
+	case ServiceMonitor, PodMonitor:
+		b.monitor(spec)
+	case destinationRule:
+		b.meshHost(spec)
+	default:
+		if maker, makes := secretMakers[b.Type]; makes {
+			annotations = b.madeSecret(root, maker)
+		}
 	}
 	b.sortKeys()
 	b.flag(b.KeysOpen)
 	b.Copied = b.flag(slices.ContainsFunc(annotations.Entries(), asksForCopies))
-}
-
-// makesSecret records the Secret that a controller makes, named after the object by default.
-func (b *builder) makesSecret(name *syntax.Node) {
-	text, _ := name.StrOr(b.Name)
-	b.MakesSecret, b.KeysOpen = b.keep(text), true
 }
 
 func asksForCopies(annotation *syntax.Node) bool {
@@ -247,6 +240,10 @@ func (b *builder) references(root *syntax.Node) {
 		reference.Target = Type{b.keep(link.Target.Group), b.keep(link.Target.Kind)}
 		reference.Name, reference.Namespace, reference.Part = b.keep(reference.Name), b.keep(reference.Namespace), b.keep(reference.Part)
 		reference.NameAt, reference.PartAt = b.at(link.Name), b.at(link.Part)
+		if link.Spelling != Plain {
+			_, offset, _ := link.Spelling.split(link.Name.Text)
+			reference.NameAt = reference.NameAt.within(offset, len(reference.Name))
+		}
 		b.mark(byte(reference.Use))
 		b.flag(reference.Optional)
 		b.flag(reference.Repeat)

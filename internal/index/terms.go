@@ -8,16 +8,17 @@ var seed = maphash.MakeSeed()
 type table uint8
 
 const (
-	byKind       table = iota // kind
-	byName                    // kind, name
-	byFullName                // kind, name, namespace
-	byHead                    // kind, the name's first half and length
-	byTail                    // kind, the name's last half and length
-	byPodLabel                // key, value
-	bySelector                // key and value of the selector's first pair
-	byTarget                  // kind and name that is referred to
-	bySubject                 // the same, from bindings
-	allWorkloads              // no terms
+	byKind         table = iota // kind
+	byName                      // kind, name
+	byFullName                  // kind, name, namespace
+	byHead                      // kind, the name's first half and length
+	byTail                      // kind, the name's last half and length
+	byPodLabel                  // key, value
+	byServiceLabel              // key, value
+	bySelector                  // key and value of the selector's first pair
+	byTarget                    // kind and name that is referred to
+	bySubject                   // the same, from bindings
+	allWorkloads                // no terms
 	openWorkloads
 )
 
@@ -39,8 +40,13 @@ func within(term uint64, namespace string) uint64 {
 func appendTerms(terms []uint64, o *Object) []uint64 {
 	visit := func(term uint64) { terms = append(terms, term) }
 	nameTerms(o, o.Kind, o.Name, visit)
-	if o.MakesSecret != "" {
-		nameTerms(o, Secret.Kind, o.MakesSecret, visit)
+	if o.MadeName != "" {
+		nameTerms(o, o.Makes.Kind, o.MadeName, visit)
+	}
+	if o.Type == Service {
+		for _, label := range o.Labels.Items {
+			visit(termOf(byServiceLabel, label.Key, label.Value, 0))
+		}
 	}
 	if o.Pod != nil {
 		visit(termOf(allWorkloads, "", "", 0))
@@ -59,7 +65,7 @@ func appendTerms(terms []uint64, o *Object) []uint64 {
 		reverse = bySubject
 	}
 	for i := range o.References {
-		if reference := &o.References[i]; !reference.Repeat {
+		if reference := &o.References[i]; !reference.Repeat || reference.Target == MeshHost {
 			term := termOf(reverse, reference.Target.Kind, reference.Name, 0)
 			visit(term)
 			// Each namespace has its own "default" account, and often a binding of it.

@@ -89,7 +89,7 @@ func writeJUnit(out *bufio.Writer, run *engine.Run, options Options) error {
 			}
 			seen[kind] = true
 			test := junitCase{Name: Printable(strings.TrimSpace(kind.APIVersion + " " + kind.Kind)), Skipped: &junitVerdict{Message: "there is no schema for this kind"}}
-			if options.FailOnUnchecked {
+			if options.FailOnUnchecked && slices.Contains(run.NeedSchemas[report.Path], kind) {
 				test.Failure, test.Skipped = test.Skipped, nil
 			}
 			suites.add(name, test)

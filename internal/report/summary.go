@@ -18,7 +18,7 @@ const maxNamed = 8
 func (w textWriter) summary(fixed int) {
 	run := w.run
 	if kinds := uncheckedKinds(run); len(kinds) > 0 {
-		w.line("%s not checked for want of a schema; pass the CRDs with --schemas PATH:", plural(run.UncheckedObjects(), "object"))
+		w.line("%s not checked for want of a schema; pass the CRDs with --schemas PATH, or set schemaLocations to a catalog:", plural(run.UncheckedObjects(), "object"))
 		for _, kind := range kinds[:min(len(kinds), maxNamed)] {
 			w.line("  %4d %s", kind.Objects, Printable(strings.TrimSpace(kind.APIVersion+" "+kind.Kind)))
 		}

@@ -28,7 +28,8 @@ type Finding struct {
 	// Built is set on a finding of a target, until it is merged with those of the others.
 	Built *Placement
 
-	node *syntax.Node // until the pass ends
+	node      *syntax.Node // until the pass ends
+	notListed bool
 }
 
 // Placement holds the other places at which a finding on a built object may belong.

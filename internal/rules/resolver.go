@@ -35,8 +35,9 @@ const (
 	// BuiltIn schemas are those of Kubernetes itself, which no CRD can replace.
 	BuiltIn
 	WorkspaceCRD
-	Bundled
+	PulumiOperator
 	SchemaLocation
+	Bundled
 	NoSchema
 )
 
@@ -56,13 +57,17 @@ func (r Resolver) Resolve(name TypeName, from string) (*schema.Kind, SchemaSourc
 			return kind, WorkspaceCRD
 		}
 	}
-	if kind := r.Catalog.Kind(name.APIVersion, name.Kind); kind != nil {
-		return kind, Bundled
+	bundled := r.Catalog.Kind(name.APIVersion, name.Kind)
+	if bundled != nil && !bundled.Pinned {
+		return bundled, PulumiOperator
 	}
 	if r.Located != nil && name != name.AnyVersion() {
 		if kind := r.Located(name); kind != nil {
 			return kind, SchemaLocation
 		}
+	}
+	if bundled != nil {
+		return bundled, Bundled
 	}
 	return nil, NoSchema
 }

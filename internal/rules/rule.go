@@ -9,6 +9,7 @@ import (
 	"io/fs"
 
 	"pulumi-k8s-lsp/internal/index"
+	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -18,6 +19,9 @@ type Rule struct {
 	ID       string
 	Group    Group
 	Severity Severity
+	// Demand is the sort of a CRD's demand that it enforces, if that is no limit. FindsSlips means that it finds names that a schema lacks.
+	Demand     schema.Demands
+	FindsSlips bool
 }
 
 // Set is what one package contributes.

@@ -120,6 +120,7 @@ func (p *Pass) checkAgainst(root *schema.Type, group string) {
 	for _, check := range p.registry.onAny {
 		check.Run(p, object.Root)
 	}
+	p.attribute(p.findings[start:], root)
 	for _, check := range p.registry.onKind[groupKind{group, object.Kind}] {
 		check.Run(p, object.Root)
 	}

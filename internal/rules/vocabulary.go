@@ -3,13 +3,14 @@ package rules
 import (
 	"strings"
 
+	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
 // The rules that several groups report. Their pages are in package structure.
 var (
-	MissingField = &Rule{ID: "missing-field", Group: Structure, Severity: Error}
-	InvalidEnum  = &Rule{ID: "invalid-enum", Group: Structure, Severity: Error}
+	MissingField = &Rule{ID: "missing-field", Group: Structure, Severity: Error, Demand: schema.RequiredDemand}
+	InvalidEnum  = &Rule{ID: "invalid-enum", Group: Structure, Severity: Error, FindsSlips: true}
 	InvalidValue = &Rule{ID: "invalid-value", Group: Structure, Severity: Error}
 	OutOfRange   = &Rule{ID: "out-of-range", Group: Structure, Severity: Error}
 )
@@ -96,5 +97,5 @@ func (p *Pass) NotOneOf(node *syntax.Node, allowed []string) *Finding {
 	if len(allowed) > maxListed {
 		listed = append(listed, "…")
 	}
-	return p.Report(InvalidEnum, node, "%s cannot be %s; use one of %s", subject, node.Show(), strings.Join(listed, ", "))
+	return p.Report(InvalidEnum, node, "%s cannot be %s; use one of %s", subject, node.Show(), strings.Join(listed, ", ")).NotListed()
 }

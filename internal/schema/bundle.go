@@ -89,12 +89,12 @@ func parseMinor(digits string) Release {
 }
 
 // description returns the text with the given id, to be looked up when it is asked for.
-func description(id string) Doc {
+func description(table, id string) Doc {
 	if id == "" {
 		return nil
 	}
 	return func() string {
-		for quoted := range rows(descriptionTable, id) {
+		for quoted := range rows(table, id) {
 			if text, err := strconv.Unquote(quoted); err == nil {
 				return text
 			}

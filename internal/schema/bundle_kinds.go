@@ -11,8 +11,8 @@ var bundledCatalogs [Newest - Oldest + 1]struct {
 	catalog *Catalog
 }
 
-// Bundled returns the catalog of a release: its built-in kinds and the Pulumi
-// operator's. A release outside the bundle gets the nearest one inside.
+// Bundled returns the catalog of a release: its built-in kinds, the Pulumi operator's,
+// and the popular custom ones. A release outside the bundle gets the nearest one inside.
 func Bundled(release Release) *Catalog {
 	release = min(max(release, Oldest), Newest)
 	cached := &bundledCatalogs[release-Oldest]

@@ -53,7 +53,7 @@ func (b *bundledTypes) object(name string) *Type {
 		case !row.releases.has(b.release):
 		case row.field == "":
 			// This row comes first, so a type that refers to itself finds itself.
-			object = &Type{Name: name, Shape: Object, Doc: description(row.description)}
+			object = &Type{Name: name, Shape: Object, Doc: description(descriptionTable, row.description)}
 			b.decoded[name] = object
 		case object != nil:
 			object.Fields = append(object.Fields, b.field(row))
@@ -66,7 +66,7 @@ func (b *bundledTypes) object(name string) *Type {
 }
 
 func (b *bundledTypes) field(row typeRow) *Field {
-	field := &Field{Name: row.field, Type: b.resolve(row.notation), Doc: description(row.description)}
+	field := &Field{Name: row.field, Type: b.resolve(row.notation), Doc: description(descriptionTable, row.description)}
 	for name, value := range row.eachAttribute() {
 		switch name {
 		case "required":

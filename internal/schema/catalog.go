@@ -32,7 +32,14 @@ func (c *Catalog) Kind(apiVersion, kind string) *Kind {
 	if found := c.supplied[key]; found != nil {
 		return found
 	}
-	return c.bundled[key]
+	if found := c.bundled[key]; found != nil {
+		return found
+	}
+	// A supplied CRD says which versions there are.
+	if group, _ := SplitAPIVersion(apiVersion); !c.groups[group] && c.ServedVersions(group, kind) == nil {
+		return ecosystemKinds()[key]
+	}
+	return nil
 }
 
 // Kinds returns every kind, served or not, sorted by group, version and kind.
@@ -49,9 +56,11 @@ type sortedKinds struct {
 
 func (c *Catalog) sortKinds() []*Kind {
 	kinds := slices.AppendSeq(make([]*Kind, 0, len(c.bundled)+len(c.supplied)), maps.Values(c.supplied))
-	for key, kind := range c.bundled {
-		if c.supplied[key] == nil {
-			kinds = append(kinds, kind)
+	for _, table := range [...]map[kindKey]*Kind{c.bundled, ecosystemKinds()} {
+		for key, kind := range table {
+			if c.Kind(key.apiVersion, key.kind) == kind {
+				kinds = append(kinds, kind)
+			}
 		}
 	}
 	slices.SortFunc(kinds, func(a, b *Kind) int {

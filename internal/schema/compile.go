@@ -93,6 +93,8 @@ func (c *compiler) fill(t *Type, s packed) {
 			k.intOrString = value
 		case "x-kubernetes-embedded-resource":
 			k.embedded = value
+		case "x-varies":
+			t.Varies = parseDemands(value.str())
 		case "format":
 			t.Format = value.str()
 		case "nullable":
@@ -215,7 +217,7 @@ func describe(s packed) Doc {
 	if text := s.get("description").str(); text != "" {
 		return say(text)
 	}
-	return nil
+	return description(ecosystemDescriptionTable, s.get("descriptionID").str())
 }
 
 func say(text string) Doc { return func() string { return text } }

@@ -27,6 +27,9 @@ func ReadCRD(root *syntax.Node, origin string) []*Kind {
 	if shared.Group == "" || shared.Kind == "" {
 		return nil
 	}
+	for _, name := range spec.At("names", "shortNames").Elements() {
+		shared.ShortNames = append(shared.ShortNames, text(name))
+	}
 	var kinds []*Kind
 	var served []string
 	for _, version := range syntax.Alternatives(spec.Get("versions").Elements()...) {
@@ -43,22 +46,7 @@ func ReadCRD(root *syntax.Node, origin string) []*Kind {
 		definition := pack(version.At("schema", "openAPIV3Schema"))
 		dropsStatus := !version.At("subresources", "status").Absent()
 		replicasPath := text(version.At("subresources", "scale", "specReplicasPath"))
-		kind.Type = sync.OnceValue(func() *Type {
-			if definition.kind() != syntax.Mapping {
-				return nil
-			}
-			var c compiler
-			// A type that is about to be bounded must not be shared.
-			if replicasPath == "" {
-				c.shared = map[packed]*Type{}
-			}
-			root := c.resource(definition)
-			if status := root.Field("status"); status != nil {
-				status.Discarded = dropsStatus
-			}
-			boundReplicas(root, replicasPath)
-			return root
-		})
+		kind.Type = sync.OnceValue(func() *Type { return compileVersion(definition, dropsStatus, replicasPath) })
 		if kinds = append(kinds, &kind); kind.Served {
 			served = append(served, kind.Version)
 		}
@@ -69,6 +57,24 @@ func ReadCRD(root *syntax.Node, origin string) []*Kind {
 		}
 	}
 	return kinds
+}
+
+// compileVersion returns the root type of one version of a CRD, or nil if it has no schema.
+func compileVersion(definition packed, dropsStatus bool, replicasPath string) *Type {
+	if definition.kind() != syntax.Mapping {
+		return nil
+	}
+	var c compiler
+	// A type that is about to be bounded must not be shared.
+	if replicasPath == "" {
+		c.shared = map[packed]*Type{}
+	}
+	root := c.resource(definition)
+	if status := root.Field("status"); status != nil {
+		status.Discarded = dropsStatus
+	}
+	boundReplicas(root, replicasPath)
+	return root
 }
 
 // boundReplicas adds the range that a scale subresource puts on its replicas field.

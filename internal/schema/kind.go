@@ -7,9 +7,12 @@ type Kind struct {
 	Group, Version, Kind string
 	// Plural is the resource name in URLs.
 	Plural     string
+	ShortNames []string
 	Namespaced bool
 	// Custom marks a kind that a CRD defines.
 	Custom bool
+	// Pinned marks a bundled custom kind, whose maker's release may not be the user's.
+	Pinned bool
 	// Origin says where the schema came from, for people.
 	Origin string
 

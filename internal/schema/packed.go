@@ -84,11 +84,7 @@ func appendJSON(to []byte, value any) []byte {
 	start := len(to)
 	switch value := value.(type) {
 	case map[string]any:
-		to = appendScalar(to, byte(syntax.Mapping), "")
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			to = appendJSON(appendScalar(to, byte(syntax.String), key), value[key])
-		}
-		return closeCollection(to, start)
+		return appendMapping(to, value, func(to []byte, _ string, item any) []byte { return appendJSON(to, item) })
 	case []any:
 		to = appendScalar(to, byte(syntax.List), "")
 		for _, item := range value {
@@ -103,6 +99,15 @@ func appendJSON(to []byte, value any) []byte {
 		return appendScalar(to, byte(syntax.Float), strconv.FormatFloat(value, 'f', -1, 64))
 	}
 	return appendScalar(to, byte(syntax.Null), "")
+}
+
+func appendMapping(to []byte, entries map[string]any, appendValue func(to []byte, key string, value any) []byte) []byte {
+	start := len(to)
+	to = appendScalar(to, byte(syntax.Mapping), "")
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		to = appendValue(appendScalar(to, byte(syntax.String), key), key, entries[key])
+	}
+	return closeCollection(to, start)
 }
 
 func appendScalar(to []byte, tag byte, text string) []byte {

@@ -48,6 +48,8 @@ type Type struct {
 	// Embedded marks a whole object, with apiVersion, kind and metadata among its Fields.
 	Embedded bool
 	Nullable bool
+	// Varies holds the demands of a pinned kind that other releases may not make.
+	Varies Demands
 	// Constraints are the further checks of a custom resource's schema, or nil.
 	Constraints *Constraints
 	Doc         Doc

@@ -10,7 +10,7 @@ import (
 
 // The keys of the file, of an override and of a chart, sorted.
 var (
-	topKeys      = []string{"baseline", "charts", "exclude", "kubernetesVersion", "overrides", "rules", "schemas"}
+	topKeys      = []string{"allowUnchecked", "baseline", "charts", "exclude", "kubernetesVersion", "overrides", "rules", "schemaLocations", "schemas"}
 	overrideKeys = []string{"files", "kubernetesVersion", "rules", "schemas"}
 	chartKeys    = []string{"namespace", "path", "release", "values"}
 )
@@ -23,6 +23,8 @@ var descriptions = map[string]string{
 	"rules":             "Switches rules off, or gives them another severity, by id.",
 	"overrides":         "Other settings for some paths. Every override that matches applies, in order.",
 	"files":             "Patterns of the files and folders that the override applies to.",
+	"schemaLocations":   "Catalogs of JSON Schemas, as for --schema-location. A path is relative to this file. A URL is used only when online.",
+	"allowUnchecked":    "Groups, kinds, or pairs such as example.com/Pool, that --fail-on-unchecked lets pass.",
 	"charts":            "Installs of the workspace's Helm charts that no other file shows. Each is rendered and checked.",
 	"path":              "The chart's folder, relative to this file.",
 	"values":            "The install's values files, relative to this file. A later one wins.",
@@ -47,7 +49,7 @@ func Kind(registry *rules.Registry) *schema.Kind {
 	paths := &schema.Type{Shape: schema.List, Elem: &schema.Type{Shape: schema.String}}
 	types := map[string]*schema.Type{
 		"kubernetesVersion": release, "schemas": paths, "exclude": paths, "files": paths, "values": paths, "rules": byRule,
-		"baseline": paths.Elem, "path": paths.Elem, "release": paths.Elem, "namespace": paths.Elem,
+		"baseline": paths.Elem, "path": paths.Elem, "release": paths.Elem, "namespace": paths.Elem, "schemaLocations": paths, "allowUnchecked": paths,
 	}
 	object := func(keys []string) *schema.Type {
 		t := &schema.Type{Shape: schema.Object}

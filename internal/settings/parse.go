@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/rules"
@@ -94,6 +95,12 @@ func decode(reporter *rules.Reporter, tree yaml.Result, name string, registry *r
 	root := d.mapping(tree.Roots[0], "the settings", topKeys)
 	d.file.base, d.file.exclude = d.choices(root), d.patterns(root.Entry("exclude"))
 	d.file.base.Baseline = d.baseline(root.Entry("baseline"))
+	for _, item := range d.strings(root.Entry("schemaLocations")) {
+		d.addSchemaLocation(item)
+	}
+	for _, item := range d.strings(root.Entry("allowUnchecked")) {
+		d.file.base.AllowUnchecked = append(d.file.base.AllowUnchecked, item.Text)
+	}
 	for _, item := range d.list(root.Entry("charts")) {
 		d.addInstall(d.mapping(item, "a chart", chartKeys))
 	}
@@ -121,6 +128,25 @@ func (d *decoder) baseline(node *syntax.Node) string {
 		return ""
 	}
 	return name
+}
+
+func (d *decoder) addSchemaLocation(item *syntax.Node) {
+	template, base := item.Text, &d.file.base
+	// Only the folder before the first placeholder is sure to exist.
+	fixed, _, isTemplate := strings.Cut(template, "{{")
+	if isTemplate {
+		fixed = path.Dir(fixed + "x")
+	}
+	switch err := external.CheckTemplate(template); {
+	case err != nil:
+		d.fault(item.Mention(), "%v", err)
+	case strings.HasPrefix(template, "https://") || strings.HasPrefix(template, "http://"):
+		base.SchemaLocations = append(base.SchemaLocations, template)
+	case template == "" || path.IsAbs(template) || !d.exists(path.Join(d.file.folder, fixed)):
+		d.fault(item.Mention(), "%s is neither a URL nor a path within the workspace", item.Show())
+	default:
+		base.SchemaLocations = append(base.SchemaLocations, path.Join(d.file.folder, template))
+	}
 }
 
 func (d *decoder) fault(at syntax.Span, format string, args ...any) *rules.Finding {

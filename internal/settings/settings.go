@@ -1,7 +1,7 @@
 // Package settings reads, checks and describes .pulumi-k8s-lsp.yaml.
 //
 // It does not look for the file, and knows nothing of flags or editors. The file
-// may be a stranger's, so no setting can name a program, a cluster or a URL.
+// may be a stranger's, so no setting can name a program or a cluster, or open the network.
 package settings
 
 import (
@@ -48,6 +48,10 @@ type Choices struct {
 	Release schema.Release
 	// Schemas are absolute paths. For one kind, a later one wins.
 	Schemas []string
+	// SchemaLocations are templates of URLs or absolute paths.
+	SchemaLocations []string
+	// AllowUnchecked holds groups, kinds, and pairs written as group/Kind.
+	AllowUnchecked []string
 	// Rules holds layers of severities by id, of which a later one wins. 0 is off.
 	Rules    []map[string]rules.Severity
 	Excluded bool
@@ -75,7 +79,16 @@ func (c Choices) Over(weaker Choices) Choices {
 	return Choices{
 		Release: cmp.Or(c.Release, weaker.Release), Excluded: c.Excluded || weaker.Excluded, Baseline: cmp.Or(c.Baseline, weaker.Baseline),
 		Schemas: joined(weaker.Schemas, c.Schemas), Rules: joined(weaker.Rules, c.Rules),
+		SchemaLocations: joined(c.SchemaLocations, weaker.SchemaLocations), AllowUnchecked: joined(weaker.AllowUnchecked, c.AllowUnchecked),
 	}
+}
+
+// AllowsUnchecked reports whether a kind may lack a schema.
+func (c Choices) AllowsUnchecked(name rules.TypeName) bool {
+	group, _ := schema.SplitAPIVersion(name.APIVersion)
+	return slices.ContainsFunc(c.AllowUnchecked, func(allowed string) bool {
+		return allowed == group || allowed == name.Kind || allowed == group+"/"+name.Kind
+	})
 }
 
 // joined allocates only if both have items, and changes neither.

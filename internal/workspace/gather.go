@@ -15,6 +15,7 @@ import (
 func (w *Workspace) gather(run *engine.Run, inputs *Inputs, reports []*engine.Report) {
 	run.Texts, run.Unchecked = make(map[string]*engine.Text, len(reports)), map[rules.TypeName]int{}
 	run.Reports = make([]*engine.Report, 0, len(reports))
+	run.NeedSchemas = map[string][]rules.TypeName{}
 	hasFindings := map[string]bool{}
 	for _, finding := range run.Findings {
 		hasFindings[finding.Location.Path] = true
@@ -28,6 +29,9 @@ func (w *Workspace) gather(run *engine.Run, inputs *Inputs, reports []*engine.Re
 		run.Objects += report.Objects
 		for _, kind := range report.Unchecked {
 			run.Unchecked[kind]++
+			if !w.choices(report.Path).AllowsUnchecked(kind) {
+				run.NeedSchemas[report.Path] = append(run.NeedSchemas[report.Path], kind)
+			}
 		}
 	}
 	for _, finding := range run.Findings {

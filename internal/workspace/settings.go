@@ -48,12 +48,14 @@ func (w *Workspace) ReleaseSetBy(file string) string {
 func (w *Workspace) Engine(file string) *engine.Engine { return w.engineFor(w.choices(file)) }
 
 func (w *Workspace) engineFor(chosen settings.Choices) *engine.Engine {
-	return w.engines.get(catalogKey{cmp.Or(chosen.Release, w.lastPulled(chosen.Schemas).release, schema.Newest), strings.Join(chosen.Schemas, "\x00")}, w.newEngine)
+	release := cmp.Or(chosen.Release, w.lastPulled(chosen.Schemas).release, schema.Newest)
+	return w.engines.get(catalogKey{release, strings.Join(chosen.Schemas, "\x00"), strings.Join(chosen.SchemaLocations, "\x00")}, w.newEngine)
 }
 
 type catalogKey struct {
 	release schema.Release
-	schemas string // separated by NUL
+	// Each of these is a list, separated by NUL.
+	schemas, locations string
 }
 
 type loadedSchemas struct {
@@ -66,10 +68,12 @@ type loadedSchemas struct {
 
 func (w *Workspace) newEngine(key catalogKey) *engine.Engine {
 	var kinds []*schema.Kind
-	for given := range strings.FieldsFuncSeq(key.schemas, func(r rune) bool { return r == 0 }) {
+	isSeparator := func(r rune) bool { return r == 0 }
+	for given := range strings.FieldsFuncSeq(key.schemas, isSeparator) {
 		kinds = append(kinds, w.schemasAt(given).kinds...)
 	}
-	return &engine.Engine{Catalog: schema.Bundled(key.release).With(kinds), External: w.external, Settings: w.choices}
+	store := w.external.With(strings.FieldsFunc(key.locations, isSeparator), w.Disk.Read)
+	return &engine.Engine{Catalog: schema.Bundled(key.release).With(kinds), External: store, Settings: w.choices}
 }
 
 func (w *Workspace) schemasAt(given string) loadedSchemas { return w.schemas.get(given, loadSchemas) }

@@ -2,6 +2,7 @@ package helm
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/files"
@@ -111,4 +112,28 @@ func Above(workspace files.Reader, file string) (found []string) {
 		}
 	}
 	return found
+}
+
+// Reaches reports whether what one file defines applies to another. A chart's file applies only to that chart, and to those that depend on it.
+func Reaches(workspace files.Reader, defining, file string) bool {
+	owner := chartsByFolder.Get(workspace, files.Folder(defining), chartHolding)
+	if owner == "" || strings.HasPrefix(file, strings.TrimSuffix(owner, "/")+"/") {
+		return true
+	}
+	for user := chartsByFolder.Get(workspace, files.Folder(file), chartHolding); user != ""; user = files.Above(workspace, user, chartFile) {
+		if chartAt(workspace, user, 0).uses(owner) {
+			return true
+		}
+	}
+	return false
+}
+
+var chartsByFolder files.Memo[string, string]
+
+func chartHolding(workspace files.Reader, folder string) string {
+	return files.Above(workspace, path.Join(folder, chartFile), chartFile)
+}
+
+func (c *chart) uses(folder string) bool {
+	return c.folder == folder || slices.ContainsFunc(c.subcharts, func(subchart *chart) bool { return subchart.uses(folder) })
 }

@@ -1,6 +1,7 @@
 package references
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -65,7 +66,7 @@ func mayBeInFiles(reference *index.Reference) bool {
 		return false
 	}
 	kind := reference.Target.Kind
-	return !strings.HasSuffix(kind, "Class") && kind != "PersistentVolume" && kind != "Gateway"
+	return !strings.HasSuffix(kind, "Class") && kind != "PersistentVolume"
 }
 
 // isSibling reports whether the object names the suggested target as well, and so knows of both.
@@ -103,6 +104,12 @@ func MissingName(x *index.Index, reference *index.Reference, from string) *Misma
 		return nil
 	}
 	target, name, namespace := reference.Target, reference.Name, reference.Namespace
+	if counterpart, has := index.Counterparts[target]; has {
+		if others := x.Find(counterpart, namespace, name, from).Objects; len(others) > 0 && x.Unnamed(target, namespace, from).None() {
+			message := fmt.Sprintf("this asks for the %s %s, but in these files that name is of the kind %s", target.Kind, syntax.Quote(name), counterpart.Kind)
+			return &Mismatch{Message: message, Related: definedAt(first(others))}
+		}
+	}
 	evidence := x.Similar(target, namespace, name, from).Objects
 	if namespace != "" {
 		// A build may give an object another namespace.
@@ -130,20 +137,24 @@ func MissingName(x *index.Index, reference *index.Reference, from string) *Misma
 	return mismatch
 }
 
+// keyNouns has the types whose keys go by another word.
+var keyNouns = map[index.Type]string{index.Gateway: "listener", index.MeshHost: "subset"}
+
 // MissingKey compares a reference to a key with the objects that it found.
 func MissingKey(found index.Candidates, reference *index.Reference) *Mismatch {
 	if !found.All(func(o *index.Object) bool { return o.Lacks(reference.Part) }) {
 		return nil
 	}
 	other := first(found.Objects)
+	noun := cmp.Or(keyNouns[reference.Target], "key")
 	names := make([]string, min(len(other.Keys), maxCompared))
 	for i := range names {
 		names[i] = other.Keys[i].Name
 	}
 	mismatch := &Mismatch{Related: definedAt(other), Suggestion: rules.Nearest(reference.Part, names)}
-	mismatch.Message = fmt.Sprintf("%s has no key %s; %s", describe(other), syntax.Quote(reference.Part), advise(mismatch.Suggestion, quoted(names)))
-	if mismatch.Suggestion != "" {
-		mismatch.Related = rules.Related{Location: other.Locate(other.Key(mismatch.Suggestion).At), Message: "the nearest key is here"}
+	mismatch.Message = fmt.Sprintf("%s has no %s %s; %s", describe(other), noun, syntax.Quote(reference.Part), advise(mismatch.Suggestion, quoted(names)))
+	if key := other.Key(mismatch.Suggestion); key != nil && other.Locate(key.At).Path != "" {
+		mismatch.Related = rules.Related{Location: other.Locate(key.At), Message: "the nearest " + noun + " is here"}
 	} else if len(other.Keys) == 1 {
 		mismatch.Suggestion = names[0]
 	}

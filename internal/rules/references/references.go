@@ -34,7 +34,7 @@ var Set = rules.Set{
 	Rules:  []*rules.Rule{KeyMissing, NotFound, selectorNearMiss, targetPortUnknown, servicePortUnknown, probePortUnknown, duplicateObject},
 	Pages:  pages,
 	Checks: []rules.Check{{Type: "core/v1.Container", Run: checkProbePorts}},
-	Across: []func(*rules.Reporter, *index.Index, *index.Object){checkReferences, checkService, checkDuplicate},
+	Across: []func(*rules.Reporter, *index.Index, *index.Object){checkReferences, checkService, checkMonitor, checkDuplicate},
 }
 
 func warning(id string) *rules.Rule {

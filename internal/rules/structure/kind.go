@@ -18,6 +18,8 @@ func checkKind(p *rules.Pass) bool {
 		return checkHalfNamed(p)
 	case object.APIVersion == "v1" && object.Kind == "List":
 		return checkItemlessList(p)
+	case object.Schema != nil && object.Schema.Pinned && isDefinedBeside(p):
+		// That CRD lacks this version.
 	case object.Schema != nil && !isFileOnly(object.APIVersion, object.Kind):
 		return checkServed(p, object.Schema)
 	case isToolConfiguration(object.APIVersion, object.Kind):

@@ -159,6 +159,13 @@ func (s *homeSearch) reportMove(mapping *syntax.Node, m *move) {
 	}
 	message := fmt.Sprintf("%s %s %s", listKeys(m.strays), verb, route)
 
+	before := len(p.Findings())
+	defer func() {
+		// A later release may well take the same word in one more place, so only a slip of indentation is sure.
+		if added := p.Findings()[before:]; len(added) > 0 && (m.home.guessed || m.home.aside || m.home.anyKey != nil || m.home.clashes || len(m.home.create) > 1) {
+			added[0].NotListed()
+		}
+	}()
 	dialect, occupant := mapping.Dialect(), m.home.occupant(first.Key)
 	switch {
 	case occupant != nil && syntax.Equal(occupant, first):

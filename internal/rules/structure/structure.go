@@ -7,6 +7,7 @@ import (
 	"embed"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
 )
 
 // Set holds the structure rules, and the pages of the rules that readers report.
@@ -24,10 +25,10 @@ var Set = rules.Set{
 
 // The rules that other packages report or look for.
 var (
-	MisplacedField = rule("misplaced-field", rules.Error)
+	MisplacedField = &rules.Rule{ID: "misplaced-field", Group: rules.Structure, Severity: rules.Error, FindsSlips: true}
 	StrayDocument  = rule("stray-document", rules.Error)
-	UnknownField   = rule("unknown-field", rules.Error)
-	WrongType      = rule("wrong-type", rules.Error)
+	UnknownField   = &rules.Rule{ID: "unknown-field", Group: rules.Structure, Severity: rules.Error, FindsSlips: true}
+	WrongType      = &rules.Rule{ID: "wrong-type", Group: rules.Structure, Severity: rules.Error, Demand: schema.TypeDemand}
 	UnknownKind    = rule("unknown-kind", rules.Error)
 	RemovedAPI     = rule("removed-api", rules.Error)
 	DeprecatedAPI  = rule("deprecated-api", rules.Warning)

@@ -28,9 +28,14 @@ func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 		return
 	}
 	meant := nearestField(at, stray)
+	isSlip := meant != ""
 	if meant == "" {
+		if nested := nestedField(at.Type, stray.Key); nested != "" {
+			p.ReportKey(UnknownField, stray, "%s has no field %s; did you mean %s?", holder, key, nested)
+			return
+		}
 		if other := versionWith(p, stray); other != "" {
-			remove(p.ReportKey(UnknownField, stray, "%s has no field %s in %s; it is a field of %s", holder, key, p.Object.APIVersion, other))
+			remove(p.ReportKey(UnknownField, stray, "%s has no field %s in %s; it is a field of %s", holder, key, p.Object.APIVersion, other).NotListed())
 			return
 		}
 		if item, dashed := strings.CutPrefix(stray.KeySpan.Text(), "-"); dashed && item != "" && unicode.IsLetter(rune(item[0])) && p.Object.Origin == rules.Manifest {
@@ -41,7 +46,7 @@ func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 			return
 		}
 		if twin := nearestEntry(at, stray); twin != nil {
-			remove(p.ReportKey(UnknownField, stray, "%s has no field %s, and %q is set already", holder, key, p.Name(twin)).See(twin, "set here"))
+			remove(p.ReportKey(UnknownField, stray, "%s has no field %s, and %q is set already", holder, key, p.Name(twin)).See(twin, "set here").NotListed())
 			return
 		}
 		meant = containingField(at, stray)
@@ -50,12 +55,30 @@ func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 		meant = fieldByEvidence(at, stray)
 	}
 	if meant == "" {
-		remove(p.ReportKey(UnknownField, stray, "%s has no field %s", holder, key))
+		remove(p.ReportKey(UnknownField, stray, "%s has no field %s", holder, key).NotListed())
 		return
 	}
 	spelt := p.Spell(mapping, meant)
 	finding := p.ReportKey(UnknownField, stray, "%s has no field %s; did you mean %q?", holder, key, spelt)
 	offerRespelling(finding, stray.Key, spelt, mapping.Dialect().Rename(stray, meant))
+	if !isSlip {
+		finding.NotListed()
+	}
+}
+
+// nestedField returns the path of the field of a field whose two names a key runs together, in either order, or "".
+func nestedField(t *schema.Type, key string) string {
+	for _, outer := range t.Fields {
+		if len(outer.Name) >= len(key) {
+			continue
+		}
+		for _, inner := range outer.Type.Fields {
+			if strings.EqualFold(key, outer.Name+inner.Name) || strings.EqualFold(key, inner.Name+outer.Name) {
+				return outer.Name + "." + inner.Name
+			}
+		}
+	}
+	return ""
 }
 
 // nearestField returns the unused field that a stray's key is most likely a slip for, or "".
@@ -120,23 +143,11 @@ func fieldByEvidence(at rules.Typed, stray *syntax.Node) (name string) {
 func versionWith(p *rules.Pass, stray *syntax.Node) string {
 	own := p.Object.Schema
 	for _, other := range p.Catalog.Kinds() {
-		if other.Kind == own.Kind && other.Group == own.Group && other.Version != own.Version && other.Served && typeAt(other.Type(), p.Object.Root, stray.Container()).Field(stray.Key) != nil {
+		if other.Kind == own.Kind && other.Group == own.Group && other.Version != own.Version && other.Served && rules.TypeAt(other.Type(), p.Object.Root, stray.Container()).Field(stray.Key) != nil {
 			return other.APIVersion()
 		}
 	}
 	return ""
-}
-
-// typeAt returns the type that a node would have if its root had type t.
-func typeAt(t *schema.Type, root, node *syntax.Node) *schema.Type {
-	if node == root || node == nil {
-		return t
-	}
-	holder := node.Container()
-	if t = typeAt(t, root, holder); t != nil && t.Shape == schema.List {
-		return t.Elem
-	}
-	return t.Child(node.Slot().Key)
 }
 
 // couldOpenList reports whether an entry would parse as a list's item: it is on one line, and stands directly under a key.

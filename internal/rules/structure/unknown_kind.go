@@ -19,7 +19,7 @@ func checkUnknownKind(p *rules.Pass) bool {
 	group, _ := schema.SplitAPIVersion(object.APIVersion)
 	builtIn, dotless := p.Catalog.IsBuiltInGroup(group), !strings.Contains(group, ".")
 	// Another component's copy of a CRD may be of another age, so its versions prove nothing.
-	if defined := p.OtherVersion(); defined != nil && !isBeside(defined.Origin, p.Source.Path) {
+	if p.OtherVersion() != nil && !isDefinedBeside(p) {
 		return true
 	}
 	if right := rightAPIVersion(p, group); right != "" {
@@ -51,9 +51,13 @@ func checkUnknownKind(p *rules.Pass) bool {
 	return false
 }
 
-// isBeside reports whether a file lies in or below the folder of a CRD, or of its "crds" folder.
-func isBeside(crd, file string) bool {
-	folder := path.Dir(crd)
+// isDefinedBeside reports whether the file lies in or below the folder of a CRD of the object's kind, or of its "crds" folder.
+func isDefinedBeside(p *rules.Pass) bool {
+	defined := p.OtherVersion()
+	if defined == nil {
+		return false
+	}
+	folder, file := path.Dir(defined.Origin), p.Source.Path
 	if strings.HasPrefix(path.Base(folder), "crd") {
 		folder = path.Dir(folder)
 	}
@@ -71,19 +75,39 @@ func rightAPIVersion(p *rules.Pass, group string) string {
 	if served := p.Catalog.ServedVersions(group, p.Object.Kind); served != nil {
 		return group + "/" + slices.MaxFunc(served, version.CompareKubeAwareVersionStrings)
 	}
+	if right := pinnedNearby(p, group); right != "" {
+		return right
+	}
 	right := ServedVersion(p.Catalog, p.Object.Kind, group)
 	rightGroup, _ := schema.SplitAPIVersion(right)
-	if right == "" || p.Catalog.IsBuiltInGroup(group) {
+	if right == "" || isOpenShiftKind(p.Object.APIVersion, p.Object.Kind) && p.Catalog.Kind(right, p.Object.Kind).Pinned {
+		return ""
+	}
+	if p.Catalog.IsBuiltInGroup(group) || !strings.Contains(group, ".") && p.Catalog.IsBuiltInGroup(rightGroup) {
 		return right
 	}
-	if !strings.Contains(group, ".") && p.Catalog.IsBuiltInGroup(rightGroup) {
-		return right
-	}
-	// Other projects' groups are often near each other, so only our own are judged.
-	if !p.Catalog.Supplied(right, p.Object.Kind) && isSlipFor(group, rightGroup) {
+	// Other projects' groups are often near each other, so only our own are judged so freely.
+	if !p.Catalog.Supplied(right, p.Object.Kind) && !p.Catalog.Kind(right, p.Object.Kind).Pinned && isSlipFor(group, rightGroup) {
 		return right
 	}
 	return ""
+}
+
+// pinnedNearby returns the apiVersion of a popular kind of the object's name whose group the object's nearly spells, or "".
+func pinnedNearby(p *rules.Pass, group string) (right string) {
+	_, written := schema.SplitAPIVersion(p.Object.APIVersion)
+	for _, kind := range p.Catalog.Kinds() {
+		if kind.Group == group && kind.Kind == p.Object.Kind {
+			return ""
+		}
+		// Forks and managed services put a few letters before the group.
+		isSlip := kind.Pinned && kind.Kind == p.Object.Kind && !strings.HasSuffix(group, kind.Group) && !strings.Contains(group, "x-k8s") &&
+			(rules.Distance(group, kind.Group, 2) <= 2 || strings.HasPrefix(kind.Group, group+"."))
+		if isSlip && (right == "" || kind.Version == written) {
+			right = kind.APIVersion()
+		}
+	}
+	return right
 }
 
 // isSlipFor reports whether a group is the right one misspelt, cut short, or with another domain.

@@ -9,11 +9,12 @@ import (
 
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
+	"pulumi-k8s-lsp/internal/schema"
 )
 
 var (
 	patternMismatch = expect.ErrorRule("pattern-mismatch")
-	ruleFailed      = expect.ErrorRule("validation-rule")
+	ruleFailed      = &rules.Rule{ID: "validation-rule", Group: patternMismatch.Group, Severity: rules.Error, Demand: schema.RuleDemand}
 
 	invalidDefinition = expect.ErrorRule("invalid-crd")
 	invalidSchema     = expect.ErrorRule("invalid-crd-schema")

@@ -1,0 +1,89 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/schema"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// NotListed marks a finding on a field or value that the schema lacks, and that is no plain slip for one that it has.
+// Another release of a pinned kind may well have it.
+func (f *Finding) NotListed() *Finding {
+	f.notListed = true
+	return f
+}
+
+// attribute says which CRD gave each of an object's findings, and leaves an error only where every release would refuse.
+func (p *Pass) attribute(findings []*Finding, root *schema.Type) {
+	kind := p.Object.Schema
+	// The operator's schemas are the product's own.
+	if !kind.Custom || !kind.Pinned && kind == p.Catalog.Kind(kind.APIVersion(), kind.Kind) && !p.Catalog.Supplied(kind.APIVersion(), kind.Kind) {
+		return
+	}
+	// What the schema does not list may be of a later release, whose demands differ too.
+	mayBeLater := slices.ContainsFunc(findings, func(finding *Finding) bool { return finding.notListed })
+	for _, finding := range findings {
+		if finding.Severity != Error || finding.node == nil || strings.HasPrefix(finding.Field, "metadata") {
+			continue
+		}
+		if kind.Pinned && (finding.notListed || mayBeLater && !finding.Rule.FindsSlips && finding.Rule.Demand != schema.TypeDemand || p.restsOnVaryingDemand(finding, root)) {
+			finding.Severity = Warning
+			finding.Message += " (in " + kind.Origin + "; other releases may differ)"
+		} else {
+			finding.Message += " (by the CRD of " + ShortOrigin(kind) + ")"
+		}
+	}
+}
+
+// ShortOrigin names where a kind's schema comes from, with no more of a path than tells it from others.
+func ShortOrigin(kind *schema.Kind) string {
+	if folder, name := path.Split(kind.Origin); strings.Count(folder, "/") > 1 {
+		return path.Base(folder) + "/" + name
+	}
+	return kind.Origin
+}
+
+func (p *Pass) restsOnVaryingDemand(finding *Finding, root *schema.Type) bool {
+	// Rules and branches may blame any value below their own, and a missing field may be written with no value.
+	var own, holder, above schema.Demands
+	for node, level := finding.node, 0; node != nil; node, level = node.Container(), level+1 {
+		switch t := TypeAt(root, p.Object.Root, node); {
+		case t == nil:
+		case level == 0:
+			own = t.Varies
+		case level == 1:
+			holder = t.Varies
+		default:
+			above |= t.Varies
+		}
+		if node == p.Object.Root {
+			break
+		}
+	}
+	switch finding.Rule.Demand {
+	case schema.TypeDemand:
+		return own&schema.TypeDemand != 0
+	case schema.RequiredDemand:
+		if finding.node.Kind != syntax.Mapping {
+			own = holder
+		}
+		return own&(schema.RequiredDemand|schema.LimitDemand) != 0
+	case schema.RuleDemand:
+		return (own|holder|above)&schema.RuleDemand != 0
+	}
+	return !finding.Rule.FindsSlips && (own|holder)&schema.LimitDemand != 0
+}
+
+// TypeAt returns the type that a node would have if its root had type t, or nil.
+func TypeAt(t *schema.Type, root, node *syntax.Node) *schema.Type {
+	if node == root || node == nil {
+		return t
+	}
+	if t = TypeAt(t, root, node.Container()); t != nil && t.Shape == schema.List {
+		return t.Elem
+	}
+	return t.Child(node.Slot().Key)
+}
