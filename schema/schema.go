@@ -84,9 +84,7 @@ func (c *Catalog) compiled() *internal.Catalog { return (*internal.Catalog)(c) }
 type Kind struct {
 	APIVersion, Name string
 	// Plural is the resource's name in URLs.
-	Plural string
-	// ShortNames are those that a CRD gives it.
-	ShortNames []string
+	Plural     string
 	Namespaced bool
 	// Origin says where the schema came from, for people.
 	Origin string
@@ -105,11 +103,19 @@ type Kind struct {
 
 func newKind(k *internal.Kind) Kind {
 	return Kind{
-		APIVersion: k.APIVersion(), Name: k.Kind, Plural: k.Plural, ShortNames: slices.Clone(k.ShortNames), Namespaced: k.Namespaced, Origin: k.Origin,
+		APIVersion: k.APIVersion(), Name: k.Kind, Plural: k.Plural, Namespaced: k.Namespaced, Origin: k.Origin,
 		Served: k.Served, Introduced: Release(k.Introduced), Deprecated: Release(k.Deprecated), Removed: Release(k.Removed),
 		Replacement: k.Replacement, Warning: k.Warning,
 		compiled: k,
 	}
+}
+
+// ShortNames returns those that the kind's CRD gives it.
+func (k Kind) ShortNames() []string {
+	if k.compiled == nil {
+		return nil
+	}
+	return slices.Clone(k.compiled.ShortNames)
 }
 
 // Field returns the field at a path such as "spec", "containers", "image", which

@@ -43,7 +43,9 @@ func (c *cursor) headerKeys(root *syntax.Node) (found []Completion) {
 	}
 	if fresh && c.lead == "" && !c.hasColon() {
 		for _, kind := range bestVersions(c.servedKinds()) {
-			if isWrittenByPeople(kind) && !c.isDeprecated(kind) {
+			// A skeleton needs its schema, and there are too many pinned ones to decode for nothing.
+			isWanted := !kind.Pinned || c.typed != "" && strings.HasPrefix(strings.ToLower(kind.Kind), strings.ToLower(c.typed))
+			if isWanted && isWrittenByPeople(kind) && !c.isDeprecated(kind) {
 				found = append(found, c.offerSkeleton(kind))
 			}
 		}

@@ -17,6 +17,8 @@ type cursor struct {
 	spot
 	// word is what a completion replaces, in the real text.
 	word syntax.Location
+	// typed is the word up to the cursor.
+	typed string
 	// lead and rest are the word's line before and after it.
 	lead, rest string
 	// growth is how much longer the probed text is.
@@ -42,7 +44,7 @@ func (d Document) cursorAt(offset int) *cursor {
 	if word := text[start:end]; word == "-" || word == "---" || word != "" && strings.Contains("#&*!|>", word[:1]) {
 		return nil
 	}
-	c := &cursor{word: syntax.Location{Path: d.Path, Start: start, End: end}, lead: text[lineStart:start], rest: text[end:lineEnd]}
+	c := &cursor{word: syntax.Location{Path: d.Path, Start: start, End: end}, typed: text[start:offset], lead: text[lineStart:start], rest: text[end:lineEnd]}
 	stand := probe
 	if rest := strings.TrimSpace(c.rest); strings.Trim(c.lead, " -") == "" && (rest == "" || rest[0] == '#') {
 		stand += ":"

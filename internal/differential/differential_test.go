@@ -51,10 +51,13 @@ func TestAgreement(t *testing.T) {
 			t.Errorf("%s: the server does not accept this seed: %q", seed.Origin, trial.Verdict.Refusals)
 		}
 	}
+	holdAgreement(t, comparison, mutator)
+}
 
+func holdAgreement(t *testing.T, comparison *differential.Comparison, mutator *differential.Mutator) {
 	report, err := comparison.Run(t.Context(), mutator, *seedFlag, *countFlag)
 	check(t, err)
-	fmt.Printf("Kubernetes %s, seed %d, %d mutants\n%s\n", release, *seedFlag, *countFlag, report)
+	fmt.Printf("Kubernetes %s, seed %d, %d mutants\n%s\n", *releaseFlag, *seedFlag, *countFlag, report)
 	for _, disagreement := range report.Disagreements[:min(*showFlag, len(report.Disagreements))] {
 		if *shrinkFlag {
 			disagreement.Trial, err = comparison.Shrink(t.Context(), disagreement.Trial)

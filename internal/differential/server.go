@@ -23,7 +23,7 @@ import (
 	"pulumi-k8s-lsp/internal/schema"
 )
 
-// Server is a throwaway API server on loopback. Only dry runs are sent to it.
+// Server is a throwaway API server on loopback. It stores nothing of ours but CRDs.
 type Server struct {
 	host   string
 	client *http.Client
@@ -100,6 +100,25 @@ func (s *Server) Judge(ctx context.Context, kind *schema.Kind, object map[string
 		return acceptance(response.Header), nil
 	}
 	return refusal(reply), nil
+}
+
+// Define installs a CRD, given as JSON. The server takes a moment more to serve its kind.
+func (s *Server) Define(ctx context.Context, crd []byte) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.host+"/apis/apiextensions.k8s.io/v1/customresourcedefinitions", bytes.NewReader(crd))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	response, err := s.client.Do(request)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode != http.StatusCreated && response.StatusCode != http.StatusConflict {
+		reply, _ := io.ReadAll(response.Body)
+		return fmt.Errorf("%s: %.400s", response.Status, reply)
+	}
+	return nil
 }
 
 func collection(kind *schema.Kind) string {

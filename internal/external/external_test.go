@@ -91,8 +91,8 @@ func TestACatalogsKindIsCheckedLikeACRDs(t *testing.T) {
 	for body, want := range map[string]string{
 		"spec: {note: null, size: null}\nstatus: {}": "unchecked 0",
 		"spec: {sise: 1}":      `unchecked 0; error unknown-field: …"size"?`,
-		"spec: {size: 10}":     "unchecked 0; error validation-rule: too big",
-		"spec: {colour: blue}": `unchecked 0; error schema-mismatch: colour cannot be "blue"; use "red"`,
+		"spec: {size: 10}":     "unchecked 0; error validation-rule: too big (schema: example.com/widget_v1.json)",
+		"spec: {colour: blue}": `unchecked 0; error schema-mismatch: colour cannot be "blue"; use "red" (schema: example.com/widget_v1.json)`,
 	} {
 		expect(t, t.TempDir(), options, widget(body), want)
 	}
@@ -136,7 +136,7 @@ func TestOnlyOnlineOpensTheNetwork(t *testing.T) {
 	online := external.Options{Online: true, CacheFolder: t.TempDir()}
 	expect(t, t.TempDir(), online, commented, "unchecked 0; error schema-mismatch: …blue")
 	online.Locations = []string{address + layout}
-	expect(t, t.TempDir(), online, widget("spec: {size: 10}"), "unchecked 0; error validation-rule: too big")
+	expect(t, t.TempDir(), online, widget("spec: {size: 10}"), "unchecked 0; error validation-rule: too big (schema: example.com/widget_v1.json)")
 	if requests.Load() != 1 {
 		t.Errorf("one schema took %d requests", requests.Load())
 	}

@@ -23,6 +23,12 @@ func (p *Pass) attribute(findings []*Finding, root *schema.Type) {
 	if !kind.Custom || !kind.Pinned && kind == p.Catalog.Kind(kind.APIVersion(), kind.Kind) && !p.Catalog.Supplied(kind.APIVersion(), kind.Kind) {
 		return
 	}
+	for _, finding := range findings {
+		if node := finding.node; kind.Pinned && finding.Rule.FindsSlips && node != nil && node.Container() != nil {
+			holder := TypeAt(root, p.Object.Root, node.Container())
+			finding.notListed = finding.notListed || holder != nil && slices.Contains(holder.Former, node.Slot().Key)
+		}
+	}
 	// What the schema does not list may be of a later release, whose demands differ too.
 	mayBeLater := slices.ContainsFunc(findings, func(finding *Finding) bool { return finding.notListed })
 	for _, finding := range findings {
@@ -30,12 +36,17 @@ func (p *Pass) attribute(findings []*Finding, root *schema.Type) {
 			continue
 		}
 		if kind.Pinned && (finding.notListed || mayBeLater && !finding.Rule.FindsSlips && finding.Rule.Demand != schema.TypeDemand || p.restsOnVaryingDemand(finding, root)) {
-			finding.Severity = Warning
-			finding.Message += " (in " + kind.Origin + "; other releases may differ)"
+			finding.Doubt(kind)
 		} else {
-			finding.Message += " (by the CRD of " + ShortOrigin(kind) + ")"
+			finding.Message += " (schema: " + ShortOrigin(kind) + ")"
 		}
 	}
+}
+
+// Doubt makes a warning of an error that another release of a pinned kind may not give.
+func (f *Finding) Doubt(kind *schema.Kind) {
+	f.Severity = Warning
+	f.Message += " (schema: " + kind.Origin + "; other releases may differ)"
 }
 
 // ShortOrigin names where a kind's schema comes from, with no more of a path than tells it from others.

@@ -95,6 +95,8 @@ func (c *compiler) fill(t *Type, s packed) {
 			k.embedded = value
 		case "x-varies":
 			t.Varies = parseDemands(value.str())
+		case "x-former":
+			t.Former = value.strings()
 		case "format":
 			t.Format = value.str()
 		case "nullable":

@@ -83,11 +83,13 @@ const (
 	RequiredDemand
 	// RuleDemand is its CEL rules.
 	RuleDemand
+	// NameDemand is the names of its fields.
+	NameDemand
 	// LimitDemand is all else: patterns, formats, bounds, list keys and branches.
 	LimitDemand
 )
 
-var demandsByName = map[string]Demands{"type": TypeDemand, "required": RequiredDemand, "rules": RuleDemand, "limits": LimitDemand}
+var demandsByName = map[string]Demands{"type": TypeDemand, "required": RequiredDemand, "rules": RuleDemand, "names": NameDemand, "limits": LimitDemand}
 
 func parseDemands(names string) (all Demands) {
 	for name := range strings.FieldsSeq(names) {

@@ -50,6 +50,8 @@ type Type struct {
 	Nullable bool
 	// Varies holds the demands of a pinned kind that other releases may not make.
 	Varies Demands
+	// Former are the fields that it has only in other releases.
+	Former []string
 	// Constraints are the further checks of a custom resource's schema, or nil.
 	Constraints *Constraints
 	Doc         Doc

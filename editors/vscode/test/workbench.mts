@@ -80,8 +80,10 @@ export class Workbench {
   }
 
   async open(file: string): Promise<void> {
-    await this.page.locator(".explorer-folders-view").getByText(file, { exact: true }).click();
-    await this.page.locator(`.monaco-editor[data-uri$="/${file}"]`).click();
+    await this.page.keyboard.press("Control+p");
+    await this.page.locator(".quick-input-box input").fill(file);
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: file }).first().click();
+    await this.page.locator(`.monaco-editor.focused[data-uri$="/${file}"]`).waitFor();
   }
 
   async command(title: string): Promise<void> {

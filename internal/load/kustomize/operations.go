@@ -36,16 +36,13 @@ var operations = []string{"add", "remove", "replace", "move", "copy", "test"}
 // checkOperations checks a JSON patch against the schema of its target.
 func checkOperations(p *rules.Pass, list *syntax.Node, target rules.Selector) {
 	name := targetType(p, target, rules.TypeName{})
-	var root *schema.Type
-	if kind := p.SchemaOf(name); kind != nil {
-		root = kind.Type()
-	}
+	kind := p.SchemaOf(name)
 	changesType := func(operation *syntax.Node) bool {
 		return operation.Get("path").Equals("/kind") || operation.Get("path").Equals("/apiVersion")
 	}
 	if slices.ContainsFunc(list.Elements(), changesType) {
 		// The build checks what comes of it.
-		root = nil
+		kind = nil
 	}
 	before := len(p.Findings())
 	for _, operation := range list.Elements() {
@@ -53,18 +50,18 @@ func checkOperations(p *rules.Pass, list *syntax.Node, target rules.Selector) {
 			p.Mask(operation.Entry("value"))
 		}
 		placeholder.Forget(operation)
-		if !checkOperation(p, operation) || root == nil {
+		if !checkOperation(p, operation) || kind == nil {
 			continue
 		}
-		checkPointer(p, operation.Get("from"), root, name.Kind)
-		steps := checkPointer(p, operation.Get("path"), root, name.Kind)
+		checkPointer(p, operation.Get("from"), kind)
+		steps := checkPointer(p, operation.Get("path"), kind)
 		if op := operation.Get("op"); len(steps) > 0 && operation.Get("value").Present() && (op.Equals("add") || op.Equals("replace")) {
 			checkValue(p, name, steps, operation.Get("value"))
 		}
 	}
 	added := p.Findings()[before:]
 	// A target with no group may mean a custom kind of the same name.
-	mayBeOtherKind := len(added) > 0 && root != nil && target.Group == "" && hasNamesake(p, name)
+	mayBeOtherKind := len(added) > 0 && kind != nil && target.Group == "" && hasNamesake(p, name)
 	void := map[*rules.Finding]bool{}
 	for _, finding := range added {
 		// A deprecated version is reported on the object itself.

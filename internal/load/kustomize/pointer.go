@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,8 +19,8 @@ type step struct {
 }
 
 // checkPointer returns the steps of a path if the schema has a type at its end.
-func checkPointer(p *rules.Pass, pointer *syntax.Node, t *schema.Type, holder string) []step {
-	steps := stepsOf(pointer)
+func checkPointer(p *rules.Pass, pointer *syntax.Node, kind *schema.Kind) []step {
+	steps, t, holder := stepsOf(pointer), kind.Type(), kind.Kind
 	// above has the type that each earlier step was taken from.
 	var above []*schema.Type
 	for i, s := range steps {
@@ -41,6 +42,9 @@ func checkPointer(p *rules.Pass, pointer *syntax.Node, t *schema.Type, holder st
 			t, holder = t.Elem, syntax.Quote(s.key)
 		default:
 			finding = reportUnknownStep(p, pointer, steps[:i+1], above, holder)
+			if kind.Pinned && (len(finding.Fixes) == 0 || slices.Contains(t.Former, s.key)) {
+				finding.Doubt(kind)
+			}
 		}
 		if finding != nil {
 			// Removing what the schema lacks may be the very repair that a base needs.

@@ -65,10 +65,14 @@ func checkRange(p *rules.Pass, at rules.Typed) {
 		low, high = math.MinInt32, math.MaxInt32
 	}
 	if value, ok := node.Int(); !ok || value < low || value > high {
+		bound, limit := "most", high
 		if strings.HasPrefix(node.Text, "-") {
-			p.Report(rules.OutOfRange, node, "%s must be at least %d, but is %s", p.Name(node), low, node.Show())
-		} else {
-			p.Report(rules.OutOfRange, node, "%s must be at most %d, but is %s", p.Name(node), high, node.Show())
+			bound, limit = "least", low
+		}
+		finding := p.Report(rules.OutOfRange, node, "%s must be at %s %d, but is %s", p.Name(node), bound, limit, node.Show())
+		// The server holds a custom resource's number to its format only while it checks another bound.
+		if c := t.Constraints; ok && !at.Decoded && (c == nil || c.Minimum == nil && c.Maximum == nil && c.MultipleOf == nil) {
+			finding.As(rules.Warning).Message += "; the server may store it, but its controller cannot read it"
 		}
 	}
 }

@@ -28,7 +28,7 @@ func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 		return
 	}
 	meant := nearestField(at, stray)
-	isSlip := meant != ""
+	isSlip := meant != "" && !mayBeSibling(at.Type, stray.Key, meant)
 	if meant == "" {
 		if nested := nestedField(at.Type, stray.Key); nested != "" {
 			p.ReportKey(UnknownField, stray, "%s has no field %s; did you mean %s?", holder, key, nested)
@@ -64,6 +64,15 @@ func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 	if !isSlip {
 		finding.NotListed()
 	}
+}
+
+// mayBeSibling reports whether a key is rather a field of another release than a slip: one name goes on from the other.
+func mayBeSibling(t *schema.Type, key, field string) bool {
+	if len(key) > len(field) {
+		key, field = field, key
+	}
+	rest, goesOn := strings.CutPrefix(field, key)
+	return goesOn && (len(rest) > 1 || rest == "s" && t.Varies&schema.NameDemand != 0)
 }
 
 // nestedField returns the path of the field of a field whose two names a key runs together, in either order, or "".

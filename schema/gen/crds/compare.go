@@ -42,6 +42,7 @@ func markDifferences(own, other node) {
 			mark(own, sort)
 		}
 	}
+	markFormerFields(own, other)
 	isOpen := other["x-kubernetes-preserve-unknown-fields"] == true
 	eachChild(own, func(key, name string, child node) {
 		if theirs := childAt(other, key, name); theirs != nil {
@@ -50,6 +51,20 @@ func markDifferences(own, other node) {
 			markDifferences(child, node{"x-kubernetes-preserve-unknown-fields": true})
 		}
 	})
+}
+
+// markFormerFields lists the fields that only the other release has.
+func markFormerFields(own, other node) {
+	theirs, _ := other["properties"].(node)
+	former, _ := own["x-former"].([]string)
+	for name := range theirs {
+		if childAt(own, "properties", name) == nil && own["properties"] != nil {
+			former = append(former, name)
+		}
+	}
+	if slices.Sort(former); len(former) > 0 {
+		own["x-former"] = slices.Compact(former)
+	}
 }
 
 // differs compares rules by their text alone, since their messages are often reworded.
@@ -75,6 +90,9 @@ func markChangeable(own node) {
 		if slices.ContainsFunc(demands[sort], func(keyword string) bool { return own[keyword] != nil }) {
 			mark(own, sort)
 		}
+	}
+	if own["properties"] != nil {
+		mark(own, "names")
 	}
 	eachChild(own, func(_, _ string, child node) { markChangeable(child) })
 }

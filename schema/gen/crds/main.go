@@ -13,21 +13,29 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
 func main() {
 	out := flag.String("out", "../../internal/schema/ecosystem", "the `folder` to write")
 	notice := flag.String("notice", "../../NOTICE", "the `file` whose list of makers is rewritten")
-	published := flag.String("published", "", "a `folder` that gets the makers' CRDs as they are, for the differential test")
+	published := flag.String("published", "", "instead, write the makers' CRDs as they are to a `folder`, for the differential test")
+	only := flag.String("makers", "", "with -published, the `names` of the makers, separated by commas (default: all)")
 	flag.Parse()
-	if err := generate(*out, *notice, *published); err != nil {
+	run := func() error { return generate(*out, *notice) }
+	if *published != "" {
+		run = func() error {
+			return publish(*published, strings.FieldsFunc(*only, func(r rune) bool { return r == ',' }))
+		}
+	}
+	if err := run(); err != nil {
 		fmt.Fprintln(os.Stderr, "crds:", err)
 		os.Exit(1)
 	}
 }
 
-func generate(out, notice, published string) error {
+func generate(out, notice string) error {
 	b := newBundle()
 	for _, m := range makers {
 		fmt.Fprintln(os.Stderr, "reading", m.name)
@@ -36,9 +44,6 @@ func generate(out, notice, published string) error {
 			return fmt.Errorf("%s: %w", m.name, err)
 		}
 		for _, crd := range current {
-			if err := publish(published, crd); err != nil {
-				return err
-			}
 			b.add(m, crd, others)
 		}
 	}
@@ -78,15 +83,26 @@ func (m maker) release() string {
 	return m.name + " " + m.version[1:strings.LastIndexByte(m.version, '.')]
 }
 
-func publish(folder string, crd definition) error {
-	if folder == "" {
-		return nil
+func publish(folder string, only []string) error {
+	for _, m := range makers {
+		if len(only) > 0 && !slices.Contains(only, m.name) {
+			continue
+		}
+		crds, err := readCRDs(m.module, m.version, m.types, m.crds)
+		if err != nil {
+			return fmt.Errorf("%s: %w", m.name, err)
+		}
+		for _, crd := range crds {
+			text, err := json.Marshal(crd.whole)
+			if err == nil {
+				err = os.WriteFile(filepath.Join(folder, crd.Spec.Names.Plural+"."+crd.Spec.Group+".json"), text, 0o644)
+			}
+			if err != nil {
+				return err
+			}
+		}
 	}
-	text, err := json.Marshal(crd.whole)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(folder, crd.Spec.Names.Plural+"."+crd.Spec.Group+".json"), text, 0o644)
+	return nil
 }
 
 // credit rewrites the indented lines that follow a sentence of the notice.
