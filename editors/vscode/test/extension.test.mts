@@ -48,9 +48,9 @@ async function hover(line: number, column: number, text: string): Promise<void> 
   await code.page.locator(".monaco-hover:visible", { hasText: text }).waitFor();
 }
 
-/** Types, and accepts the completion that comes up by itself. */
+/** Types at a person's pace, and accepts the completion that comes up by itself. */
 async function complete(typed: string, label: string): Promise<void> {
-  await code.page.keyboard.type(typed);
+  await code.page.keyboard.type(typed, { delay: 150 });
   await code.choose(".suggest-widget.visible", label);
 }
 
