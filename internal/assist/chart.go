@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"pulumi-k8s-lsp/internal/load/helm"
 	"pulumi-k8s-lsp/internal/load/helm/gotemplate"
@@ -77,7 +78,9 @@ func describeName(name *helm.Name) Prose {
 }
 
 // credential matches the names of values that must not show on a screen unasked.
-var credential = regexp.MustCompile(`(?i)pass(word|wd|phrase)|token|credential|(api|access|private|secret).?key|secret\b`)
+var credential = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)pass(word|wd|phrase)|token|credential|(api|access|private|secret).?key|secret\b`)
+})
 
 // showDefault returns a value's default in a few words, or "".
 func showDefault(name *helm.Name) string {
@@ -92,7 +95,7 @@ func showDefault(name *helm.Name) string {
 		return "{" + shortened(strings.Join(keys, ", ")) + "}"
 	case value.Kind == syntax.List && len(value.Items) > 0:
 		return "[…]"
-	case value.Filled() && value.Kind != syntax.Bool && credential.MatchString(strings.Join(name.Steps, ".")):
+	case value.Filled() && value.Kind != syntax.Bool && credential().MatchString(strings.Join(name.Steps, ".")):
 		return ""
 	default:
 		return shortened(secrecy.Redact(gotemplate.Encode(gotemplate.ValueOf(value).Data)))
@@ -157,14 +160,14 @@ func (d Document) completeValues(view *helm.View, offset int) (found []Completio
 		return found
 	}
 	if !c.onKey {
-		return c.tidied(c.values(c.node), d.Text, offset)
+		return c.tidied(c.values(c.node), offset)
 	}
 	c.node.Container().Style = written.Container().Style
 	typed := c.keys()
 	found = slices.DeleteFunc(found, func(own Completion) bool {
 		return slices.ContainsFunc(typed, func(field Completion) bool { return field.Label == own.Label })
 	})
-	return c.tidied(append(typed, found...), d.Text, offset)
+	return c.tidied(append(typed, found...), offset)
 }
 
 // parseValues reads a values file as plain YAML, though it is no manifest.
@@ -179,19 +182,21 @@ type InlayHint struct {
 	Label  string
 }
 
-var secretKind = regexp.MustCompile(`(?m)^kind:\s*["']?Secret\b`)
+var secretKind = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^kind:\s*["']?Secret\b`)
+})
 
 // InlayHints returns what each action of a template prints with the chart's defaults, if that fits on a line and is no secret.
 func (d Document) InlayHints() (hints []InlayHint) {
 	view := d.chart()
-	if view == nil || secretKind.MatchString(d.Text) {
+	if view == nil || secretKind().MatchString(d.Text) {
 		return nil
 	}
 	for _, printed := range view.Printouts(d.Engine.Catalog) {
 		action, label := printed.Action, strings.TrimSpace(strings.Join(printed.Texts, ", "))
 		// The line above names an environment variable.
 		context := d.Text[lineAbove(d.Text, action.Start):action.End]
-		if label != "" && !strings.ContainsAny(label, "\r\n") && !credential.MatchString(context) && !strings.Contains(context, "b64enc") {
+		if label != "" && !strings.ContainsAny(label, "\r\n") && !credential().MatchString(context) && !strings.Contains(context, "b64enc") {
 			hints = append(hints, InlayHint{action.End, shortened(secrecy.Redact(label))})
 		}
 	}

@@ -65,11 +65,11 @@ func (d Document) Complete(offset int) []Completion {
 	default:
 		found = c.values(c.node)
 	}
-	return c.tidied(found, d.Text, offset)
+	return c.tidied(found, offset)
 }
 
 // tidied drops the completions that are repeated, or would get in the way at an offset of the real text.
-func (c *cursor) tidied(found []Completion, text string, offset int) []Completion {
+func (c *cursor) tidied(found []Completion, offset int) []Completion {
 	seen := map[[2]string]bool{}
 	found = slices.DeleteFunc(found, func(completion Completion) bool {
 		id := [2]string{completion.Label, completion.Detail}
@@ -77,7 +77,7 @@ func (c *cursor) tidied(found []Completion, text string, offset int) []Completio
 		seen[id] = true
 		return repeated || strings.Contains(completion.Label, probe)
 	})
-	return c.sparingWhatIsTyped(found, text[c.word.Start:offset], offset == c.word.End)
+	return c.sparingWhatIsTyped(found, c.typed, offset == c.word.End)
 }
 
 // IsValue reports whether the completion is a whole value, rather than a key or a skeleton.

@@ -37,7 +37,7 @@ func (c *cursor) names(node *syntax.Node) (found []Completion) {
 		for _, name := range workspaceContainers[node.Container().Name()] {
 			add(name, "built-in container")
 		}
-	case node.Key == "port" && c.isMonitor():
+	case node.Key == "port" && indexType(c.object).IsMonitor():
 		for _, selected := range c.selectedBy(index.Summarize(c.object.Root, indexType(c.object).Group, c.object.Kind)) {
 			ports := selected.Ports
 			if selected.Pod != nil {
@@ -84,10 +84,6 @@ func (c *cursor) names(node *syntax.Node) (found []Completion) {
 		}
 	})
 	return found
-}
-
-func (c *cursor) isMonitor() bool {
-	return indexType(c.object) == index.ServiceMonitor || indexType(c.object) == index.PodMonitor
 }
 
 func (c *cursor) offerPort(port index.Port, owner *index.Object) []Completion {

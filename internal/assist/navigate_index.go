@@ -83,7 +83,7 @@ func (d Document) namedIn(object *index.Object, under func(index.Place) bool) *s
 
 // selectedBy returns the workloads, or for a ServiceMonitor the Services, that an object's selector picks.
 func (d Document) selectedBy(object *index.Object) []*index.Object {
-	if object.Type == index.ServiceMonitor || object.Type == index.PodMonitor {
+	if object.IsMonitor() {
 		return d.Known.Index.Monitored(object, func(other *index.Object) bool { return object.SelectsIn(other.Namespace) }).Objects
 	}
 	return d.Known.Index.Selected(object.Selector, object.Namespace, d.Path).Objects

@@ -29,7 +29,7 @@ func (s *Store) With(templates []string, read func(path string) (string, error))
 	}
 	extended := &Store{locations: slices.Clone(s.locations), shared: s.shared}
 	for _, template := range templates {
-		if !isRemote(template) || s.client != nil {
+		if !IsRemote(template) || s.client != nil {
 			extended.locations = append(extended.locations, location{withLayout(template), read})
 		}
 	}
@@ -58,9 +58,9 @@ func (s *Store) addLocation(template string) error {
 		return fmt.Errorf("schema location %s: %w", shown(template), err)
 	}
 	switch {
-	case isRemote(template) && s.client == nil:
+	case IsRemote(template) && s.client == nil:
 		return fmt.Errorf("schema location %s: %w", shown(template), errOffline)
-	case !isRemote(template):
+	case !IsRemote(template):
 		absolute, err := filepath.Abs(strings.TrimPrefix(template, "file://"))
 		if err != nil {
 			return fmt.Errorf("schema location %s: %w", template, err)
@@ -149,7 +149,7 @@ func (s *Store) locate(key kindKey) (found *schema.Kind, final bool) {
 		lax, _ := expand(location.template, placeholders(key, ""))
 		for _, place := range slices.Compact([]string{strict, lax}) {
 			address := place
-			if !isRemote(place) {
+			if !IsRemote(place) {
 				address = fileURL(place)
 			}
 			compiled, text, err := s.compile(address, customResource, location.read)
@@ -184,7 +184,7 @@ func readDisk(path string) (string, error) {
 
 // shown returns a location without any password or query, for a message.
 func shown(location string) string {
-	if !isRemote(location) {
+	if !IsRemote(location) {
 		return location
 	}
 	location, _, _ = strings.Cut(location, "?")

@@ -87,7 +87,7 @@ func (m *Modeline) Off() bool { return m != nil && m.Reference.Text() == "none" 
 // CanFollow reports whether a modeline names a schema within reach. Offline, a
 // URL is passed over in silence: many repositories have one in every file.
 func (s *Store) CanFollow(m *Modeline) bool {
-	return s != nil && m != nil && !m.Off() && (s.client != nil || !isRemote(m.Reference.Text()))
+	return s != nil && m != nil && !m.Off() && (s.client != nil || !IsRemote(m.Reference.Text()))
 }
 
 // Check reports where a document departs from its modeline's schema, after

@@ -137,7 +137,7 @@ func (s *Store) compile(address string, d dialect, read readFile) (*conform.Sche
 	known.mu.Lock()
 	defer known.mu.Unlock()
 	load := func(reference string) input {
-		if isRemote(address) && !isRemote(reference) {
+		if IsRemote(address) && !IsRemote(reference) {
 			return input{err: errors.New("a downloaded schema cannot refer to a file")}
 		}
 		return s.load(reference, read)
@@ -208,9 +208,9 @@ func (s *Store) load(reference string, read readFile) input {
 	switch {
 	case err != nil:
 		err = errors.New("it is not a valid URL")
-	case isRemote(reference) && s.client == nil:
+	case IsRemote(reference) && s.client == nil:
 		err = errOffline
-	case isRemote(reference):
+	case IsRemote(reference):
 		text, err = s.client.Get(address)
 	case address.Scheme == "file" && address.Host == "":
 		text, err = read(pathOf(address))
@@ -220,7 +220,8 @@ func (s *Store) load(reference string, read readFile) input {
 	return input{text, err}
 }
 
-func isRemote(address string) bool {
+// IsRemote reports whether an address is an HTTP URL.
+func IsRemote(address string) bool {
 	return strings.HasPrefix(address, "https://") || strings.HasPrefix(address, "http://")
 }
 

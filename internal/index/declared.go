@@ -34,6 +34,9 @@ var (
 	destinationRule    = Type{istioGroup, "DestinationRule"}
 )
 
+// IsMonitor reports whether the type tells Prometheus what to scrape.
+func (t Type) IsMonitor() bool { return t == ServiceMonitor || t == PodMonitor }
+
 // Counterparts pairs the types that differ only in whether they have a namespace.
 var Counterparts = map[Type]Type{issuer: clusterIssuer, clusterIssuer: issuer, secretStore: clusterSecretStore, clusterSecretStore: secretStore}
 

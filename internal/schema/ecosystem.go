@@ -47,12 +47,14 @@ func parseEcosystemRow(line string) *Kind {
 type expander map[string]packed
 
 func (x expander) schema(id string) packed {
+	if known, found := x[id]; found {
+		return known
+	}
 	for text := range rows(ecosystemSchemaTable, id) {
 		var keywords map[string]any
-		if x[id] != "" || json.Unmarshal([]byte(text), &keywords) != nil {
-			break
+		if json.Unmarshal([]byte(text), &keywords) == nil {
+			x[id] = packed(x.appendKeywords(nil, keywords))
 		}
-		x[id] = packed(x.appendKeywords(nil, keywords))
 	}
 	return x[id]
 }

@@ -69,7 +69,7 @@ func Kind(registry *rules.Registry) *schema.Kind {
 func Reference(registry *rules.Registry) string {
 	root := Kind(registry).Type()
 	table := "| Key | Where | Value | Meaning |\n|---|---|---|---|\n"
-	for _, field := range slices.Concat(root.Fields, root.Child("overrides").Elem.Fields[:1], root.Child("charts").Elem.Fields) {
+	for _, field := range slices.Concat(root.Fields, []*schema.Field{root.Child("overrides").Elem.Field("files")}, root.Child("charts").Elem.Fields) {
 		var where []string
 		if slices.Contains(topKeys, field.Name) {
 			where = append(where, "top")

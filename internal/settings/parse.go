@@ -140,7 +140,7 @@ func (d *decoder) addSchemaLocation(item *syntax.Node) {
 	switch err := external.CheckTemplate(template); {
 	case err != nil:
 		d.fault(item.Mention(), "%v", err)
-	case strings.HasPrefix(template, "https://") || strings.HasPrefix(template, "http://"):
+	case external.IsRemote(template):
 		base.SchemaLocations = append(base.SchemaLocations, template)
 	case template == "" || path.IsAbs(template) || !d.exists(path.Join(d.file.folder, fixed)):
 		d.fault(item.Mention(), "%s is neither a URL nor a path within the workspace", item.Show())

@@ -71,7 +71,7 @@ func templateAt(workspace files.Reader, chart, name string) *templateFile {
 }
 
 func (c *chart) name() string    { return textOf(c.metadata.Get("name")) }
-func (c *chart) isLibrary() bool { return c.metadata.Get("type").Equals("library") }
+func (c *chart) isLibrary() bool { return isLibrary(c.metadata) }
 
 // textOf returns any scalar as text, since Helm reads a chart's metadata so.
 func textOf(node *syntax.Node) string {

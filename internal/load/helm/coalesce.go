@@ -109,6 +109,16 @@ func instantiate(c *chart, alias string, requirement *syntax.Node, left *int) *i
 	return made
 }
 
+// instance returns the chart with every subchart, whether or not values switch it on.
+func (c *chart) instance() *instance { return instantiate(c, c.name(), nil, new(maxInstances)) }
+
+// allDefaults returns those of the chart and of its subcharts.
+func (in *instance) allDefaults() *syntax.Node {
+	values := &syntax.Node{Kind: syntax.Mapping}
+	in.coalesce(values)
+	return values
+}
+
 // coalesce completes values with the defaults of a chart and its subcharts, and passes the globals down.
 func (in *instance) coalesce(values *syntax.Node) {
 	underlay(values, in.defaults)

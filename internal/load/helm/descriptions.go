@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -91,7 +92,9 @@ var functionDocs = map[string]string{
 }
 
 // commentMarks are the signs that open a comment, with those of the tools that document values.
-var commentMarks = regexp.MustCompile(`^#+ ?(-- |@param \S+ )?`)
+var commentMarks = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^#+ ?(-- |@param \S+ )?`)
+})
 
 // commentAbove returns the comment lines that directly precede a key.
 func commentAbove(key syntax.Span) string {
@@ -106,19 +109,21 @@ func commentAbove(key syntax.Span) string {
 		if !strings.HasPrefix(line, "#") {
 			break
 		}
-		lines, before = append(lines, commentMarks.ReplaceAllString(line, "")), before[:start]
+		lines, before = append(lines, commentMarks().ReplaceAllString(line, "")), before[:start]
 	}
 	slices.Reverse(lines)
 	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
-var commentEnd = regexp.MustCompile(`^\*/\s*-?\}\}\s*\{\{-?\s*define\s*"$`)
+var commentEnd = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\*/\s*-?\}\}\s*\{\{-?\s*define\s*"$`)
+})
 
 // commentBefore returns the comment action that directly precedes the define of a name.
 func commentBefore(name syntax.Span) string {
 	before := name.Source.Text[:name.Start]
 	end := strings.LastIndex(before, "*/")
-	if end < 0 || !commentEnd.MatchString(before[end:]) {
+	if end < 0 || !commentEnd().MatchString(before[end:]) {
 		return ""
 	}
 	return strings.TrimSpace(before[min(strings.LastIndex(before[:end], "/*")+len("/*"), end):end])

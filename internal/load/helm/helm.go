@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/load"
@@ -83,12 +84,11 @@ func readTemplate(input *load.Input) *rules.Unit {
 // checkActions reports what Go's own parser refuses, unless the reader, which words it better, has.
 func checkActions(p *rules.Pass, input *load.Input) {
 	source := input.Source
-	chart := files.Above(input.Files, source.Path, chartFile)
-	name := strings.TrimPrefix(source.Path[len(chart):], "/")
+	chart, name := templateOf(input.Files, source.Path)
 	isBreakage := func(finding *rules.Finding) bool {
 		return finding.Group == rules.Syntax && finding.Severity == rules.Error
 	}
-	if chart == "" || !strings.HasPrefix(name, "templates/") || slices.ContainsFunc(p.Findings(), isBreakage) {
+	if chart == "" || slices.ContainsFunc(p.Findings(), isBreakage) {
 		return
 	}
 	if failure := templateWith(input.Files, chart, name, source.Text).failure; failure != nil {
@@ -97,7 +97,9 @@ func checkActions(p *rules.Pass, input *load.Input) {
 }
 
 // keyAfterItems matches from the colon of a key, over the actions that print its items, to a key that is written after them.
-var keyAfterItems = regexp.MustCompile(`^:\s*\{\{.*indent.*\}\}(?:\s*(?:\{\{.*\}\}|#.*\n))*\s*([\w.-]+:)`)
+var keyAfterItems = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^:\s*\{\{.*indent.*\}\}(?:\s*(?:\{\{.*\}\}|#.*\n))*\s*([\w.-]+:)`)
+})
 
 // blameKeysAmongItems moves a finding from a list that an action prints to the key which is written among its items.
 func blameKeysAmongItems(p *rules.Pass) {
@@ -106,7 +108,7 @@ func blameKeysAmongItems(p *rules.Pass) {
 			continue
 		}
 		list := finding.Location
-		if found := keyAfterItems.FindStringSubmatchIndex(p.Source.Text[list.End:]); found != nil {
+		if found := keyAfterItems().FindStringSubmatchIndex(p.Source.Text[list.End:]); found != nil {
 			finding.SeeAt(list, "the list")
 			finding.Location, finding.Fixes = p.Source.Span(list.End+found[2], list.End+found[3]).Location(), nil
 			finding.Message, _, _ = strings.Cut(finding.Message, ";")

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -43,7 +44,9 @@ func readMetadata(input *load.Input) *rules.Unit {
 	}}
 }
 
-var aliasForm = regexp.MustCompile(`^[a-zA-Z0-9_-]+$`)
+var aliasForm = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[a-zA-Z0-9_-]+$`)
+})
 
 // metadataProblems returns what Helm refuses in a Chart.yaml. A value that a release script fills in is let be.
 func metadataProblems(root *syntax.Node) (problems []problem) {
@@ -89,7 +92,7 @@ func metadataProblems(root *syntax.Node) (problems []problem) {
 		switch {
 		case requirement.Kind != syntax.Mapping:
 			report(requirement.Mention(), "a dependency is a mapping with a name, a version and a repository")
-		case alias.Filled() && !aliasForm.MatchString(alias.Text):
+		case alias.Filled() && !aliasForm().MatchString(alias.Text):
 			report(alias.Mention(), `an alias holds only letters, digits, "-" and "_"`)
 		case seen[name]:
 			report(requirement.Heading(), "two dependencies are called %s; give one an alias", syntax.Quote(name))

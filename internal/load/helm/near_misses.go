@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"pulumi-k8s-lsp/internal/files"
@@ -85,7 +86,9 @@ func (r *readPaths) step(name string) *readPaths {
 	return r.below[name]
 }
 
-var pathInText = regexp.MustCompile(`\.Values((?:\.\w+)+)`)
+var pathInText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\.Values((?:\.\w+)+)`)
+})
 
 // add takes in the paths that a chart reads. Those of a library are its user's.
 func (r *readPaths) add(in *instance, isOwn bool) {
@@ -113,7 +116,7 @@ func (r *readPaths) add(in *instance, isOwn bool) {
 	}
 	if in.defaults != nil && in.defaults.Span.Source != nil {
 		// A value may be a template itself.
-		for _, found := range pathInText.FindAllStringSubmatch(in.defaults.Span.Source.Text, -1) {
+		for _, found := range pathInText().FindAllStringSubmatch(in.defaults.Span.Source.Text, -1) {
 			addText(found[1])
 		}
 	}
@@ -151,9 +154,8 @@ func newSpellChecker(workspace files.Reader, c *chart) *spellChecker {
 	if c.broken || slices.ContainsFunc(c.templates, func(t *templateFile) bool { return t.failure != nil }) {
 		return nil
 	}
-	left := maxInstances
-	s := &spellChecker{workspace: workspace, root: instantiate(c, c.name(), nil, &left), read: &readPaths{}, defaults: &syntax.Node{Kind: syntax.Mapping}}
-	s.root.coalesce(s.defaults)
+	root := c.instance()
+	s := &spellChecker{workspace: workspace, root: root, read: &readPaths{}, defaults: root.allDefaults()}
 	s.read.add(s.root, true)
 	return s
 }

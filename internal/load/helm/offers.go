@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"pulumi-k8s-lsp/internal/load/helm/gotemplate"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -13,7 +14,9 @@ import (
 // probe stands in for the name that is being typed.
 const probe = "cursorProbe"
 
-var openName = regexp.MustCompile(`\b(?:include|template)\s+"([^"\s]*)$`)
+var openName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(?:include|template)\s+"([^"\s]*)$`)
+})
 
 // Offers returns the names that could be typed within an action, and the word that they replace. Elsewhere, inAction is false.
 func (v *View) Offers(offset int) (offers []*Name, word syntax.Location, inAction bool) {
@@ -24,7 +27,7 @@ func (v *View) Offers(offset int) (offers []*Name, word syntax.Location, inActio
 	}
 	action := text[opening:offset]
 	start, end := wordAround(text, offset)
-	switch typed := openName.FindStringSubmatch(action); {
+	switch typed := openName().FindStringSubmatch(action); {
 	case typed != nil:
 		start = offset - len(typed[1])
 		if rest := strings.IndexAny(text[offset:], "\" \t\r\n}"); rest >= 0 {
@@ -67,13 +70,13 @@ func (v *View) fieldsOf(steps []string) (fields []*Name) {
 			names = append(names, own[len(own)-1])
 		}
 	}
-	defaults := v.defaults()
+	defaults := v.chart.instance().allDefaults()
 	if len(steps) > 0 && steps[0] == "Values" {
 		for _, node := range nodesAt(defaults, steps[1:]) {
 			names = append(names, keysOf(node)...)
 		}
 		read := &readPaths{}
-		read.add(v.instance(), true)
+		read.add(v.chart.instance(), true)
 		for _, step := range steps[1:] {
 			read = read.step(step)
 		}
@@ -135,11 +138,13 @@ func outlineOfStart(file, start string) *outline {
 	return &outline{}
 }
 
-var define = regexp.MustCompile(`\{\{-?\s*define\s+"([^"]+)"`)
+var define = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\{\{-?\s*define\s+"([^"]+)"`)
+})
 
 // definesIn finds the named templates of a text that does not parse.
 func definesIn(source *syntax.Source) (defines []nameUse) {
-	for _, found := range define.FindAllStringSubmatchIndex(source.Text, -1) {
+	for _, found := range define().FindAllStringSubmatchIndex(source.Text, -1) {
 		defines = append(defines, nameUse{source.Text[found[2]:found[3]], source.Span(found[2], found[3])})
 	}
 	return defines

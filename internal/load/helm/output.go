@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -238,7 +239,9 @@ func (d *rendered) locateValue(n *syntax.Node) {
 	}
 }
 
-var tidy = regexp.MustCompile(`^[a-z0-9./:"' -]*$`)
+var tidy = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[a-z0-9./:"' -]*$`)
+})
 
 // mainOf returns the piece of a scalar that is likeliest to be at fault if it is wrong.
 func mainOf(pieces []gotemplate.Piece, text string) gotemplate.Piece {
@@ -249,7 +252,7 @@ func mainOf(pieces []gotemplate.Piece, text string) gotemplate.Piece {
 		if p.Blank {
 			rank += 8
 		}
-		if p.End-p.Start < 256 && !tidy.MatchString(text[p.Start:p.End]) {
+		if p.End-p.Start < 256 && !tidy().MatchString(text[p.Start:p.End]) {
 			rank += 4
 		}
 		if file := path.Base(p.At.Location().Path); p.Node != nil && file != chartFile {
@@ -279,7 +282,7 @@ func (d *rendered) reportBroken(found syntax.Problem) {
 		return
 	}
 	// The parser's words may quote the line, which may hold a secret from the values.
-	message := "what this renders is not YAML: " + quotation.ReplaceAllString(found.Message, "this")
+	message := "what this renders is not YAML: " + quotation().ReplaceAllString(found.Message, "this")
 	at, isLiteral := cmp.Or(pieces[0].Action, pieces[0].At), pieces[0].Action.Source == nil
 	var other syntax.Span
 	for _, p := range pieces {
@@ -288,7 +291,7 @@ func (d *rendered) reportBroken(found syntax.Problem) {
 			message = "this is printed without being quoted or escaped, so the output is not YAML"
 		}
 	}
-	if indentAfterSpaces.MatchString(lineOf(at)) {
+	if indentAfterSpaces().MatchString(lineOf(at)) {
 		message += "; the spaces before this action move only its first line, so use nindent and {{-"
 	} else if !isLiteral && other.Source == nil && strings.Contains(at.Text(), "indent") {
 		message += "; check the number of spaces"
@@ -298,8 +301,12 @@ func (d *rendered) reportBroken(found syntax.Problem) {
 }
 
 var (
-	quotation         = regexp.MustCompile(`"[^"]{4,}"`)
-	indentAfterSpaces = regexp.MustCompile(`^ +\{\{[^-].*\bindent \d`)
+	quotation = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`"[^"]{4,}"`)
+	})
+	indentAfterSpaces = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^ +\{\{[^-].*\bindent \d`)
+	})
 )
 
 func lineOf(at syntax.Span) string {

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"pulumi-k8s-lsp/internal/load/helm/gotemplate"
 	"pulumi-k8s-lsp/internal/rules"
@@ -170,11 +171,13 @@ func moveTo(finding *rules.Finding, action syntax.Span, former string) {
 	}
 }
 
-var lastOfAction = regexp.MustCompile(`\s*-?\}\}$`)
+var lastOfAction = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\s*-?\}\}$`)
+})
 
 func withQuote(action syntax.Span) []syntax.Edit {
 	text := action.Text()
-	end := lastOfAction.FindStringIndex(text)
+	end := lastOfAction().FindStringIndex(text)
 	if end == nil || strings.Contains(text, "indent") || strings.Contains(text, "template ") {
 		return nil
 	}

@@ -6,7 +6,6 @@ import (
 
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/syntax"
-	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
 // treatment is what Helm does with a file.
@@ -21,20 +20,28 @@ const (
 	ignored
 )
 
-func treatmentOf(workspace files.Reader, file string) treatment {
+// templateOf returns the chart whose templates folder holds a file, and the file's path from there. Otherwise both are "".
+func templateOf(workspace files.Reader, file string) (chart, name string) {
 	if !strings.Contains(file, "/templates/") {
-		return usual
+		return "", ""
 	}
-	chart := files.Above(workspace, file, chartFile)
-	name := strings.TrimPrefix(file[len(chart):], "/")
-	switch {
-	case chart == "" || !strings.HasPrefix(name, "templates/"):
+	chart = files.Above(workspace, file, chartFile)
+	name = strings.TrimPrefix(file[len(chart):], "/")
+	if chart == "" || !strings.HasPrefix(name, "templates/") {
+		return "", ""
+	}
+	return chart, name
+}
+
+func treatmentOf(workspace files.Reader, file string) treatment {
+	switch chart, name := templateOf(workspace, file); {
+	case chart == "":
 		return usual
 	case ignoreRulesOf(workspace, chart).excludes(name):
 		return ignored
 	case strings.HasPrefix(path.Base(name), "_"):
 		return parsedOnly
-	case isLibrary(workspace, chart):
+	case isLibrary(documentAt(workspace, path.Join(chart, chartFile)).root):
 		return ignored
 	case isPartial(name):
 		return parsedOnly
@@ -46,11 +53,4 @@ func isPartial(file string) bool {
 	return strings.HasPrefix(path.Base(file), "_") || path.Base(file) == "NOTES.txt"
 }
 
-func isLibrary(workspace files.Reader, chart string) bool {
-	text, _ := workspace.Read(path.Join(chart, chartFile))
-	if !strings.Contains(text, "library") {
-		return false
-	}
-	roots := yaml.Parse(&syntax.Source{Text: text}, yaml.Options{}).Roots
-	return len(roots) > 0 && roots[0].Get("type").Equals("library")
-}
+func isLibrary(metadata *syntax.Node) bool { return metadata.Get("type").Equals("library") }

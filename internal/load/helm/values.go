@@ -57,7 +57,7 @@ func readValues(input *load.Input) *rules.Unit {
 		} else {
 			mergeDefaults(values, c.defaults)
 		}
-		checkValues(p, instantiate(c, "", nil, new(maxInstances)), values)
+		checkValues(p, c.instance(), values)
 		// What is wrong in the defaults is reported there.
 		p.Withdraw(func(finding *rules.Finding) bool {
 			return finding.Rule == conform.Mismatch && finding.Location.Path != source.Path

@@ -26,12 +26,8 @@ func ViewOf(workspace files.Reader, file, text string) *View {
 	if IsValuesFile(workspace, file, text) {
 		return &View{workspace: workspace, chart: chartAt(workspace, chartOfValues(workspace, file), 0), source: sourceOf(file, text)}
 	}
-	if !strings.Contains(file, "/templates/") {
-		return nil
-	}
-	folder := files.Above(workspace, file, chartFile)
-	name := strings.TrimPrefix(file[len(folder):], "/")
-	if folder == "" || !strings.HasPrefix(name, "templates/") {
+	folder, name := templateOf(workspace, file)
+	if folder == "" {
 		return nil
 	}
 	t := templateWith(workspace, folder, name, text)
@@ -90,7 +86,7 @@ func (v *View) NameAt(offset int) (*Name, syntax.Location) {
 	covers := func(at syntax.Span) bool { return at.Source != nil && at.Start <= offset && offset <= at.End }
 	for _, use := range found.paths {
 		if i := slices.IndexFunc(use.places, covers); i >= 0 {
-			return v.fieldNamed(v.defaults(), use.steps[:i+1]), use.places[i].Location()
+			return v.fieldNamed(v.chart.instance().allDefaults(), use.steps[:i+1]), use.places[i].Location()
 		}
 	}
 	for _, use := range slices.Concat(found.includes, found.defines) {
@@ -109,7 +105,7 @@ func (v *View) NameAt(offset int) (*Name, syntax.Location) {
 func (v *View) keyAt(offset int) (name *Name, at syntax.Location) {
 	parseDocument(v.source).root.Visit(func(n *syntax.Node) {
 		if key := n.KeySpan; key.Source != nil && key.Start <= offset && offset <= key.End {
-			name, at = v.fieldNamed(v.defaults(), stepsTo(n)), key.Location()
+			name, at = v.fieldNamed(v.chart.instance().allDefaults(), stepsTo(n)), key.Location()
 		}
 	})
 	return name, at
@@ -124,17 +120,6 @@ func stepsTo(node *syntax.Node) []string {
 		return append(stepsTo(node.Parent), anyItem)
 	}
 	return append(stepsTo(node.Parent), node.Key)
-}
-
-func (v *View) instance() *instance {
-	return instantiate(v.chart, v.chart.name(), nil, new(maxInstances))
-}
-
-// defaults returns those of the chart and of all its subcharts.
-func (v *View) defaults() *syntax.Node {
-	values := &syntax.Node{Kind: syntax.Mapping}
-	v.instance().coalesce(values)
-	return values
 }
 
 // fieldNamed returns nil for a field that is neither a value nor a built-in.
@@ -185,7 +170,7 @@ func (in *instance) eachTemplate(scope []string, visit func(t *templateFile, sco
 // definedTemplates returns where each name is defined, the definition that wins first.
 func (v *View) definedTemplates() map[string][]syntax.Span {
 	defined := map[string][]syntax.Span{}
-	v.instance().eachTemplate(nil, func(t *templateFile, _ []string) {
+	v.chart.instance().eachTemplate(nil, func(t *templateFile, _ []string) {
 		outlined := t.outline()
 		if t.failure != nil {
 			outlined = &outline{defines: definesIn(t.source)}
@@ -216,7 +201,7 @@ func (v *View) Definitions(name *Name) []syntax.Location {
 	case name.Kind == TemplateName:
 		found = v.definedTemplates()[name.Steps[0]]
 	case name.Kind == ValueName:
-		for _, node := range nodesAt(v.defaults(), name.Steps[1:]) {
+		for _, node := range nodesAt(v.chart.instance().allDefaults(), name.Steps[1:]) {
 			found = append(found, node.Heading())
 		}
 	case name.Kind == BuiltInName && len(name.Steps) == 2 && name.Steps[0] == "Chart":
@@ -232,7 +217,7 @@ func (v *View) Definitions(name *Name) []syntax.Location {
 // Uses returns where templates mention a name, and where the chart's other values files set a value.
 func (v *View) Uses(name *Name) []syntax.Location {
 	var found []syntax.Span
-	v.instance().eachTemplate(nil, func(t *templateFile, scope []string) {
+	v.chart.instance().eachTemplate(nil, func(t *templateFile, scope []string) {
 		if name.Kind == ValueName || name.Kind == BuiltInName {
 			found = append(found, t.outline().placesOf(name.Steps, scope)...)
 		}

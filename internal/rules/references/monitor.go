@@ -11,7 +11,7 @@ import (
 
 // checkMonitor warns of a ServiceMonitor or PodMonitor for which Prometheus would find no target.
 func checkMonitor(r *rules.Reporter, x *index.Index, monitor *index.Object) {
-	if monitor.Type != index.ServiceMonitor && monitor.Type != index.PodMonitor || len(monitor.Selector.Items) == 0 || monitor.Selector.Open {
+	if !monitor.IsMonitor() || len(monitor.Selector.Items) == 0 || monitor.Selector.Open {
 		return
 	}
 	isWatched := func(o *index.Object) bool { return monitor.SelectsIn(o.Namespace) }

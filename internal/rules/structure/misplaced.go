@@ -159,35 +159,33 @@ func (s *homeSearch) reportMove(mapping *syntax.Node, m *move) {
 	}
 	message := fmt.Sprintf("%s %s %s", listKeys(m.strays), verb, route)
 
-	before := len(p.Findings())
-	defer func() {
-		// A later release may well take the same word in one more place, so only a slip of indentation is sure.
-		if added := p.Findings()[before:]; len(added) > 0 && (m.home.guessed || m.home.aside || m.home.anyKey != nil || m.home.clashes || len(m.home.create) > 1) {
-			added[0].NotListed()
-		}
-	}()
+	var finding *rules.Finding
 	dialect, occupant := mapping.Dialect(), m.home.occupant(first.Key)
 	switch {
 	case occupant != nil && syntax.Equal(occupant, first):
-		finding := p.ReportKey(MisplacedField, first, "%s; it is already set there, to the same value", message).See(occupant, "already set here")
+		finding = p.ReportKey(MisplacedField, first, "%s; it is already set there, to the same value", message).See(occupant, "already set here")
 		if m.doubtful || m.home.guessed || m.mayBeSecondOfKind() {
 			finding.Suggest("Remove this "+p.Name(first), dialect.Remove(first))
 		} else {
 			finding.Fix("Remove this "+p.Name(first), dialect.Remove(first))
 		}
 	case occupant != nil:
-		finding := p.ReportKey(MisplacedField, first, "%s; it is already set there, to %s", message, describeOther(occupant)).
+		finding = p.ReportKey(MisplacedField, first, "%s; it is already set there, to %s", message, describeOther(occupant)).
 			See(occupant, "already set here")
 		if removal := dialect.Remove(first); removal != nil && occupant.Scalar() && first.Scalar() && occupant.Extra == nil && !strings.Contains(first.Span.Text()+occupant.Span.Text(), "\n") {
 			finding.Suggest("Use this value in "+target, append(removal, occupant.Span.Replace(first.Span.Text())))
 		}
 		finding.Suggest("Remove this "+p.Name(first), dialect.Remove(first))
 	default:
-		finding := p.ReportKey(MisplacedField, first, "%s", message).SeeAt(m.home.base.Heading().Location(), "it belongs here")
+		finding = p.ReportKey(MisplacedField, first, "%s", message).SeeAt(m.home.base.Heading().Location(), "it belongs here")
 		for _, other := range m.strays[1:] {
 			finding.SeeAt(other.KeySpan.Location(), "%s is misplaced too", p.Name(other))
 		}
 		s.offerMoves(finding, m, target)
+	}
+	// A later release may well take the same word in one more place, so only a slip of indentation is sure.
+	if h := m.home; h.guessed || h.aside || h.anyKey != nil || h.clashes || len(h.create) > 1 {
+		finding.NotListed()
 	}
 }
 

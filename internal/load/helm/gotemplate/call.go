@@ -238,7 +238,9 @@ func (f *frame) connective(dot Value, isOr bool, arguments []parse.Node, piped [
 	return result
 }
 
-var hugeWidth = regexp.MustCompile(`%[^a-zA-Z%]*(\d{4}|\*)`)
+var hugeWidth = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`%[^a-zA-Z%]*(\d{4}|\*)`)
+})
 
 // costOf returns the steps and bytes that a function may take beyond the size of its arguments.
 func costOf(name string, given []Value) (steps, bytes int) {
@@ -281,7 +283,7 @@ func costOf(name string, given []Value) (steps, bytes int) {
 		if strings.Contains(format, "[") {
 			each = maxBytes / 64
 		}
-		return 0, bounded(float64(len(hugeWidth.FindAllString(format, -1)))*1e6 + float64(strings.Count(format, "%"))*each/10)
+		return 0, bounded(float64(len(hugeWidth().FindAllString(format, -1)))*1e6 + float64(strings.Count(format, "%"))*each/10)
 	}
 	return 0, 0
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"text/template/parse"
 
 	"pulumi-k8s-lsp/internal/rules"
@@ -39,14 +40,18 @@ func Parse(name string, text Text) (Parsed, *Failure) {
 }
 
 var (
-	parseError = regexp.MustCompile(`(?s)^(\d+): (.*)`)
-	quotedWord = regexp.MustCompile(`["'<]([^"'<>]+)["'>]`)
+	parseError = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?s)^(\d+): (.*)`)
+	})
+	quotedWord = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`["'<]([^"'<>]+)["'>]`)
+	})
 )
 
 // parseFailure finds the place of an error, of which Go gives only the line.
 func parseFailure(name string, text Text, err error) *Failure {
 	message, line := err.Error(), 1
-	if parts := parseError.FindStringSubmatch(strings.TrimPrefix(message, "template: "+name+":")); parts != nil {
+	if parts := parseError().FindStringSubmatch(strings.TrimPrefix(message, "template: "+name+":")); parts != nil {
 		line, _ = strconv.Atoi(parts[1])
 		message, _, _ = strings.Cut(parts[2], " started at ")
 	}
@@ -58,7 +63,7 @@ func parseFailure(name string, text Text, err error) *Failure {
 	opening := max(strings.Index(content, "{{"), 0)
 	start, content = start+opening, strings.TrimRight(content[opening:], " \r")
 	failure, word := &Failure{Message: "Helm cannot parse this: " + message, IsUnfinished: message == "unexpected EOF"}, ""
-	if quoted := quotedWord.FindStringSubmatch(message); quoted != nil {
+	if quoted := quotedWord().FindStringSubmatch(message); quoted != nil {
 		word = quoted[1]
 	}
 	switch {
@@ -67,7 +72,7 @@ func parseFailure(name string, text Text, err error) *Failure {
 		failure.Meant = nearestFunction(word)
 	case strings.HasPrefix(message, "bad character") && word == "-":
 		failure.Message = "a field's name cannot hold a dash; write it as in `index .Values \"log-level\"`"
-		word = dashedField.FindString(content)
+		word = dashedField().FindString(content)
 	case strings.HasPrefix(message, "undefined variable"):
 		failure.Message = "no variable " + word + " is declared here"
 	}
@@ -78,7 +83,9 @@ func parseFailure(name string, text Text, err error) *Failure {
 	return failure
 }
 
-var dashedField = regexp.MustCompile(`\.\w+(-\w+)+`)
+var dashedField = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\.\w+(-\w+)+`)
+})
 
 func nearestFunction(name string) string {
 	names := FunctionNames()
