@@ -33,6 +33,12 @@ func templateOf(workspace files.Reader, file string) (chart, name string) {
 	return chart, name
 }
 
+// IsTemplateFile reports whether a file lies in a chart's templates folder.
+func IsTemplateFile(workspace files.Reader, file string) bool {
+	chart, _ := templateOf(workspace, file)
+	return chart != ""
+}
+
 func treatmentOf(workspace files.Reader, file string) treatment {
 	switch chart, name := templateOf(workspace, file); {
 	case chart == "":

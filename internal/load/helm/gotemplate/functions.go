@@ -31,6 +31,7 @@ func init() {
 		"tpl":      {"TEXT CONTEXT", 2, 2, func(f *frame, v []Value) Value { return textValue(f.evaluate(f.text("tpl", v[0]), v[1])) }},
 		"required": {"MESSAGE VALUE", 2, 2, (*frame).required},
 		"fail":     {"MESSAGE", 1, 1, (*frame).refuse},
+		"lookup":   {"APIVERSION KIND NAMESPACE NAME", 4, 4, lookup},
 		"indent":   {"SPACES TEXT", 2, 2, func(f *frame, v []Value) Value { return f.indent("indent", "", v) }},
 		"nindent":  {"SPACES TEXT", 2, 2, func(f *frame, v []Value) Value { return f.indent("nindent", "\n", v) }},
 
@@ -73,9 +74,7 @@ func init() {
 var helmFunctions = map[string]any{
 	"print": fmt.Sprint, "printf": fmt.Sprintf, "println": fmt.Sprintln,
 	"html": template.HTMLEscaper, "js": template.JSEscaper, "urlquery": template.URLQueryEscaper,
-	"call": func(any, ...any) string { return Opaque },
-	// With no cluster to ask, Helm finds nothing, as it does on a first install.
-	"lookup":        func(_, _, _, _ string) map[string]any { return map[string]any{} },
+	"call":          func(any, ...any) string { return Opaque },
 	"getHostByName": func(string) string { return "" },
 	// Sprig's order is that of Go's maps, which would make results differ from run to run.
 	"keys": func(mappings ...map[string]any) (keys []string) {
@@ -144,6 +143,9 @@ func (f *frame) indent(name, lead string, v []Value) Value {
 	b.addRange(text, 0, len(text.String))
 	return textValue(b.text())
 }
+
+// lookup finds nothing, as on a first install.
+func lookup(*frame, []Value) Value { return Value{Data: map[string]any{}, fromCluster: true} }
 
 func negated(v Value) Value {
 	if outcome := truthOf(v.Data); outcome != maybe {

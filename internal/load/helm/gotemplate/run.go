@@ -105,6 +105,11 @@ func (f *frame) fail(format string, args ...any) { panic(f.newFailure(format, ar
 
 // failOn is fail for a value that cannot be used.
 func (f *frame) failOn(v Value, format string, args ...any) {
+	if v.fromCluster {
+		// The chart counts on an object that a real cluster may well have, as it might on a required value.
+		f.Refusal = cmp.Or(f.Refusal, "it needs an object that only a cluster has")
+		f.refusals++
+	}
 	failure := f.newFailure(format, args...)
 	failure.Culprit, failure.Lack = v.node(), v.lacking
 	panic(failure)

@@ -19,6 +19,8 @@ type Value struct {
 	pieces []Piece
 	// isNilField marks a nil that comes straight from a mapping or list. Go's templates refuse to look into only such a nil.
 	isNilField bool
+	// fromCluster marks what lookup gave, or a field of that.
+	fromCluster bool
 	// lacking says which mapping of values had no such key.
 	lacking *Lack
 }
@@ -140,7 +142,7 @@ func (o *origins) entry(parent Value, mapping map[string]any, key string) Value 
 	if !isSet && parent.isOpen() {
 		return Value{Data: Opaque}
 	}
-	child := Value{Data: data}
+	child := Value{Data: data, fromCluster: parent.fromCluster}
 	if put, found := o.entries[addressOf(mapping)][key]; found {
 		child.Nodes = put.Nodes
 		if text, isText := child.Data.(string); isText && put.Data == any(text) {
