@@ -65,7 +65,8 @@ var (
 		{at: "metadata annotations", name: "cert-manager.io/issuer", target: issuer},
 		{at: "metadata annotations", name: "cert-manager.io/cluster-issuer", target: clusterIssuer},
 	}
-	routeLinks = []declaredLink{
+	listenerCertificates = declaredLink{at: "spec listeners tls certificateRefs", name: "name", target: Secret, typed: true, namespaced: true, onDemand: true}
+	routeLinks           = []declaredLink{
 		{at: "spec parentRefs", name: "name", target: Gateway, typed: true, namespaced: true, key: "sectionName"},
 		{at: "spec rules backendRefs", name: "name", target: Service, typed: true, namespaced: true, port: "port"},
 	}
@@ -94,13 +95,14 @@ var declaredLinks = map[Type][]declaredLink{
 
 	Gateway: slices.Concat(issuerAnnotations, []declaredLink{
 		{at: "spec", name: "gatewayClassName", target: gatewayClass},
-		{at: "spec listeners tls certificateRefs", name: "name", target: Secret, typed: true, namespaced: true, onDemand: true},
+		listenerCertificates,
 	}),
-	{gatewayGroup, "HTTPRoute"}: routeLinks,
-	{gatewayGroup, "GRPCRoute"}: routeLinks,
-	{gatewayGroup, "TCPRoute"}:  routeLinks,
-	{gatewayGroup, "TLSRoute"}:  routeLinks,
-	{gatewayGroup, "UDPRoute"}:  routeLinks,
+	{gatewayGroup, "ListenerSet"}: {listenerCertificates},
+	{gatewayGroup, "HTTPRoute"}:   routeLinks,
+	{gatewayGroup, "GRPCRoute"}:   routeLinks,
+	{gatewayGroup, "TCPRoute"}:    routeLinks,
+	{gatewayGroup, "TLSRoute"}:    routeLinks,
+	{gatewayGroup, "UDPRoute"}:    routeLinks,
 
 	virtualService: slices.Concat(
 		[]declaredLink{{at: "spec gateways", target: Type{istioGroup, "Gateway"}, spelling: Qualified}},
