@@ -10,6 +10,7 @@ import (
 	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/load/helm"
 	"pulumi-k8s-lsp/internal/load/kustomize"
+	"pulumi-k8s-lsp/internal/load/pulumi"
 	"pulumi-k8s-lsp/internal/parallel"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/settings"
@@ -152,10 +153,14 @@ func (b *Batch) discoverDeployed(ctx context.Context) {
 	}
 }
 
-// nearbyDeployers returns the charts that the files lie in, and the settings that may install those. They need no search.
+// nearbyDeployers returns the charts and projects that the files lie in, and the settings that may install those. They need no search.
 func (b *Batch) nearbyDeployers() (found []string) {
-	tried := map[string]bool{}
+	tried, triedForProject := map[string]bool{}, map[string]bool{}
 	for _, file := range b.Files {
+		if folder := files.Folder(file.Path); file.IsProgram() && !triedForProject[folder] {
+			triedForProject[folder] = true
+			found = append(found, pulumi.Above(b.Known.Files, file.Path)...)
+		}
 		if folder := files.Folder(file.Path); !tried[folder] {
 			tried[folder] = true
 			found = append(found, helm.Above(b.Known.Files, file.Path)...)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pulumi-k8s-lsp/internal/load"
+	"pulumi-k8s-lsp/internal/load/pulumi"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/secrecy"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -42,6 +43,7 @@ func (e *Engine) Written(known *Knowledge, file File) *load.Target {
 
 // Render returns a target's objects, and uses the target up.
 func (e *Engine) Render(ctx context.Context, known *Knowledge, target *load.Target, showSecrets bool) *Rendering {
+	pulumi.FillNames(target)
 	// Checks know what is secret, but change the trees that they get.
 	roots := make([]*syntax.Node, len(target.Objects))
 	for i, object := range target.Objects {

@@ -12,13 +12,13 @@ import (
 
 // otherLanguages names, by extension, the languages that may declare objects but that we cannot read.
 var otherLanguages = map[string]string{
-	".go": "Go", ".cs": "C#", ".fs": "F#", ".vb": "Visual Basic", ".java": "Java", ".kt": "Kotlin", ".scala": "Scala",
+	".cs": "C#", ".fs": "F#", ".vb": "Visual Basic", ".java": "Java", ".kt": "Kotlin", ".scala": "Scala",
 	".tf": "Terraform", ".hcl": "HCL", ".jsonnet": "Jsonnet", ".libsonnet": "Jsonnet", ".cue": "CUE", ".dhall": "Dhall",
 	".pkl": "Pkl", ".k": "KCL", ".nix": "Nix", ".rs": "Rust", ".rb": "Ruby", ".sh": "shell",
 }
 
 // otherRuntimes names the languages of the Pulumi runtimes whose programs we cannot read.
-var otherRuntimes = map[string]string{"go": "Go", "dotnet": ".NET", "java": "Java"}
+var otherRuntimes = map[string]string{"dotnet": ".NET", "java": "Java"}
 
 // declines reports whether a file is of a sort that we cannot read, and lists it if it may hold objects.
 func declines(workspace files.Reader, file File) (declined bool, unread []rules.Unread) {

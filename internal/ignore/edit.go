@@ -38,7 +38,7 @@ func Add(text string, language syntax.Language, finding *rules.Finding) []syntax
 	line := text[start:l.lineEnd(start)]
 	content, written := strings.TrimLeft(line, " \t"), marker+" "+verbEntry+" "+rule.ID
 	switch {
-	case language == syntax.TypeScript:
+	case language == syntax.TypeScript || language == syntax.Go:
 		written = "// " + written
 	// An action that trims space would pull the line into a YAML comment.
 	case language == syntax.YAML && strings.HasPrefix(content, "{{-"):

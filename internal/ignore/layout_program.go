@@ -6,24 +6,29 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// surveyProgram finds the comments and strings of TypeScript or Python.
+// surveyProgram finds the comments and strings of a program.
 func (l *layout) surveyProgram() {
-	text, script := l.text, l.language == syntax.TypeScript
+	text, slashes := l.text, l.language != syntax.Python
 	// previous is the last character of code, which tells a regular expression from a division.
 	previous := byte('\n')
 	for at := 0; at < len(text); {
 		c, end := text[at], at+1
 		switch rest := text[at:]; {
 		case c <= ' ':
-		case script && strings.HasPrefix(rest, "//") || !script && c == '#':
+		case slashes && strings.HasPrefix(rest, "//") || !slashes && c == '#':
 			end = at + len(strings.TrimRight(text[at:l.lineEnd(at)], " \t\r"))
 			l.comments = append(l.comments, span{at, end})
-		case script && strings.HasPrefix(rest, "/*"):
+		case slashes && strings.HasPrefix(rest, "/*"):
 			if end = len(text); strings.Contains(rest[2:], "*/") {
 				end = at + strings.Index(rest[2:], "*/") + len("/**/")
 			}
 			l.comments = append(l.comments, span{at, end})
-		case c == '"' || c == '\'' || script && (c == '`' || c == '/' && strings.IndexByte("\n(,=:[!&|?{;>", previous) >= 0):
+		case l.language == syntax.Go && c == '`':
+			// A raw string has no escapes and no holes.
+			raw, _, _ := strings.Cut(rest[1:], "`")
+			end = min(at+len(raw)+len("``"), len(text))
+			l.literals = append(l.literals, span{at, end})
+		case c == '"' || c == '\'' || l.language == syntax.TypeScript && (c == '`' || c == '/' && strings.IndexByte("\n(,=:[!&|?{;>", previous) >= 0):
 			end, previous = l.stringEnd(at, 0), c
 			l.literals = append(l.literals, span{at, end})
 		default:

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"pulumi-k8s-lsp/internal/files"
@@ -52,7 +53,7 @@ func (r *Registry) Run(ctx context.Context, world World, source *syntax.Source, 
 		Release: world.Schemas.Catalog.Release(), Catalog: world.Schemas.Catalog, Files: world.Files,
 		Source: source, registry: r, world: world,
 	}
-	p.outcome.Objects = unit.Others
+	p.outcome.Objects, p.outcome.Unchecked = unit.Others+len(unit.Unchecked), slices.Clip(unit.Unchecked)
 	p.ReportProblems(unit.Problems)
 	for _, node := range unit.Sensitive {
 		p.Mask(node)

@@ -6,8 +6,10 @@ import "pulumi-k8s-lsp/internal/syntax"
 type Unit struct {
 	Objects []*Object
 	// Others counts what Check checks that is no Kubernetes object, such as a Helm release.
-	Others   int
-	Problems []syntax.Problem
+	Others int
+	// Unchecked has one entry for each object that is in sight, but in a form that cannot be checked.
+	Unchecked []TypeName
+	Problems  []syntax.Problem
 	// Sensitive are values to mask before anything is checked.
 	Sensitive []*syntax.Node
 	// Check, if set, runs once after the objects are checked, on a pass with no object.

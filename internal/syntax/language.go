@@ -13,6 +13,7 @@ const (
 	YAML Language = iota
 	TypeScript
 	Python
+	Go
 )
 
 // LanguageOf goes by a file's extension, and then by the editor's language id, which may be "".
@@ -22,12 +23,16 @@ func LanguageOf(file, languageID string) Language {
 		return TypeScript
 	case ".py":
 		return Python
+	case ".go":
+		return Go
 	}
 	switch languageID {
 	case "typescript", "typescriptreact", "javascript", "javascriptreact":
 		return TypeScript
 	case "python":
 		return Python
+	case "go":
+		return Go
 	}
 	return YAML
 }

@@ -22,6 +22,9 @@ func (n *Node) AddOrigin(origin Origin) {
 // Origins returns the places that the node passed through, earliest first. A node
 // that has none of its own came with the nearest collection above it that has some.
 func (n *Node) Origins() []Origin {
+	if n == nil {
+		return nil
+	}
 	source := n.Span.Source
 	for ; n != nil && n.Span.Source == source; n = n.Parent {
 		if n.Extra != nil && len(n.Extra.Origins) > 0 {

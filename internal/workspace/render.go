@@ -11,8 +11,10 @@ import (
 	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/load/helm"
 	"pulumi-k8s-lsp/internal/load/kustomize"
+	"pulumi-k8s-lsp/internal/load/pulumi"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/conform"
+	"pulumi-k8s-lsp/internal/syntax"
 )
 
 // RenderOptions are the choices for Render.
@@ -22,7 +24,7 @@ type RenderOptions struct {
 	Values []string
 }
 
-// Render returns the objects of the chart or kustomization, or else of the files, at the one path of the inputs.
+// Render returns the objects of the chart, kustomization or Pulumi project, or else of the files, at the one path of the inputs.
 // The run has the findings of what was rendered.
 func (w *Workspace) Render(ctx context.Context, inputs *Inputs, options RenderOptions) (*engine.Rendering, *engine.Run) {
 	known := engine.NewKnowledge(w.Disk, nil)
@@ -39,6 +41,13 @@ func (w *Workspace) Render(ctx context.Context, inputs *Inputs, options RenderOp
 	if file := kustomizationOf(known, inputs); file != "" {
 		alone.files, alone.fixtures = []input{{path: file, name: inputs.nameOf(file), named: true}}, nil
 		targets = append(targets, kustomize.Build(known.Files, file))
+	}
+	if file := projectOf(known, inputs); file != "" && len(targets) == 0 {
+		text, _ := known.Files.Read(file)
+		if target := pulumi.Build(known.Files, w.Engine(file).Catalog, &syntax.Source{Path: file, Text: text}); target != nil {
+			alone.files, alone.fixtures = []input{{path: file, name: inputs.nameOf(file), named: true}}, nil
+			targets = append(targets, target)
+		}
 	}
 	run := w.Lint(ctx, &alone)
 	failed := false
@@ -68,6 +77,17 @@ func kustomizationOf(known *engine.Knowledge, inputs *Inputs) string {
 		return given
 	}
 	return kustomize.FileIn(known.Files, inputs.given[0])
+}
+
+// projectOf returns the Pulumi project file that the first path is, or holds, or "".
+func projectOf(known *engine.Knowledge, inputs *Inputs) string {
+	if len(inputs.given) == 0 || inputs.given[0] == "" {
+		return ""
+	}
+	if given := inputs.given[0]; given == pulumi.ProjectIn(known.Files, files.Folder(given)) {
+		return given
+	}
+	return pulumi.ProjectIn(known.Files, inputs.given[0])
 }
 
 // chartOf returns the folder of the chart that the first path is, or "".

@@ -7,13 +7,18 @@ import (
 	"sync"
 	"time"
 
+	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/load/helm"
 	"pulumi-k8s-lsp/internal/load/kustomize"
+	"pulumi-k8s-lsp/internal/load/pulumi"
 )
 
-// maxUrgentContributors bounds the work between a keystroke and its findings. The
-// further overlays of a base that very many share are checked once typing pauses.
-const maxUrgentContributors = 32
+// These bound the work between a keystroke and its findings. The further overlays of a base
+// that very many share, and a project of very many files, are checked once typing pauses.
+const (
+	maxUrgentContributors = 32
+	maxUrgentSources      = 100
+)
 
 // textChanged follows an edit, or the opening or closing of a file. The caller holds the lock.
 func (s *Session) textChanged(path string) {
@@ -22,8 +27,13 @@ func (s *Session) textChanged(path string) {
 	j.open = s.isOpen(path)
 	s.jobs.repeat(j, reading)
 	s.outbox.due[path] = true
+	sources := 0
 	for i, contributor := range s.ledger.Contributors(path) {
-		if i < maxUrgentContributors || s.snapshot.documents[contributor] != nil {
+		// A program's file gives most of its findings by itself.
+		if (engine.File{Path: path}).IsProgram() {
+			sources += len(s.known.Includes(contributor))
+		}
+		if i < maxUrgentContributors && sources <= maxUrgentSources || s.snapshot.documents[contributor] != nil {
 			s.jobs.urge(s.jobs.byPath[contributor])
 		} else {
 			// Its findings have their places in the former text.
@@ -35,7 +45,7 @@ func (s *Session) textChanged(path string) {
 
 // admitDeclarersAbove finds out at once whether a newly opened file is a patch or a template, without waiting for a walk.
 func (s *Session) admitDeclarersAbove(path string) {
-	for _, declarer := range slices.Concat(kustomize.Above(s.known.Files, path), helm.Above(s.known.Files, path)) {
+	for _, declarer := range slices.Concat(kustomize.Above(s.known.Files, path), helm.Above(s.known.Files, path), pulumi.Above(s.known.Files, path)) {
 		j := s.jobs.of(declarer)
 		j.above = true
 		s.jobs.urge(j)

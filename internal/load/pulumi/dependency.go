@@ -1,10 +1,8 @@
 package pulumi
 
 import (
-	"encoding/json"
 	"path"
 	"regexp"
-	"strings"
 
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -40,12 +38,12 @@ func (p *project) dependency(language syntax.Language, pkg string) versions {
 	declared, found := versions{0, endless}, false
 	for folder := range ancestors(p.files, p.folder) {
 		if !found {
-			text, declares := p.requirement(language, folder, pkg)
+			text, declares := sdks[language].requirement(p, folder, pkg)
 			if found = declares; found && parseRange(text) != newest {
 				declared = parseRange(text)
 			}
 		}
-		if locked, ok := p.locked(language, folder, pkg, declared); ok {
+		if locked, ok := p.locked(sdks[language].locks(pkg), folder, declared); ok {
 			return locked
 		}
 	}
@@ -55,44 +53,11 @@ func (p *project) dependency(language syntax.Language, pkg string) versions {
 	return declared
 }
 
-func (p *project) requirement(language syntax.Language, folder, pkg string) (string, bool) {
-	if language == syntax.TypeScript {
-		var manifest struct{ Dependencies, DevDependencies, PeerDependencies map[string]string }
-		// A manifest that does not parse declares nothing.
-		_ = json.Unmarshal([]byte(p.read(path.Join(folder, "package.json"))), &manifest)
-		for _, section := range []map[string]string{manifest.Dependencies, manifest.DevDependencies, manifest.PeerDependencies} {
-			if text, found := section["@pulumi/"+pkg]; found {
-				return text, true
-			}
-		}
-		return "", false
-	}
-	// A requirement stands alone, in a list of strings, or as a key whose value may be a table.
-	pattern := regexp.MustCompile(`(?im)^[^#\n]*?\bpulumi[-_.]` + pkg + `(?:\[[^\]\n]*\])?(?:"?[ \t]*=[ \t]*(?:\{[^"\n]*)?["']([^"'\n]*)|([ \t<>=~!(][^"';#\\\n]*|["'\r]|$))`)
-	for _, name := range []string{"requirements.txt", "pyproject.toml", "Pipfile"} {
-		if match := pattern.FindStringSubmatch(p.read(path.Join(folder, name))); match != nil {
-			return strings.TrimSpace(match[1] + match[2]), true
-		}
-	}
-	return "", false
-}
+// exactVersion captures a version in a lock file.
+const exactVersion = `(\d+\.\d+\.\d+)`
 
 // locked returns the hull of the versions within a range that a folder's lock file holds.
-func (p *project) locked(language syntax.Language, folder, pkg string, declared versions) (hull versions, found bool) {
-	const number = `(\d+\.\d+\.\d+)`
-	locks := [][2]string{
-		{"package-lock.json", `"(?:node_modules/)?@pulumi/` + pkg + `": \{\s*"version": "` + number},
-		{"yarn.lock", `(?m)^"@pulumi/` + pkg + `@.*\s+version:? "?` + number},
-		{"pnpm-lock.yaml", `@pulumi/` + pkg + `[@/]` + number},
-		{"bun.lock", `"@pulumi/` + pkg + `@` + number},
-	}
-	if language == syntax.Python {
-		table := `(?m)^name = "pulumi[-_]` + pkg + `"\s+version = "` + number
-		locks = [][2]string{
-			{"uv.lock", table}, {"poetry.lock", table}, {"pdm.lock", table},
-			{"Pipfile.lock", `"pulumi[-_]` + pkg + `": \{[^{}]*"version": "==` + number},
-		}
-	}
+func (p *project) locked(locks [][2]string, folder string, declared versions) (hull versions, found bool) {
 	for _, lock := range locks {
 		text := p.read(path.Join(folder, lock[0]))
 		if text == "" {

@@ -102,9 +102,11 @@ type (
 	// revealTag is on the result of unsecret.
 	revealTag struct{}
 	configTag struct{}
-	// argsTag is on one of Python's Args objects. It names the built-in type, if it is one.
+	// stackTag is on a reference to another stack.
+	stackTag struct{}
+	// argsTag is on an Args object. It names the built-in type, if it is one.
 	argsTag string
-	// optionsTag is on Python's ResourceOptions.
+	// optionsTag is on options that are no plain mapping.
 	optionsTag struct{}
 )
 
@@ -121,7 +123,7 @@ func (p *Program) valueFlow(v *script.Value, depth int) *flow {
 	case isResource:
 		f = &flow{reads: []output{{resource: resource}}, exact: true}
 	case v.From != nil && v.Text != "":
-		f = p.valueFlow(v.From, depth+1).member(p.outputName(v.Text))
+		f = p.valueFlow(v.From, depth+1).member(p.apiName(v.Text))
 	case v.From != nil:
 		if f = p.valueFlow(v.From, depth+1); f != nil && v.Carried && f.carrier.Source == nil {
 			carried := *f

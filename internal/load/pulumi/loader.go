@@ -11,7 +11,7 @@ import (
 )
 
 // Loader reads Pulumi programs.
-type Loader struct{ load.Declining }
+type Loader struct{}
 
 // Read claims a program.
 func (Loader) Read(input *load.Input) *rules.Unit {
@@ -24,17 +24,26 @@ func (Loader) Read(input *load.Input) *rules.Unit {
 // pathLike matches a relative path, up to any wildcard.
 var pathLike = regexp.MustCompile(`[\w.-]+(?:/[\w.-]+)*(?:/|\.ya?ml\b)[\w./-]*`)
 
-// Includes returns the manifests that a program names, if it has a resource that deploys files.
+// Targets returns the project that a project file declares.
+func (Loader) Targets(input *load.Input) []*load.Target {
+	if target := Build(input.Files, input.Catalog, input.Source); target != nil {
+		return []*load.Target{target}
+	}
+	return nil
+}
+
+// Includes returns a project's source files, or the manifests that a program names if it has a resource that deploys files.
 func (Loader) Includes(input *load.Input) (includes []load.Include) {
 	file, text := input.Source.Path, input.Source.Text
+	for _, source := range entryOf(input.Files, input.Source).sources(input.Files) {
+		includes = append(includes, load.Include{Path: source, Inclusion: rules.Inclusion{Role: rules.Part}})
+	}
 	if syntax.LanguageOf(file, input.Language) == syntax.YAML && !strings.HasPrefix(path.Base(file), "Pulumi.") {
 		return nil
 	}
-	if !strings.Contains(text, "ConfigFile") && !strings.Contains(text, "ConfigGroup") && !strings.Contains(text, "Directory") {
-		return nil
-	}
-	if !strings.Contains(text, "kubernetes") {
-		return nil
+	deploysFiles := strings.Contains(text, "ConfigFile") || strings.Contains(text, "ConfigGroup") || strings.Contains(text, "Directory")
+	if !deploysFiles || !strings.Contains(text, "kubernetes") || path.Ext(file) == ".go" && !(goSDK{}).mayUsePulumi(input.Source) {
+		return includes
 	}
 	for _, name := range pathLike.FindAllString(text, -1) {
 		named := path.Join(path.Dir(file), name)

@@ -9,7 +9,6 @@ import (
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/interpolation"
-	"pulumi-k8s-lsp/internal/syntax/python"
 )
 
 // pathOptions are the options that hold property paths.
@@ -18,12 +17,12 @@ var pathOptions = []string{"ignoreChanges", "replaceOnChanges", "hideDiffs"}
 // propertyPath returns the path that an option's item holds, or nil.
 func (r *Resource) propertyPath(item *syntax.Node) interpolation.Path {
 	text, _ := item.Str()
-	// Python translates an entry only if all of it is one top-level name.
-	if r.Program.Language == syntax.Python && !strings.ContainsAny(text, ".[") {
-		if field := pythonField(r.inputType(), text); field != nil {
+	// An entry is translated only if all of it is one top-level name.
+	if p := r.Program; p.idioms().respellsMappings && !strings.ContainsAny(text, ".[") {
+		if field := p.respeltField(r.inputType(), text); field != nil {
 			text = field.Name
 		} else if r.inputType() == nil {
-			text = python.Camel(text)
+			text = p.apiName(text)
 		}
 	}
 	path, _ := interpolation.ParsePath(text)

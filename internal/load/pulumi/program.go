@@ -1,10 +1,11 @@
-// Package pulumi reads Pulumi programs in YAML, TypeScript and Python, hands
+// Package pulumi reads Pulumi programs in YAML, TypeScript, Python and Go, hands
 // their Kubernetes resources to every other rule, and holds the rules that are
 // about Pulumi itself. It runs nothing, and needs neither Pulumi nor a language's tools.
 package pulumi
 
 import (
 	"embed"
+	"strings"
 
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/rules"
@@ -21,9 +22,11 @@ var Set = rules.Set{
 		secretHidesDiff, secretNameTaint, secretInSecretMetadata, resourceInApply,
 		injectedNodeSelector, nodeSelectorConflict, gkeGlobalAccessDiff, providerReplaceRisk,
 		invalidPropertyPath, unmatchedPropertyPath, perpetualDiff, replicasWithAutoscaler,
+		outputAsText, logicalNameUsed, wrongOutput, duplicateURN, providerMissing, pathNotFound,
+		chartNotAwaited, serviceAwaitDeadlock, configReplacesWorkload,
 	},
 	Pages:   pages,
-	Prepare: []func(*rules.Pass){maskSecrets},
+	Prepare: []func(*rules.Pass){matchGeneratedKeys, maskSecrets},
 	Checks:  []rules.Check{{Kind: "pulumi.com/Program", Run: checkProgramObject}},
 }
 
@@ -48,6 +51,15 @@ var (
 	unmatchedPropertyPath   = rule("unmatched-property-path", rules.Warning)
 	perpetualDiff           = rule("perpetual-diff", rules.Warning)
 	replicasWithAutoscaler  = rule("replicas-with-autoscaler", rules.Warning)
+	outputAsText            = rule("output-as-text", rules.Error)
+	logicalNameUsed         = rule("logical-name-used", rules.Warning)
+	wrongOutput             = rule("wrong-output", rules.Warning)
+	duplicateURN            = rule("duplicate-urn", rules.Error)
+	providerMissing         = rule("provider-missing", rules.Warning)
+	pathNotFound            = rule("path-not-found", rules.Warning)
+	chartNotAwaited         = rule("chart-not-awaited", rules.Warning)
+	serviceAwaitDeadlock    = rule("service-await-deadlock", rules.Warning)
+	configReplacesWorkload  = rule("config-replaces-workload", rules.Info)
 )
 
 //go:embed pages
@@ -57,7 +69,7 @@ func rule(id string, severity rules.Severity) *rules.Rule {
 	return &rules.Rule{ID: id, Group: rules.Program, Severity: severity}
 }
 
-// Program is what was found in one file. It is the Context of the file's unit.
+// Program is what was found in one file, or in a whole project.
 type Program struct {
 	Language syntax.Language
 	// Resources has one for each time that a constructor is reached.
@@ -67,8 +79,13 @@ type Program struct {
 	Document *syntax.Node
 	Scopes   []*Scope
 
+	spelling
 	catalog *schema.Catalog
 	project *project
+	// isPart marks one file of a project. What rests on seeing all resources is left to the project's target.
+	isPart bool
+	// folders are those that a relative path may start from. They are known only for a whole project.
+	folders []string
 	// group, if set, is that of every finding.
 	group rules.Group
 	// notes report what the reader met.
@@ -84,6 +101,9 @@ type Program struct {
 	inlineText int
 	// declared finds resources by kind and literal name.
 	declared map[declaredName][]*Resource
+	// logical finds those that Pulumi names, by kind and logical name. namedFreely has the kinds of those whose name is not known.
+	logical     map[declaredName]*Resource
+	namedFreely map[string]bool
 	// defaultProvider is the one that a YAML program marks so.
 	defaultProvider *Resource
 	// pinned has the versions that a YAML program asks for, by package.
@@ -91,8 +111,12 @@ type Program struct {
 }
 
 func newProgram(language syntax.Language, catalog *schema.Catalog, reader files.Reader, file string) *Program {
+	var words spelling = yamlSpelling{}
+	if language != syntax.YAML {
+		words = sdks[language]
+	}
 	return &Program{
-		Language: language, catalog: catalog, project: newProject(reader, file),
+		Language: language, spelling: words, catalog: catalog, project: newProject(reader, file),
 		flows: map[*script.Value]*flow{}, secrecy: map[secrecyKey]*cause{}, pinned: map[string]string{},
 	}
 }
@@ -124,6 +148,10 @@ func (p *Program) unit(problems []syntax.Problem) *rules.Unit {
 		case r.Repeat:
 		case r.Object != nil:
 			unit.Objects = append(unit.Objects, r.Object)
+		case strings.HasPrefix(r.Token, customResourceToken) && !r.Inputs.Get("kind").Empty() && !r.Inputs.Get("apiVersion").Empty():
+			unit.Unchecked = append(unit.Unchecked, rules.TypeName{APIVersion: "@pulumi/kubernetes", Kind: lastPart(r.Token)})
+		case isUnread(r.Token):
+			unit.Unchecked = append(unit.Unchecked, unreadType(r.Token))
 		case isKubernetes(r.Token):
 			unit.Others++
 		}
@@ -148,6 +176,8 @@ func (p *Program) check(pass *rules.Pass) {
 		report(pass)
 	}
 	p.offerServedVersions(pass)
+	p.checkURNs(pass)
+	p.checkProviders(pass)
 	for _, r := range p.Resources {
 		p.focus(pass, r)
 		r.checkAutoscaler(pass)
@@ -156,6 +186,8 @@ func (p *Program) check(pass *rules.Pass) {
 		}
 		r.checkPaths(pass)
 		r.checkApply(pass)
+		r.checkPrintings(pass)
+		r.checkChartDependencies(pass)
 		if r.Object == nil {
 			r.checkInputs(pass)
 			r.checkProvider(pass)
@@ -165,6 +197,8 @@ func (p *Program) check(pass *rules.Pass) {
 		r.checkAnnotations(pass)
 		r.checkSecrets(pass)
 		r.checkNodeSelector(pass)
+		r.checkReferences(pass)
+		r.checkDependencies(pass)
 		if !r.Inline {
 			r.checkName(pass)
 			r.checkEnvelope(pass)

@@ -59,7 +59,7 @@ const maxAncestors = 32
 func ancestors(reader files.Reader, folder string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for range maxAncestors {
-			if _, err := reader.List(folder); err != nil || !yield(folder) || path.Dir(folder) == folder {
+			if !files.CanList(reader, folder) || !yield(folder) || path.Dir(folder) == folder {
 				return
 			}
 			folder = path.Dir(folder)
@@ -73,16 +73,22 @@ func isFile(reader files.Reader, file string) bool {
 }
 
 // read returns the text of a file, or "".
-func (p *project) read(file string) string {
-	if !isFile(p.files, file) {
+func (p *project) read(file string) string { return readIfFile(p.files, file) }
+
+func readIfFile(workspace files.Reader, file string) string {
+	if !isFile(workspace, file) {
 		return ""
 	}
-	text, _ := p.files.Read(file)
+	text, _ := workspace.Read(file)
 	return text
 }
 
 func (p *project) parse(file string) *syntax.Node {
-	result := yaml.Parse(&syntax.Source{Path: file, Text: p.read(file)}, yaml.Options{Resolve: yaml.ResolveCore})
+	return parseSettings(&syntax.Source{Path: file, Text: p.read(file)})
+}
+
+func parseSettings(source *syntax.Source) *syntax.Node {
+	result := yaml.Parse(source, yaml.Options{Resolve: yaml.ResolveCore})
 	if len(result.Roots) == 0 {
 		return &syntax.Node{Kind: syntax.Mapping}
 	}
@@ -92,13 +98,11 @@ func (p *project) parse(file string) *syntax.Node {
 func (p *project) readSettings() *settings {
 	s := &settings{secure: map[string]bool{}}
 	for folder := range ancestors(p.files, p.folder) {
-		for _, name := range projectFiles {
-			if file := path.Join(folder, name); isFile(p.files, file) {
-				s.document = p.parse(file)
-				inner, _ := s.document.Get("stackConfigDir").Str()
-				p.readStacks(s, path.Join(folder, inner))
-				return s
-			}
+		if file := ProjectIn(p.files, folder); file != "" {
+			s.document = p.parse(file)
+			inner, _ := s.document.Get("stackConfigDir").Str()
+			p.readStacks(s, path.Join(folder, inner))
+			return s
 		}
 	}
 	return s

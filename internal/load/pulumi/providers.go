@@ -120,9 +120,62 @@ func (r *Resource) identify(beside *syntax.Node, cluster *Resource) []syntax.Edi
 	if r.Program.Language == syntax.YAML {
 		id = expression("${" + cluster.key + ".id}")
 	} else if name := script.NameOf(beside, func(v *script.Value) bool { return v == cluster.value }); name != "" && !beside.Is(syntax.Merged) {
-		id = script.Code(name + ".id")
+		id = script.Code(name + r.Program.idioms().id)
 	} else {
 		return nil
 	}
 	return r.Inputs.Dialect().Insert(r.Inputs, syntax.Pairs{{Key: "clusterIdentifier", Value: id}})
+}
+
+// siblings are the objects that one file makes under one parent.
+type siblings struct {
+	source *syntax.Source
+	parent *Resource
+}
+
+// checkProviders finds the objects that go to the default cluster, where most beside them go to another.
+func (p *Program) checkProviders(pass *rules.Pass) {
+	if p.isPart {
+		return
+	}
+	with, without := map[siblings][]*Resource{}, map[siblings][]*Resource{}
+	var order []siblings
+	for _, r := range p.Resources {
+		if !isKubernetes(r.Token) || r.Token == providerToken || r.dead || r.foreign || r.Inline || r.transformed() {
+			continue
+		}
+		group := siblings{r.TypeSpan.Source, p.referent(r.Options.Entry("parent"), nil)}
+		if provider, certain := r.provider(); certain && provider == nil {
+			if without[group] = append(without[group], r); len(without[group]) == 1 {
+				order = append(order, group)
+			}
+		} else if provider != nil && provider.namesCluster() || provider == nil && isOutputOf(p.flowOf(r.Options.Entry("provider")), isCluster) {
+			with[group] = append(with[group], r)
+		}
+	}
+	for _, group := range order {
+		if len(with[group]) < len(without[group]) || p.project.setting("kubernetes:kubeconfig") != unset || p.project.setting("kubernetes:context") != unset {
+			continue
+		}
+		for _, r := range without[group] {
+			// A program may run with a provider for some stacks, and without for others.
+			if sibling := with[group][0]; !sibling.context.Excludes(r.context) {
+				p.focus(pass, r)
+				pass.ReportSpan(providerMissing, nil, r.TypeSpan,
+					"%s has no provider, though %s beside it has one, so it goes to whichever cluster the kubeconfig of the moment names", r.describe(), sibling.describe()).
+					SeeAt(sibling.TypeSpan.Location(), "this one has a provider")
+			}
+		}
+	}
+}
+
+// namesCluster reports whether a provider is for a cluster of its own.
+func (r *Resource) namesCluster() bool {
+	return slices.ContainsFunc([]string{"kubeconfig", "context", "cluster", "renderYamlToDirectory"}, func(key string) bool {
+		return !r.Inputs.Entry(key).Empty()
+	})
+}
+
+func isOutputOf(f *flow, test func(*Resource) bool) bool {
+	return f != nil && f.exact && test(f.reads[0].resource)
 }

@@ -26,6 +26,17 @@ func (p *Program) named(from *Resource, value *syntax.Node, kind string) []*Reso
 	if !known {
 		return p.namedAlike(from, value, kind)
 	}
+	var found []*Resource
+	for _, candidate := range p.declaredAs(kind, name) {
+		if mayShareCluster(from, candidate) {
+			found = append(found, candidate)
+		}
+	}
+	return found
+}
+
+// declaredAs returns the resources of a kind that have a literal name.
+func (p *Program) declaredAs(kind, name string) []*Resource {
 	if p.declared == nil {
 		p.declared = map[declaredName][]*Resource{}
 		for _, r := range p.Resources {
@@ -35,13 +46,7 @@ func (p *Program) named(from *Resource, value *syntax.Node, kind string) []*Reso
 			}
 		}
 	}
-	var found []*Resource
-	for _, candidate := range p.declared[declaredName{kind, name}] {
-		if mayShareCluster(from, candidate) {
-			found = append(found, candidate)
-		}
-	}
-	return found
+	return p.declared[declaredName{kind, name}]
 }
 
 // maxCompared bounds the search for a resource whose name is computed.

@@ -36,7 +36,7 @@ func (r *Resource) resolve() {
 		p.note(r, func(pass *rules.Pass) {
 			pass.ReportSpan(unsupportedType, nil, r.TypeSpan, "Pulumi cannot create a %s; declare each %s as a resource of its own", name, single)
 		})
-	case wellFormed && p.project.hasPackages() && strings.Contains(group, ".") && !p.catalog.IsBuiltInGroup(group):
+	case wellFormed && (r.generated || p.project.hasPackages() && strings.Contains(group, ".") && !p.catalog.IsBuiltInGroup(group)):
 		// A package that is generated from a CRD may supply it.
 		r.Patch = isPatch
 		r.makeObject(apiVersion, name)
@@ -171,8 +171,8 @@ func (r *Resource) retype(token string) []syntax.Edit {
 	}
 	at := r.TypeSpan
 	start := strings.Index(strings.ToLower(at.Text()), strings.ToLower(old))
-	// Python's Args classes name the old version too.
-	if start < 0 || r.Program.Language == syntax.Python || len(strings.ToLower(at.Text())) != len(at.Text()) {
+	// Args classes name the old version too.
+	if start < 0 || r.Inputs.Style == syntax.Call || len(strings.ToLower(at.Text())) != len(at.Text()) {
 		return nil
 	}
 	return []syntax.Edit{at.Source.Span(at.Start+start, at.Start+start+len(old)).Replace(token)}

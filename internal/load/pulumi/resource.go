@@ -1,6 +1,7 @@
 package pulumi
 
 import (
+	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -29,12 +30,19 @@ type Resource struct {
 	// foreign marks one that an imported file makes as it loads; that file's own check covers it.
 	foreign bool
 	// dead marks one that the program's known values never reach.
-	dead    bool
-	context *script.Context
+	dead bool
+	// repeated marks one that a loop makes for each item of an unknown list.
+	repeated bool
+	// generated marks one whose class is generated from a CRD.
+	generated bool
+	// componentType is the type that a component gives itself, if that is known.
+	componentType string
+	context       *script.Context
 	// apply is the call in whose callback the resource is made.
 	apply syntax.Span
 	// key is the name by which a YAML program refers to it.
-	key string
+	key        string
+	summarized *index.Object
 	// value is what the constructor returns.
 	value *script.Value
 }

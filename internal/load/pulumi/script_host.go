@@ -12,27 +12,49 @@ import (
 // host tells the machine what Pulumi's libraries do, and collects the resources that a program makes.
 type host struct {
 	*Program
+	sdk   sdk
 	files files.Reader
 	made  []*construction
 	// args are Python's Args objects, inner ones first.
 	args []*script.Value
 	// reached counts the times that each constructor is reached.
-	reached map[syntax.Span]int
+	reached    map[syntax.Span]int
+	maxReached int
 	// applying is the call whose callback is running.
 	applying syntax.Span
 }
 
+func newHost(p *Program) *host {
+	return &host{Program: p, sdk: sdks[p.Language], files: p.project.files, reached: map[syntax.Span]int{}, maxReached: maxReached}
+}
+
 // Call returns nil for what is not Pulumi's. Pulumi changes none of its arguments.
-func (h *host) Call(call *script.Call) *script.Value {
-	switch callee := call.Callee; {
-	case call.Receiver != nil && call.Receiver.Identity().Tag == (configTag{}):
-		return configValue(h.outputName(call.Method))
-	case callee.Kind == script.External && strings.HasPrefix(callee.Path[0], "@"):
-		return h.libraryCall(call, callee.Path[0][1:], tidyPath(callee.Path[1:]))
-	case call.Method == "apply" && call.Receiver.Kind != script.Function:
+func (h *host) Call(call *script.Call) *script.Value { return h.sdk.call(h, call) }
+
+// libraryOf returns the Pulumi package that a value is a name in, or "", and the path of that name.
+func libraryOf(v *script.Value) (pkg string, path []string) {
+	if v.Kind != script.External || !strings.HasPrefix(v.Path[0], "@") {
+		return "", nil
+	}
+	if path = tidyPath(v.Path[1:]); len(path) == 0 {
+		path = []string{""}
+	}
+	return v.Path[0][1:], path
+}
+
+// methodCall returns the result of a method that TypeScript's and Python's objects have alike, or nil.
+func (h *host) methodCall(call *script.Call) *script.Value {
+	switch method := h.apiName(call.Method); {
+	case call.Receiver == nil:
+	case call.Receiver.Identity().Tag == (configTag{}):
+		return configValue(method)
+	// JavaScript's functions have an apply too, which takes two arguments.
+	case method == "apply" && call.Receiver.Kind != script.Function && (len(call.Args.Entries) < 2 || call.Arg(0, "").Value.Kind == script.Function):
 		return h.apply(call, call.Receiver, call.Arg(0, "func").Value)
-	case call.Method == "registerOutputs" || call.Method == "register_outputs":
+	case method == "registerOutputs":
 		return &script.Value{}
+	case call.Receiver.Identity().Tag == (stackTag{}) && strings.HasSuffix(method, "Output"):
+		return script.Defer(&script.Value{})
 	}
 	return nil
 }
@@ -43,7 +65,7 @@ func (h *host) apply(call *script.Call, source, callback *script.Value) *script.
 	h.applying = call.CalleeSpan.Source.Span(call.CalleeSpan.End-len(call.Method), call.CalleeSpan.End)
 	// The callback sees a plain value, which carries no secrecy.
 	plain := &script.Value{}
-	result := call.Later(callback, plain)
+	result := call.Later(callback, plain).FirstResult()
 	h.applying = outer
 	// One that only reads a part, as in m => m.name, gives the same output as reading that part directly.
 	if part := rebase(result, plain, source, maxOutputPath); part != nil && source.Kind == script.Unknown && source.From != nil {
@@ -103,45 +125,27 @@ func configValue(method string) *script.Value {
 	return value
 }
 
-// libraryCall returns the result of a call into the SDK of a Pulumi package.
+// revealedOutput returns an output that is no secret, whatever it is made of.
+func revealedOutput(inner *script.Value, sources ...*script.Value) *script.Value {
+	deferred := script.Defer(inner, sources...)
+	deferred.Tag = revealTag{}
+	return deferred
+}
+
+// libraryCall returns the result of a call into the SDK of a Pulumi package that is no resource's constructor.
 func (h *host) libraryCall(call *script.Call, pkg string, path []string) *script.Value {
-	if len(path) == 0 {
-		return &script.Value{}
-	}
-	name := path[len(path)-1]
-	isClass := call.New || h.Language == syntax.Python && name != "" && name[0] >= 'A' && name[0] <= 'Z'
-	switch {
+	switch name := h.apiName(path[len(path)-1]); {
 	case pkg == "pulumi":
-		return h.coreCall(call, h.outputName(name), path)
-	case h.Language == syntax.Python && strings.HasSuffix(name, "ArgsDict"):
-		return call.Keywords
-	case h.Language == syntax.Python && (strings.HasSuffix(name, "Args") || strings.HasSuffix(name, "Opts")):
-		if pkg == generatedLibrary[1:] {
-			return &script.Value{}
-		}
-		call.Keywords.Keywords, call.Keywords.Tag = true, argsTag(argsType(pkg, path))
-		call.Keywords.Open = call.Keywords.Open || call.Args.Open || len(call.Args.Entries) > 0
-		if pkg == "kubernetes" && !call.Imported {
-			h.args = append(h.args, call.Keywords)
-		}
-		return call.Keywords
+		return h.coreCall(call, name, path)
 	case pkg == "kubernetes" && slices.Equal(path, []string{"core", "v1", "Secret", "get"}):
 		found := &script.Value{Kind: script.Object, Open: true}
 		found.Set("data", script.Entry{Value: secretOutput(&script.Value{})})
 		return found
-	case !isClass && strings.HasSuffix(h.outputName(name), "Output"):
+	case strings.HasSuffix(name, "Output"):
 		// What a provider's function returns waits for its arguments, but whether it is secret is not known.
-		result := script.Defer(&script.Value{}, call.Args, call.Keywords)
-		result.Tag = revealTag{}
-		return result
-	case !isClass:
-		return &script.Value{}
-	case pkg == "kubernetes":
-		return h.construct(call, h.kubernetesToken(path))
-	case len(path) == 1:
-		return h.construct(call, pkg+":index:"+name)
+		return revealedOutput(&script.Value{}, call.Args, call.Keywords)
 	}
-	return h.construct(call, pkg+":"+strings.Join(path[:len(path)-1], "/")+":"+name)
+	return &script.Value{}
 }
 
 // argsType returns the built-in type that an Args class stands for, such as core/v1.Probe.
@@ -161,9 +165,11 @@ func (h *host) coreCall(call *script.Call, name string, path []string) *script.V
 	case "secret":
 		return secretOutput(first)
 	case "unsecret":
-		revealed := script.Defer(first)
-		revealed.Tag = revealTag{}
-		return revealed
+		return revealedOutput(first)
+	case "StackReference":
+		return &script.Value{Tag: stackTag{}}
+	case "isInstance":
+		call.MarkTested()
 	case "output", "fromInput":
 		return script.Defer(first)
 	case "interpolate":
@@ -186,7 +192,7 @@ func (h *host) coreCall(call *script.Call, name string, path []string) *script.V
 		}
 		return script.Either(first, &script.Value{})
 	case "ComponentResource":
-		return h.construct(call, componentToken)
+		return h.constructComponent(call, call.Arg(0, "t"), call.Arg(1, "name"), call.Arg(3, "opts"))
 	case "registerStackTransformation", "registerResourceTransform":
 		h.transforms = true
 	}

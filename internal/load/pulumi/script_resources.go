@@ -9,73 +9,57 @@ import (
 	"pulumi-k8s-lsp/internal/syntax/script"
 )
 
+// arguments are those of a resource's constructor.
+type arguments struct{ name, inputs, options *script.Entry }
+
 // construction is a resource whose arguments are yet to become trees.
 type construction struct {
 	*Resource
-	name, inputs, options *script.Entry
+	arguments
+	call *script.Call
 }
 
-// maxReached bounds how often one constructor is checked.
+// maxReached bounds how often one constructor is checked in a file. A project's bound grows with its files.
 const maxReached = 200
 
 // construct records a call of a resource's constructor, and returns the value that stands for the resource.
-func (h *host) construct(call *script.Call, token string) *script.Value {
-	if h.reached[call.Span]++; token == "" || h.reached[call.Span] > maxReached {
+func (h *host) construct(call *script.Call, token string, given arguments) *script.Value {
+	if h.reached[call.Span]++; token == "" || h.reached[call.Span] > h.maxReached {
 		return &script.Value{}
 	}
-	r := &Resource{Program: h.Program, Token: token, TypeSpan: call.CalleeSpan, foreign: call.Imported, dead: call.Dead, context: call.Context}
+	r := &Resource{
+		Program: h.Program, Token: token, TypeSpan: call.CalleeSpan,
+		foreign: call.Imported, dead: call.Dead, repeated: call.Repeated, context: call.Context,
+	}
+	if pkg, _ := libraryOf(call.Callee); isKubernetes(token) && pkg != "kubernetes" {
+		r.generated = true
+	}
 	if !call.Imported {
 		r.apply = h.applying
 	}
-	if r.value = call.Instance; r.value == nil {
+	if r.value = call.Instance; r.value == nil || r.value.Kind != script.Instance && r.value.Kind != script.Unknown {
 		r.value = &script.Value{}
 	}
 	r.value.Tag = r
-	c := &construction{Resource: r, name: call.Arg(0, "resource_name"), inputs: call.Arg(1, ""), options: call.Arg(2, "opts")}
-	if token == componentToken {
-		c.name, c.inputs, c.options = call.Arg(1, "name"), &script.Entry{Value: &script.Value{}}, call.Arg(3, "opts")
-	} else if h.Language == syntax.Python {
-		c.sortPythonArguments(call)
-	}
-	h.made = append(h.made, c)
+	h.made = append(h.made, &construction{r, given, call})
 	return r.value
 }
 
-// sortPythonArguments tells inputs from options. Inputs are keywords, or one Args object.
-func (c *construction) sortPythonArguments(call *script.Call) {
-	keywords := call.Keywords.Without("resource_name", "opts", "__props__")
-	keywords.Keywords, keywords.Open = true, keywords.Open || call.Args.Open
-	second := call.Arg(1, "")
-	c.inputs = &script.Entry{Value: keywords, Written: call.Span}
-	switch {
-	case strings.HasPrefix(c.Token, customResourceToken) && !second.Value.Keywords:
-		for i, key := range []string{"api_version", "kind", "spec", "metadata"} {
-			if i+1 < len(call.Args.Entries) {
-				keywords.Set(key, *call.Arg(i+1, ""))
-			}
-		}
-		if spec := keywords.Entry("spec"); spec != nil && spec.Value.Absent() {
-			spec.Value = &script.Value{Kind: script.Undefined}
-		}
-		c.options = call.Arg(5, "opts")
-	case keywords.Entry("args") != nil && len(keywords.Entries) == 1:
-		c.inputs = keywords.Entry("args")
-	case second.Value.Tag == optionsTag{} || len(keywords.Entries) > 0:
-		c.options = call.Arg(1, "opts")
-	case !second.Value.Absent():
-		if c.inputs = second; !second.Value.Keywords {
-			// It may be the options, or some of the hand-written types' first input.
-			c.inputs, c.options = &script.Entry{Value: &script.Value{}, Written: second.Written}, &script.Entry{Value: &script.Value{}}
-		}
+func (h *host) constructComponent(call *script.Call, typeName, name, options *script.Entry) *script.Value {
+	value := h.construct(call, componentToken, arguments{name, &script.Entry{Value: &script.Value{}}, options})
+	if r, isResource := value.Tag.(*Resource); isResource && typeName.Value.Kind == script.String {
+		r.componentType = typeName.Value.Text
 	}
+	return value
 }
 
 // build makes the trees of the resources, now that all changes to their arguments are known.
+// Source is the file that runs by itself, or nil for a whole project.
 func (h *host) build(machine *script.Machine, source *syntax.Source) {
 	live := map[syntax.Span]bool{}
 	for _, c := range h.made {
 		live[c.TypeSpan] = live[c.TypeSpan] || !c.dead
-		c.Name, c.Inputs, c.Options = machine.Tree(c.name, c.context), machine.Tree(c.inputs, c.context), machine.Tree(c.options, c.context)
+		c.Name, c.Inputs, c.Options = machine.Tree(c.name, c.call), machine.Tree(c.inputs, c.call), machine.Tree(c.options, c.call)
 		if c.Inputs.Absent() {
 			c.Inputs = &syntax.Node{Kind: syntax.Mapping, Span: c.TypeSpan}
 		}
@@ -84,16 +68,15 @@ func (h *host) build(machine *script.Machine, source *syntax.Source) {
 		}
 		each(c.Options, func(options *syntax.Node) {
 			for _, option := range options.Entries() {
-				option.Key = h.outputName(option.Key)
+				option.Key = h.apiName(option.Key)
 			}
 		})
 	}
-	counted := map[syntax.Span]bool{}
+	counted := map[syntax.Span]*Resource{}
 	for _, c := range h.made {
 		if c.dead && (live[c.TypeSpan] || c.TypeSpan.Source != source) {
 			continue
 		}
-		c.Repeat, counted[c.TypeSpan] = counted[c.TypeSpan] || c.TypeSpan.Source != source, true
 		// A CustomResource names its kind in keys that need respelling; other keys need the kind to be respelt.
 		if strings.HasPrefix(c.Token, customResourceToken) {
 			c.respell()
@@ -101,6 +84,17 @@ func (h *host) build(machine *script.Machine, source *syntax.Source) {
 		} else {
 			c.resolve()
 			c.respell()
+		}
+		switch first := counted[c.TypeSpan]; {
+		case source == nil:
+		case c.TypeSpan.Source != source || first != nil && (first.Object != nil || c.Object == nil):
+			c.Repeat = true
+		case first != nil:
+			// Its kind was not known the first time.
+			first.Repeat = true
+			fallthrough
+		default:
+			counted[c.TypeSpan] = c.Resource
 		}
 		c.finish()
 	}
@@ -139,6 +133,22 @@ func (p *Program) groupOf(module string) string {
 		}
 	}
 	return ""
+}
+
+// tokenOf returns the token of a class in a package's SDK, or "".
+func (h *host) tokenOf(pkg string, path []string) string {
+	last := len(path) - 1
+	switch location, isGenerated := strings.CutPrefix(pkg, generatedPackage); {
+	case pkg == "kubernetes":
+		return h.kubernetesToken(path)
+	case isGenerated:
+		return generatedToken(h.files, location, path)
+	case strings.Contains(pkg, "crd"):
+		return h.guessedToken(path)
+	case last == 0:
+		return pkg + ":index:" + path[0]
+	}
+	return pkg + ":" + strings.Join(path[:last], "/") + ":" + path[last]
 }
 
 // kubernetesToken returns the token of a class in the Kubernetes SDK, or "".

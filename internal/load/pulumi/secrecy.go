@@ -78,7 +78,7 @@ func (p *Program) firstSecret(n *syntax.Node) (found *syntax.Node) {
 
 // secrecyOf returns why one of the resource's outputs is secret, or nil.
 func (r *Resource) secrecyOf(path []string) *cause {
-	// TypeScript and Python track a whole top-level output, and YAML each leaf.
+	// The SDKs track a whole top-level output, and YAML each leaf.
 	if r.Program.Language != syntax.YAML {
 		path = path[:1]
 	}
@@ -97,7 +97,7 @@ func (r *Resource) secrecyOf(path []string) *cause {
 func (r *Resource) findSecrecy(path []string) *cause {
 	var listed *syntax.Node
 	eachItem(r.Options, func(item *syntax.Node) {
-		if name, _ := item.Str(); r.Program.outputName(name) == path[0] {
+		if name, _ := item.Str(); r.Program.apiName(name) == path[0] {
 			listed = item
 		}
 	}, "additionalSecretOutputs")
@@ -131,7 +131,7 @@ func (r *Resource) findSecrecy(path []string) *cause {
 	return nil
 }
 
-// metadataTaint is for TypeScript and Python, where one secret leaf taints all of metadata.
+// metadataTaint is for the SDKs, where one secret leaf taints all of metadata.
 func (r *Resource) metadataTaint() *cause {
 	p, isSecret := r.Program, r.is("", "Secret")
 	own := p.firstSecret(r.Inputs.Entry("metadata"))

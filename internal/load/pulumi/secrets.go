@@ -88,14 +88,15 @@ func (p *Program) unsecret(n *syntax.Node) []syntax.Edit {
 		}
 		return nil
 	}
-	library := script.NameOf(n, func(v *script.Value) bool { return slices.Equal(v.Path, []string{"@pulumi"}) })
-	switch {
-	case library == "" || p.flowOf(n).carrier.Source != nil:
+	file := script.OriginOf(n).File()
+	if file == nil || p.idioms().unsecret == "" || p.flowOf(n).carrier.Source != nil {
 		return nil
-	case p.Language == syntax.Python:
-		library += ".Output"
 	}
-	return script.Surround(n, library+".unsecret(", ")")
+	library := file.ImportedAs(func(module string) bool { return slices.Equal(sdks[p.Language].library(module), []string{"@pulumi"}) })
+	if library == "" {
+		return nil
+	}
+	return script.Surround(n, library+p.idioms().unsecret+"(", ")")
 }
 
 func (r *Resource) checkApply(pass *rules.Pass) {

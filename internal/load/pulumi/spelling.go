@@ -9,7 +9,6 @@ import (
 	"pulumi-k8s-lsp/internal/rules/structure"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
-	"pulumi-k8s-lsp/internal/syntax/python"
 	"pulumi-k8s-lsp/internal/syntax/script"
 )
 
@@ -19,22 +18,57 @@ func (r *Resource) respell() {
 	switch {
 	case strings.HasPrefix(r.Token, customResourceToken):
 		s.root = r.customResourceType()
+		defer each(r.Inputs, hoistOtherFields)
 	case r.Program.Language == syntax.YAML && r.kind() != "CustomResourceDefinition":
 		return
-	case s.root == nil && r.Program.Language == syntax.Python && !isKubernetes(r.Token):
-		r.Inputs.Visit(func(n *syntax.Node) { n.Key = python.Camel(n.Key) })
+	case r.generated, s.root == nil && !isKubernetes(r.Token):
+		r.Inputs.Visit(r.guessKeys)
 		return
+	case s.root == nil:
+		each(r.Inputs, r.guessKeys)
 	}
 	s.respell(r.Inputs, s.root)
 }
+
+// guessKeys respells those of a mapping whose type is not known.
+func (r *Resource) guessKeys(mapping *syntax.Node) {
+	if mapping.Kind != syntax.Mapping || script.OriginOf(mapping) == nil || mapping.Style != syntax.Call && (isKubernetes(r.Token) || !r.Program.idioms().respellsMappings) {
+		return
+	}
+	script.OriginOf(mapping).Respelled = true
+	for _, entry := range mapping.Entries() {
+		entry.Key = r.Program.apiName(entry.Key)
+	}
+}
+
+// otherFields is where Go's custom resource has all but its header.
+const otherFields = "otherFields"
 
 // customResourceType is what the SDKs know of a custom resource.
 func (r *Resource) customResourceType() *schema.Type {
 	text := &schema.Type{Shape: schema.String}
 	return &schema.Type{Shape: schema.Object, Open: true, Fields: []*schema.Field{
 		{Name: "apiVersion", Type: text}, {Name: "kind", Type: text},
-		{Name: "metadata", Type: r.Program.catalog.Type("meta/v1.ObjectMeta")}, {Name: "spec"},
+		{Name: "metadata", Type: r.Program.catalog.Type("meta/v1.ObjectMeta")}, {Name: otherFields}, {Name: "spec"},
 	}}
+}
+
+func hoistOtherFields(root *syntax.Node) {
+	others := root.Entry(otherFields)
+	if others == nil || others.KeySpan.Text() != "OtherFields" {
+		return
+	}
+	root.Items = slices.DeleteFunc(root.Items, func(item *syntax.Node) bool { return item == others })
+	// The keys are now of both sorts, and only the header's are keywords.
+	root.Style, script.OriginOf(root).Respelled = syntax.Flow, false
+	if !others.Complete() {
+		root.Mark(syntax.Open)
+	}
+	for _, entry := range others.Entries() {
+		if root.Entry(entry.Key) == nil {
+			root.Add(entry)
+		}
+	}
 }
 
 type speller struct {
@@ -81,13 +115,14 @@ func (s speller) respell(n *syntax.Node, t *schema.Type) {
 
 // respellKey returns the type of an entry's value, if that can be told.
 func (s speller) respellKey(entry *syntax.Node, t *schema.Type) *schema.Type {
-	isPython, isKeyword := s.Program.Language == syntax.Python, entry.Parent.Style == syntax.Call
+	p, isKeyword := s.Program, entry.Parent.Style == syntax.Call
+	isRespelt := isKeyword || p.idioms().respellsMappings
 	field := sdkField(t, entry.Key)
-	if field != nil && isKeyword && python.Name(field.Name) != entry.Key {
+	if field != nil && isKeyword && p.spell(field.Name) != entry.Key {
 		s.noteKeyword(entry, field.Name)
 	}
-	if field == nil && isPython {
-		field = pythonField(t, entry.Key)
+	if field == nil && isRespelt {
+		field = p.respeltField(t, entry.Key)
 	}
 	if field == nil && t.Open && isKeyword {
 		s.noteKeyword(entry, "")
@@ -95,7 +130,7 @@ func (s speller) respellKey(entry *syntax.Node, t *schema.Type) *schema.Type {
 	if origin := script.OriginOf(entry); origin != nil {
 		origin.Stray, origin.Known = field == nil && !t.Open, field != nil
 	}
-	if field == nil && !t.Open && isPython {
+	if field == nil && !t.Open && isRespelt {
 		field = s.anywhere(entry.Key)
 	}
 	if field == nil {
@@ -105,36 +140,41 @@ func (s speller) respellKey(entry *syntax.Node, t *schema.Type) *schema.Type {
 	return field.Type
 }
 
-// noteKeyword reports a keyword that Python refuses, and the field that it stands for, if any.
+// noteKeyword reports a keyword that the language refuses, and the field that it stands for, if any.
 func (s speller) noteKeyword(entry *syntax.Node, field string) {
-	written := syntax.Quote(entry.Key)
+	p, written := s.Program, syntax.Quote(entry.Key)
 	if field == "" {
 		entry.Mark(syntax.Invalid)
 	}
-	s.Program.note(s.Resource, func(pass *rules.Pass) {
+	p.note(s.Resource, func(pass *rules.Pass) {
 		if field == "" {
-			pass.ReportKey(structure.UnknownField, entry, "in Python, %s takes only api_version, kind, metadata and spec; for %s, put the object under objs of a ConfigGroup", lastPart(s.Token), written)
+			pass.ReportKey(structure.UnknownField, entry, p.idioms().strayKeyword, lastPart(s.Token), written)
 			return
 		}
-		pass.ReportKey(structure.UnknownField, entry, "there is no keyword %s, so Python raises a TypeError; write %s", written, python.Name(field)).
-			Fix("Change to "+python.Name(field), entry.Dialect().Rename(entry, field))
+		pass.ReportKey(structure.UnknownField, entry, "there is no keyword %s, so %s; write %s", written, p.idioms().refusal, p.spell(field)).
+			Fix("Change to "+p.spell(field), entry.Dialect().Rename(entry, field))
 	})
 }
 
-var fieldsByRoot files.Memo[*schema.Type, map[string]*schema.Field]
+type speltType struct {
+	root     *schema.Type
+	spelling spelling
+}
 
-// anywhere finds a field of any type in the resource by its Python name, so that a misplaced one can be told.
+var fieldsByRoot files.Memo[speltType, map[string]*schema.Field]
+
+// anywhere finds a field of any type in the resource by its name in the language, so that a misplaced one can be told.
 func (s speller) anywhere(key string) *schema.Field {
-	fields := fieldsByRoot.Get(s.Program.project.files, s.root, func(_ files.Reader, root *schema.Type) map[string]*schema.Field {
+	return fieldsByRoot.Get(s.Program.project.files, speltType{s.root, s.Program.spelling}, func(_ files.Reader, of speltType) map[string]*schema.Field {
 		fields, seen := map[string]*schema.Field{}, map[*schema.Type]bool{nil: true}
-		for pending := []*schema.Type{root}; len(pending) > 0; pending = pending[1:] {
+		for pending := []*schema.Type{of.root}; len(pending) > 0; pending = pending[1:] {
 			t := pending[0]
 			if seen[t] {
 				continue
 			}
 			seen[t], pending = true, append(pending, t.Elem)
 			for _, field := range t.Fields {
-				for _, name := range slices.Compact([]string{python.Name(field.Name), field.Name}) {
+				for _, name := range slices.Compact([]string{of.spelling.spell(field.Name), field.Name}) {
 					if fields[name] == nil {
 						fields[name] = field
 					}
@@ -143,8 +183,7 @@ func (s speller) anywhere(key string) *schema.Field {
 			}
 		}
 		return fields
-	})
-	return fields[key]
+	})[key]
 }
 
 // sdkField finds a field by the name that the SDKs give it. They write x-kubernetes-* with underscores.
@@ -155,33 +194,18 @@ func sdkField(t *schema.Type, key string) *schema.Field {
 	return t.Field(key)
 }
 
-// pythonField finds a field by its Python name.
-func pythonField(t *schema.Type, key string) *schema.Field {
+// respeltField finds a field by its name in the language.
+func (p *Program) respeltField(t *schema.Type, key string) *schema.Field {
 	if t == nil {
 		return nil
 	}
-	letters := len(key) - strings.Count(key, "_")
+	length := len(key) - strings.Count(key, "_")
 	for _, field := range t.Fields {
 		// Comparing lengths first spares most fields their translation.
-		if len(field.Name)-strings.Count(field.Name, "-")-strings.Count(field.Name, "$") == letters && python.Name(field.Name) == key {
+		own := len(field.Name) - strings.Count(field.Name, "-") - strings.Count(field.Name, "_") - strings.Count(field.Name, "$")
+		if own == length && p.spell(field.Name) == key {
 			return field
 		}
 	}
 	return nil
-}
-
-// outputName returns the camelCase form of a name that a program reads.
-func (p *Program) outputName(name string) string {
-	if p.Language == syntax.Python {
-		return python.Camel(name)
-	}
-	return name
-}
-
-// spell returns a name for a message.
-func (p *Program) spell(name string) string {
-	if p.Language == syntax.Python {
-		return python.Name(name)
-	}
-	return name
 }

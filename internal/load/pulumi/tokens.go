@@ -17,6 +17,9 @@ const (
 	configFileToken     = "kubernetes:yaml/v2:ConfigFile"
 	configGroupToken    = "kubernetes:yaml/v2:ConfigGroup"
 	directoryToken      = "kubernetes:kustomize/v2:Directory"
+	oldConfigFileToken  = "kubernetes:yaml:ConfigFile"
+	oldDirectoryToken   = "kubernetes:kustomize:Directory"
+	oldChartToken       = "kubernetes:helm.sh/v3:Chart"
 	oldConfigGroupToken = "kubernetes:yaml:ConfigGroup"
 	componentToken      = "pulumi:pulumi:Component"
 )
@@ -27,10 +30,10 @@ var helperTokens = []string{providerToken, releaseToken, chartToken, configFileT
 var handWritten = [][2]string{
 	{customResourceToken, ""},
 	{customResourceToken + "Patch", ""},
-	{"kubernetes:yaml:ConfigFile", configFileToken},
+	{oldConfigFileToken, configFileToken},
 	{oldConfigGroupToken, configGroupToken},
-	{"kubernetes:kustomize:Directory", directoryToken},
-	{"kubernetes:helm.sh/v3:Chart", chartToken},
+	{oldDirectoryToken, directoryToken},
+	{oldChartToken, chartToken},
 	{"kubernetes:helm.sh/v2:Chart", chartToken},
 }
 

@@ -51,7 +51,7 @@ func (r *Resource) fateOf(stray *syntax.Node) string {
 	case r.Program.Language == syntax.YAML || r.Inline || r.Object == nil || r.Object.Schema == nil:
 		return ""
 	case stray.Container() != nil && stray.Container().Style == syntax.Call:
-		return "; here Python raises a TypeError"
+		return "; here " + r.Program.idioms().refusal
 	case r.Object.Schema.Custom || r.is("", "Secret") || r.kind() == "CustomResourceDefinition":
 		return "; here it fails the next preview"
 	}
@@ -62,9 +62,9 @@ func (r *Resource) fateOf(stray *syntax.Node) string {
 func (p *Program) conversion(message string) string {
 	switch {
 	case strings.HasSuffix(message, "must be a string, but is a number"), strings.HasSuffix(message, "must be a string, but is a boolean"):
-		return "; convert it with " + [...]string{syntax.YAML: "fn::toJSON", syntax.TypeScript: "String()", syntax.Python: "str()"}[p.Language]
+		return "; " + p.idioms().toString
 	case strings.HasSuffix(message, "must be a whole number, but is a string"):
-		return "; " + [...]string{syntax.YAML: "use one ${…} of type integer, with no other text", syntax.TypeScript: "convert it with Number()", syntax.Python: "convert it with int()"}[p.Language]
+		return "; " + p.idioms().toNumber
 	}
 	return ""
 }

@@ -54,6 +54,10 @@ func ReadYAML(input *load.Input) (*Program, *rules.Unit) {
 	r.projectName, _ = projectFile.Get("name").Str()
 	r.checkGrammar(document)
 	r.read(document)
+	p.folders = []string{path.Dir(source.Path)}
+	for _, resource := range p.Resources {
+		resource.broughtPaths()
+	}
 	return p, p.unit(append(result.Problems, r.problems...))
 }
 

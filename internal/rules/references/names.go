@@ -52,6 +52,25 @@ func checkReferences(r *rules.Reporter, x *index.Index, o *index.Object) {
 	}
 }
 
+// CheckPart compares the key or port that a link asks for with the object, which may be nil, that it certainly leads to.
+func CheckPart(p *rules.Pass, link index.Link, target *index.Object) {
+	reference, _ := link.Reference("")
+	if target == nil || reference.Use == index.Whole {
+		return
+	}
+	found := index.Candidates{Objects: []*index.Object{target}}
+	rule, check := servicePortUnknown, missingPort
+	if reference.Use == index.ByKey {
+		rule, check = KeyMissing, MissingKey
+	}
+	if mismatch := check(found, &reference); mismatch != nil {
+		finding := p.Report(rule, link.Part, "%s", mismatch.Message).SeeAt(mismatch.Related.Location, "%s", mismatch.Related.Message)
+		if mismatch.Suggestion != "" {
+			finding.Suggest("Change to "+mismatch.Suggestion, link.Part.Set(mismatch.Suggestion))
+		}
+	}
+}
+
 // mayBeInFiles leaves out what every cluster has, and the kinds that its administrator provides.
 func mayBeInFiles(reference *index.Reference) bool {
 	switch name := reference.Name; reference.Target {

@@ -1,7 +1,9 @@
 package python
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"pulumi-k8s-lsp/internal/syntax/script"
 )
@@ -109,7 +111,7 @@ func (p *parser) lambda() *expr {
 }
 
 func (p *parser) class() *expr {
-	class := &expr{Op: script.OpClass}
+	start, class := p.Start(), &expr{Op: script.OpClass}
 	body := p.clause(func() {
 		if class.Text = p.Next(); p.Is("[") {
 			p.Skip()
@@ -133,8 +135,27 @@ func (p *parser) class() *expr {
 			if key.Text == "__init__" {
 				key.Text = script.Constructor
 			}
-			class.List = append(class.List, &expr{Op: script.OpField, Flags: script.Static, X: key, Y: statement.Y})
+			class.List = append(class.List, &expr{Op: script.OpField, Flags: script.Static, Text: statement.Text, X: key, Y: statement.Y})
 		}
 	}
+	class.List = append(class.List, validatedFields(p.Text[start:max(start, p.LastEnd())])...)
 	return class
+}
+
+// mentionedField matches a name in quotes, or one that is assigned as an attribute.
+var mentionedField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["'](\w+|\*)["']|\.(\w+) *[-+|]?=[^=]`) })
+
+// validatedFields returns those that the validators in a model's text may change.
+func validatedFields(class string) (fields []*expr) {
+	mark := func(name string) {
+		fields = append(fields, &expr{Op: script.OpField, Flags: script.Validated, X: &expr{Op: script.OpString, Text: name}})
+	}
+	if strings.Contains(class, "str_to_") || strings.Contains(class, "strip_whitespace") || strings.Contains(class, "Validator(") {
+		mark(script.AnyField)
+	} else if strings.Contains(class, "validator") || strings.Contains(class, "model_post_init") {
+		for _, match := range mentionedField().FindAllStringSubmatch(class, -1) {
+			mark(match[1] + match[2])
+		}
+	}
+	return fields
 }

@@ -13,7 +13,9 @@ func (p *parser) importModules(list []*expr) []*expr {
 		name, _, _ := strings.Cut(module, ".")
 		if p.Eat("as") {
 			name = p.Next()
-		} else {
+		} else if module != name {
+			// The whole path runs, though only its first name is bound.
+			list = append(list, &expr{Op: script.OpImport, Flags: script.Lazy, Text: module})
 			module = name
 		}
 		list = append(list, bindImport(name, &expr{Op: script.OpImport, Text: module}))

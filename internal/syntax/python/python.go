@@ -11,9 +11,8 @@ import (
 
 // Parse reads a source, and gives it its dialect.
 func Parse(source *syntax.Source) *script.File {
-	source.Dialect = script.Dialect{Language: script.Python, Respell: Name}
 	p := &parser{Cursor: tokenize(source)}
-	return p.File(script.Python, p.suite(-1))
+	return p.File(language, p.suite(-1))
 }
 
 type expr = script.Expr

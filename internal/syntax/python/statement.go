@@ -258,14 +258,20 @@ func (p *parser) value() *expr {
 func (p *parser) assignment() *expr {
 	start, first := p.Start(), p.At
 	left := p.tuple(p.element)
+	annotation := ""
 	if p.Eat(":") {
-		if p.expression(); p.Kind() == script.End && left.Op == script.OpName {
-			return &expr{Op: script.OpField, X: &expr{Op: script.OpString, Text: left.Text}}
+		from := p.Start()
+		p.expression()
+		annotation = p.Text[from:max(from, p.LastEnd())]
+		if p.Kind() == script.End && left.Op == script.OpName {
+			return &expr{Op: script.OpField, Text: annotation, X: &expr{Op: script.OpString, Text: left.Text}}
 		}
 	}
 	switch operator := p.Ahead(0); {
 	case p.Eat("="):
-		return p.Finish(start, assign(left, p.value()))
+		assigned := assign(left, p.value())
+		assigned.Text = annotation
+		return p.Finish(start, assigned)
 	case p.Kind() == script.Symbol && strings.HasSuffix(operator, "="):
 		p.Next()
 		return p.Finish(start, &expr{Op: script.OpUpdate, Text: strings.TrimSuffix(operator, "="), X: left, Y: p.value()})

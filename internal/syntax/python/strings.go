@@ -49,7 +49,7 @@ func text(written, prefix string) *expr {
 	if strings.Contains(prefix, "r") {
 		return &expr{Op: script.OpString, Text: script.WithNewlines(written)}
 	}
-	if value, certain := script.Unescape(written, script.Python); certain {
+	if value, certain := escapes.Unescape(written); certain {
 		return &expr{Op: script.OpString, Text: value}
 	}
 	return &expr{Op: script.OpHole}

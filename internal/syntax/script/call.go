@@ -24,13 +24,20 @@ type Call struct {
 	Dead bool
 	// Imported marks a call that another file makes as it loads.
 	Imported bool
+	// Repeated marks a call that a loop makes once for each item of an unknown list.
+	Repeated bool
 
 	machine *Machine
+	expr    *Expr
+	// operation is what the language says that the method does, or 0.
+	operation Operation
+	// serial is the moment at which the host got the call.
+	serial int
 	// settled counts the leading arguments whose positions are certain.
 	settled int
 }
 
-// Arg returns the argument at a position or, in Python, with a name.
+// Arg returns the argument at a position, or the keyword with a name.
 func (c *Call) Arg(position int, name string) *Entry {
 	if position >= 0 && position < c.settled {
 		return c.Args.Entries[position]
@@ -67,6 +74,14 @@ func (c *Call) Later(function *Value, args ...*Value) *Value {
 	return result
 }
 
+// Now returns the result of a function that a library calls at once.
+func (c *Call) Now(function *Value, args ...*Value) *Value {
+	if function.Kind != Function {
+		return &Value{}
+	}
+	return c.machine.apply(function, c.machine.callWith(c.Span, true, args...))
+}
+
 // closure is a function with the scope that it was made in.
 type closure struct {
 	expr    *Expr
@@ -79,7 +94,7 @@ type closure struct {
 
 func (m *Machine) function(e *Expr, class *Value) *Value {
 	made := &closure{expr: e, file: m.file, scope: m.scope, context: m.context, class: class}
-	if m.file == m.entry && !m.defined[e] {
+	if m.file == m.entry && !m.isProgram && !m.defined[e] {
 		m.defined[e] = true
 		m.unseen = append(m.unseen, made)
 	}
@@ -99,14 +114,14 @@ func (m *Machine) callWith(at syntax.Span, open bool, args ...*Value) *Call {
 }
 
 func (m *Machine) call(e *Expr) *Value {
-	call := &Call{New: e.is(New), Span: m.span(e), CalleeSpan: m.span(e.X), machine: m}
+	call := &Call{New: e.is(New), Span: m.span(e), CalleeSpan: m.span(e.X), machine: m, expr: e}
 	callee := e.X.bare()
-	if callee.Op == OpMember && callee.Y.Op == OpString {
+	if callee.Op == OpMember && callee.Y.Op == OpString && !callee.is(Zeroed) {
 		call.Receiver, call.Method = m.pass(callee.X), callee.Y.Text
-		if !addsToList(call.Method) {
+		if call.operation = m.language().Methods[call.Method]; call.operation != Push {
 			m.inspect(call.Receiver)
 		}
-		if call.Receiver.Kind == Object && (m.python() && !call.Receiver.Keywords || call.Receiver.Entry(call.Method) == nil) {
+		if call.Receiver.Kind == Object && (m.language().Dictionaries && !call.Receiver.Keywords || call.Receiver.Entry(call.Method) == nil) {
 			call.Callee = &Value{}
 		} else {
 			call.Callee = m.member(call.Receiver, call.Method)
@@ -124,6 +139,8 @@ func (m *Machine) call(e *Expr) *Value {
 		}
 	}
 	call.Args, call.Keywords = m.list(e, positional), m.object(e, keywords)
+	call.Keywords.literal.keywords, call.Args.Open = true, call.Args.Open || call.Args.sparse
+	m.spreadResults(call.Args)
 	call.settled = len(call.Args.Entries)
 	if spread := slices.IndexFunc(positional, func(arg *Expr) bool { return arg.Op == OpSpread }); spread >= 0 && call.Args.Open {
 		call.settled = spread
@@ -134,10 +151,26 @@ func (m *Machine) call(e *Expr) *Value {
 	return m.dispatch(call)
 }
 
+// spreadResults makes several arguments of a lone one that is the results of another call.
+func (m *Machine) spreadResults(args *Value) {
+	if len(args.Entries) != 1 {
+		return
+	}
+	only, results := args.Entries[0], 0
+	for _, leaf := range only.Value.Leaves() {
+		if leaf.tuple {
+			results = len(leaf.Entries)
+		}
+	}
+	for i := range results {
+		args.Entries = append(args.Entries[:i], &Entry{Value: m.item(only.Value, i), Written: only.Written})
+	}
+}
+
 func (m *Machine) dispatch(call *Call) *Value {
 	// Of "x?.f()" only the case that calls matters.
 	if call.Callee.Kind == Choice {
-		if present := slices.DeleteFunc(call.Callee.leaves(), (*Value).Absent); len(present) == 1 {
+		if present := slices.DeleteFunc(call.Callee.Leaves(), (*Value).Absent); len(present) == 1 {
 			call.Callee = present[0]
 		}
 	}
@@ -159,14 +192,19 @@ func (m *Machine) dispatch(call *Call) *Value {
 
 // outside hands a call to the host, or else to unknown code.
 func (m *Machine) outside(call *Call) *Value {
-	call.Context, call.Dead, call.Imported = m.context, m.deadSince > 0, m.importing
-	if result := m.host.Call(call); result != nil {
+	if result := m.askHost(call); result != nil {
 		return result
 	}
 	if result := m.knownMethod(call); result != nil {
 		return result
 	}
 	return m.unknownCall(call)
+}
+
+func (m *Machine) askHost(call *Call) *Value {
+	call.Context, call.Dead, call.Imported = m.context, m.deadSince > 0, m.importing
+	call.Repeated, call.serial = m.round != nil && m.round == m.context, m.next()
+	return m.host.Call(call)
 }
 
 func (m *Machine) unknownCall(call *Call) *Value {
@@ -179,7 +217,8 @@ func (m *Machine) unknownCall(call *Call) *Value {
 	m.inspect(call.Keywords)
 	escape(call.Args)
 	escape(call.Keywords)
-	if call.Receiver != nil {
+	// An unknown method of a struct is that of something which it embeds.
+	if call.Receiver != nil && !call.Receiver.isStruct() {
 		escape(call.Receiver)
 	}
 	for _, operand := range operands {
@@ -194,6 +233,9 @@ func (m *Machine) unknownCall(call *Call) *Value {
 func (m *Machine) apply(function *Value, call *Call) *Value {
 	made := function.closure
 	if made.expr.is(Obscure) || m.calls >= maxCallDepth || m.steps <= 0 || function.visiting {
+		if function.Inner != nil {
+			escape(pointerTo(function.Inner))
+		}
 		return m.unknownCall(&Call{Args: call.Args, Keywords: call.Keywords, Span: call.Span, machine: m})
 	}
 	function.visiting = true
@@ -210,10 +252,11 @@ func (m *Machine) enter(made *closure, self *Value, call *Call) *Value {
 	m.file, m.scope, m.frame = made.file, &scope{parent: made.scope, function: true}, &frame{}
 	m.calls++
 	parameters := made.expr.List
-	switch {
-	case m.python() && self != nil && len(parameters) > 0 && parameters[0].Op == OpName:
-		m.declare(m.scope, parameters[0].Text).value, parameters = self, parameters[1:]
-	case !m.python() && !made.expr.is(Arrow):
+	switch explicit := m.language().ExplicitReceiver; {
+	case explicit && self != nil && len(parameters) > 0 && parameters[0].Op == OpName:
+		receiver := aliasOf(self, !parameters[0].is(ByPointer))
+		m.declare(m.scope, parameters[0].Text).value, parameters = m.copyStruct(receiver), parameters[1:]
+	case !explicit && !made.expr.is(Arrow):
 		if self == nil {
 			self = veil(call.Receiver)
 		}
@@ -241,7 +284,7 @@ func (m *Machine) enter(made *closure, self *Value, call *Call) *Value {
 
 func (m *Machine) bindParameters(parameters []*Expr, self *Value, call *Call) {
 	mode, position := Let, 0
-	if m.python() {
+	if m.language().FunctionScopes {
 		mode = Var
 	}
 	var named []string
@@ -293,7 +336,7 @@ func (m *Machine) survey(made *closure) {
 			if self = m.looseInstance(made.class, call); m.entered[made.expr] {
 				return
 			}
-		} else if made.class != nil && !m.python() {
+		} else if made.class != nil && !m.language().ExplicitReceiver {
 			self = made.class
 		}
 		m.enter(made, self, call)

@@ -1,6 +1,8 @@
 package script
 
-// Constructor is the name under which both parsers give a constructor.
+import "cmp"
+
+// Constructor is the name under which parsers give a constructor.
 const Constructor = "constructor"
 
 type class struct {
@@ -33,7 +35,20 @@ func (m *Machine) defineClass(e *Expr) *Value {
 			m.field(value, member.X.Text).value = m.eval(member.Y)
 		}
 	}
+	if e.is(Shared) {
+		m.defineMethods(value)
+	}
 	return value
+}
+
+// defineMethods gives a class those that are written apart from it, in any file of its package.
+func (m *Machine) defineMethods(of *Value) {
+	own := m.currentModule()
+	defer m.within(of.class)()
+	for _, method := range own.methods[of.class.expr.Text] {
+		m.file, m.scope = method.file, m.topOf(own, method.file)
+		of.class.methods[method.name] = m.function(method.expr, of)
+	}
 }
 
 // lineage returns a class and those of its bases that are in sight, then the first that is not.
@@ -46,10 +61,13 @@ func lineage(of *Value) (classes []*Value, foreign *Value) {
 
 // construct makes an instance of a class.
 func (m *Machine) construct(of *Value, call *Call) *Value {
-	if base := of.class.base; m.python() && base != nil && base.Kind == External && base.Path[len(base.Path)-1] == "TypedDict" {
+	switch _, foreign := lineage(of); {
+	case of.class.expr.is(Named | Struct):
+		// It is a conversion. One to a struct keeps the fields, though not the methods.
+		return call.Arg(0, "").Value
+	case m.operationOf(foreign) == Dict:
 		return m.dict(call)
-	}
-	if of.class.expr.is(Obscure) {
+	case of.class.expr.is(Obscure):
 		return m.unknownCall(call)
 	}
 	instance := &Value{Kind: Instance, Span: call.Span, instanceOf: of, fields: &scope{}}
@@ -71,7 +89,9 @@ func (m *Machine) setUp(of, instance *Value, call *Call) {
 		}
 		m.initialiseFields(each, instance)
 	}
-	if foreign != nil {
+	if m.operationOf(foreign) == Model {
+		m.fillModel(classes, instance, call)
+	} else if foreign != nil {
 		base := *call
 		base.Callee, base.Receiver, base.Method, base.New, base.Instance = foreign, nil, "", true, instance
 		m.outside(&base)
@@ -123,25 +143,6 @@ func (m *Machine) initialiseFields(of, instance *Value) {
 	m.place = outer
 }
 
-// fillRecord gives a data class's instance its arguments as fields.
-func (m *Machine) fillRecord(of, instance *Value, call *Call) {
-	if of.class.base != nil && of.class.base.Kind == Class || of.class.methods["__post_init__"] != nil {
-		m.unknownCall(call)
-		instance.loose = true
-		return
-	}
-	position := 0
-	for _, member := range of.class.expr.List {
-		if member.Op != OpField || of.class.methods[member.X.Text] != nil {
-			continue
-		}
-		if given := call.Arg(position, member.X.Text); given.Value.Kind != Undefined {
-			m.set(m.field(instance, member.X.Text), carried(given.Value, given.Written))
-		}
-		position++
-	}
-}
-
 // looseInstance returns an instance made with unknown arguments.
 func (m *Machine) looseInstance(of *Value, call *Call) *Value {
 	if of.class.loose == nil {
@@ -153,6 +154,7 @@ func (m *Machine) looseInstance(of *Value, call *Call) *Value {
 
 // classMember reads a field or method of an instance, a class or "super".
 func (m *Machine) classMember(holder *Value, name string) *Value {
+	holder = cmp.Or(m.promoter(holder, name, 0), holder)
 	self, of := holder, holder
 	switch {
 	case holder.Kind == Instance && holder.class != nil:
@@ -174,7 +176,7 @@ func (m *Machine) classMember(holder *Value, name string) *Value {
 			continue
 		case method.closure.expr.is(Getter):
 			return loosen(self, m.applyMethod(method, self, m.callWith(holder.Span, false)))
-		case m.python() && (self.Kind == Class || method.closure.expr.is(Static)):
+		case m.language().ExplicitReceiver && (self.Kind == Class || method.closure.expr.is(Static)):
 			return method
 		}
 		return bound(method, self)

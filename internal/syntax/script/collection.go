@@ -10,7 +10,7 @@ import (
 func (m *Machine) newLiteral(kind Kind, e *Expr, size int) *Value {
 	return &Value{
 		Kind: kind, Span: m.span(e), Open: e.is(Partial), Entries: make([]*Entry, 0, size),
-		literal: &literal{file: m.file, expr: e, scope: m.scope, serial: m.next()},
+		literal: &literal{file: m.file, expr: e, scope: m.scope, serial: m.next(), context: m.context},
 	}
 }
 
@@ -23,7 +23,7 @@ func (m *Machine) object(e *Expr, items []*Expr) *Value {
 			continue
 		}
 		key, known := m.key(item.X)
-		value := m.pass(item.Y)
+		value := m.copyStruct(m.pass(item.Y))
 		switch {
 		case item.is(Shorthand) && value.Kind == External && value.Path[0] == "":
 			// A lone word that names nothing is a key being typed.
@@ -52,7 +52,7 @@ func (m *Machine) key(e *Expr) (string, bool) {
 		return e.Text, true
 	}
 	key := m.eval(e)
-	return key.Text, key.Kind == String || key.Kind == Number && !m.python()
+	return key.Text, key.Kind == String || key.Kind == Number && m.language().Coerces
 }
 
 // merge returns a new object with the fields of each value in turn.
@@ -149,7 +149,7 @@ func (m *Machine) list(e *Expr, items []*Expr) *Value {
 		if item.Op == OpSpread {
 			m.spreadItems(list, m.pass(item.X), true)
 		} else {
-			list.Entries = append(list.Entries, &Entry{Value: m.pass(item), Written: m.span(item), item: item, literal: list.literal})
+			list.Entries = append(list.Entries, &Entry{Value: m.copyStruct(m.pass(item)), Written: m.span(item), item: item, literal: list.literal})
 		}
 	}
 	return list
@@ -157,7 +157,11 @@ func (m *Machine) list(e *Expr, items []*Expr) *Value {
 
 func (m *Machine) spreadItems(into, from *Value, certain bool) {
 	from = m.context.narrow(from)
-	for _, list := range from.leaves() {
+	for _, list := range from.Leaves() {
+		if list.Kind == Null && m.language().NullIsAbsent {
+			continue
+		}
+		into.sparse = into.sparse || list.sparse
 		if !list.is(List) || !m.spend(len(list.Entries)) {
 			into.Open, into.hides = true, append(into.hides, list)
 			continue
@@ -167,7 +171,7 @@ func (m *Machine) spreadItems(into, from *Value, certain bool) {
 		}
 		for _, entry := range list.Entries {
 			copied := *entry
-			copied.Value = m.carry(list, entry)
+			copied.Value, copied.since = m.carry(list, entry), 0
 			m.extend(into, copied, certain && from.Kind != Choice)
 		}
 	}
@@ -176,7 +180,7 @@ func (m *Machine) spreadItems(into, from *Value, certain bool) {
 // extend adds an item to a list. One that may be missing also leaves the positions in doubt.
 func (m *Machine) extend(list *Value, entry Entry, certain bool) {
 	if !certain {
-		entry.Value, list.Open = Either(entry.Value, undefined()), true
+		entry.Value, list.sparse = Either(entry.Value, undefined()), true
 	}
 	list.Entries = append(list.Entries, &entry)
 }
@@ -203,9 +207,9 @@ func carried(value *Value, at syntax.Span) *Value {
 	return value
 }
 
-// listOf returns the "keys", "values" or "entries" of an object.
-func (m *Machine) listOf(object *Value, what string) *Value {
-	if what == "keys" && m.unrolls(object) {
+// listOf returns the KeysOf, ValuesOf or EntriesOf an object.
+func (m *Machine) listOf(object *Value, what Operation) *Value {
+	if what == KeysOf && m.unrolls(object) {
 		// JavaScript gives a list's positions as strings.
 		positions := &Value{Kind: List, Span: object.Span}
 		for i := range object.Entries {
@@ -214,7 +218,7 @@ func (m *Machine) listOf(object *Value, what string) *Value {
 		return positions
 	}
 	if !object.is(Object) || !m.spend(len(object.Entries)) {
-		if what == "keys" {
+		if what == KeysOf {
 			return &Value{}
 		}
 		return veil(object)
@@ -227,9 +231,9 @@ func (m *Machine) listOf(object *Value, what string) *Value {
 		key := &Value{Kind: String, Text: entry.Key, Span: entry.KeySpan}
 		item := m.carry(object, entry)
 		switch what {
-		case "keys":
+		case KeysOf:
 			item = key
-		case "entries":
+		case EntriesOf:
 			item = pair(key, item)
 		}
 		m.extend(list, Entry{Value: item, Written: entry.Written}, entry.Value.Kind != Choice)
@@ -250,7 +254,7 @@ func (m *Machine) deepCopy(v *Value, depth int) *Value {
 		if !each.collection() {
 			return each
 		}
-		copied := &Value{Kind: each.Kind, Span: each.Span, Open: each.Open, Keywords: each.Keywords, Tag: each.Tag, literal: each.literal}
+		copied := &Value{Kind: each.Kind, Span: each.Span, Open: each.Open, sparse: each.sparse, Keywords: each.Keywords, Tag: each.Tag, literal: each.literal}
 		for _, entry := range each.Entries {
 			item := *entry
 			if item.Value = m.deepCopy(entry.Value, depth+1); each.Kind == Object {

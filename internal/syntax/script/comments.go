@@ -38,10 +38,10 @@ func (l *literal) commentsEnding(gap string) string {
 		before = strings.TrimRight(before, " \t\r")
 		lineStart := strings.LastIndexByte(before, '\n') + 1
 		opening := len(before) - len(strings.TrimLeft(before[lineStart:], " \t"))
-		isLineComment := strings.HasPrefix(before[opening:], l.commentMarker())
+		isLineComment := strings.HasPrefix(before[opening:], l.file.Language.LineComment)
 		if !isLineComment {
 			opening = strings.LastIndex(before, "/*")
-			if l.file.Language == Python || opening < 0 || !strings.HasSuffix(before, "*/") {
+			if !l.file.Language.BlockComments || opening < 0 || !strings.HasSuffix(before, "*/") {
 				return gap[start:]
 			}
 		}
@@ -55,21 +55,14 @@ func (l *literal) commentsEnding(gap string) string {
 
 // commentToLineEnd returns the comment that text starts with, if nothing else follows on its line.
 func (l *literal) commentToLineEnd(text string) string {
-	if strings.HasPrefix(text, l.commentMarker()) {
+	if strings.HasPrefix(text, l.file.Language.LineComment) {
 		return text[:LineEnd(text, 0)]
 	}
-	if l.file.Language == JavaScript && strings.HasPrefix(text, "/*") {
+	if l.file.Language.BlockComments && strings.HasPrefix(text, "/*") {
 		line := text[:LineEnd(text[:min(len(text), maxLookAhead)], 0)]
 		if _, rest, closed := strings.Cut(line, "*/"); closed && strings.TrimSpace(rest) == "" {
 			return line
 		}
 	}
 	return ""
-}
-
-func (l *literal) commentMarker() string {
-	if l.file.Language == Python {
-		return "#"
-	}
-	return "//"
 }

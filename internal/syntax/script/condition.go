@@ -12,6 +12,11 @@ import (
 func computed(kind syntax.Kind, operands ...*Value) *Value {
 	result := &Value{Type: kind}
 	for _, operand := range operands {
+		if kind == syntax.String && len(result.printed) < maxPrinted {
+			result.printed = append(result.printed, operand.Printings()...)
+		}
+	}
+	for _, operand := range operands {
 		if len(result.hinges) >= maxHinges {
 			break
 		}
@@ -40,7 +45,7 @@ func (m *Machine) truth(v *Value) (holds, certain bool) {
 	case String:
 		return v.Text != "", true
 	case Object, List:
-		if !m.python() {
+		if !m.language().Dictionaries {
 			return true, true
 		}
 		if v.exact() {

@@ -191,9 +191,11 @@ func (c *Cursor) Enter() bool {
 func (c *Cursor) Leave() { c.depth-- }
 
 // File returns the parsed file.
-func (c *Cursor) File(language Language, body []*Expr) *File {
+func (c *Cursor) File(language *Language, body []*Expr) *File {
 	if c.Problem != nil {
 		body = nil
 	}
-	return &File{Source: c.source, Language: language, Body: body, Problem: c.Problem}
+	file := NewFile(c.source, language, body)
+	file.Problem = c.Problem
+	return file
 }

@@ -1,9 +1,7 @@
 package script
 
 import (
-	"encoding/json"
 	"slices"
-	"strconv"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/syntax"
@@ -13,16 +11,15 @@ import (
 type Code string
 
 // Dialect edits the literals behind the trees of a machine.
-type Dialect struct {
-	Language Language
-	// Respell returns a field's name in the language's own style, if it has one.
-	Respell func(field string) string
-}
+type Dialect struct{ *Language }
 
 // Spell returns a field's name as it is written in a mapping.
 func (d Dialect) Spell(mapping *syntax.Node, field string) string {
 	origin := OriginOf(mapping)
 	if d.Respell == nil || origin == nil || !origin.Respelled {
+		return field
+	}
+	if mapping.Style != syntax.Call && d.Typed != nil {
 		return field
 	}
 	if mapping.Style != syntax.Call {
@@ -39,83 +36,15 @@ func (d Dialect) Spell(mapping *syntax.Node, field string) string {
 	return d.Respell(field)
 }
 
-// Render returns a value as source text.
-func (d Dialect) Render(value any) string {
-	var parts []string
-	switch value := value.(type) {
-	case Code:
-		return string(value)
-	case string:
-		var text strings.Builder
-		encoder := json.NewEncoder(&text)
-		encoder.SetEscapeHTML(false)
-		if encoder.Encode(value) != nil {
-			return ""
-		}
-		return strings.TrimSuffix(text.String(), "\n")
-	case bool:
-		text := strconv.FormatBool(value)
-		if d.Language == Python {
-			return strings.ToUpper(text[:1]) + text[1:]
-		}
-		return text
-	case int:
-		return strconv.Itoa(value)
-	case int64:
-		return strconv.FormatInt(value, 10)
-	case float64:
-		return formatNumber(value)
-	case []any:
-		for _, item := range value {
-			parts = append(parts, d.Render(item))
-		}
-		return "[" + strings.Join(parts, ", ") + "]"
-	case syntax.Pairs:
-		for _, pair := range value {
-			parts = append(parts, d.key(nil, pair.Key)+d.Render(pair.Value))
-		}
-		return d.braces(parts)
-	}
-	return ""
-}
-
-func (d Dialect) braces(fields []string) string {
-	if d.Language == Python || len(fields) == 0 {
-		return "{" + strings.Join(fields, ", ") + "}"
-	}
-	return "{ " + strings.Join(fields, ", ") + " }"
-}
-
-// name returns a key as it is written in a literal, or "" if it cannot be. A nil literal is a new one.
-func (d Dialect) name(in *literal, key string) string {
-	word := key != "" && !IsNumberStart(key, 0) && IsWordByte(key[0]) && WordEnd(key, 0) == len(key)
-	switch keyword := in != nil && in.expr.Op == OpCall; {
-	case keyword && (!word || strings.Contains(key, "$") || d.Respell(key) == key+"_"):
-		return ""
-	case keyword, word && d.Language == JavaScript:
-		return key
-	}
-	return d.Render(key)
-}
-
-// key returns all that precedes a field's value, or "".
-func (d Dialect) key(in *literal, key string) string {
-	switch name := d.name(in, key); {
-	case name == "":
-		return ""
-	case in != nil && in.expr.Op == OpCall:
-		return name + "="
-	default:
-		return name + ": "
-	}
-}
-
 // Set gives a scalar another value. A constant that serves other ends too is
 // converted where it is used, if only its type is wrong.
 func (d Dialect) Set(n *syntax.Node, value any) []syntax.Edit {
 	origin, text := OriginOf(n), d.Render(value)
 	if origin == nil || text == "" || origin.core.literal != spelled {
 		return nil
+	}
+	if kind := kindOf(value); d.Typed != nil && kind != n.Kind {
+		return d.retype(n, value)
 	}
 	uses := origin.core.nodes
 	alike := origin.core.reads <= len(uses) && !slices.ContainsFunc(uses, func(use *syntax.Node) bool {
@@ -135,23 +64,32 @@ func (d Dialect) Set(n *syntax.Node, value any) []syntax.Edit {
 	return syntax.UnsafeIf(true, replaced)
 }
 
+// retype gives a value that is written in its place one of another type, with the name of that type.
+func (d Dialect) retype(n *syntax.Node, value any) []syntax.Edit {
+	entry := OriginOf(n).entry
+	if entry.literal == nil || n.Slot() != n || !entry.Written.Holds(n.Span) {
+		return nil
+	}
+	text := d.render(entry.literal.describe(), value)
+	if text == "" {
+		return nil
+	}
+	return syntax.UnsafeIf(OriginOf(n).entryIsRead() || wantedOtherwise(n), []syntax.Edit{entry.Written.Replace(text)})
+}
+
 // convert turns a number into a string where it is used, or a string into a whole number.
 func (d Dialect) convert(n *syntax.Node, value any) []syntax.Edit {
-	toNumber, toString := "Number(", "String("
-	if d.Language == Python {
-		toNumber, toString = "int(", "str("
-	}
-	if OriginOf(n).Value.Kind == Deferred {
+	if OriginOf(n).Value.Kind == Deferred || d.StringFunction == "" {
 		return nil
 	}
 	switch value.(type) {
 	case string:
 		if n.Kind == syntax.Int || n.Kind == syntax.Float {
-			return Surround(n, toString, ")")
+			return Surround(n, d.StringFunction+"(", ")")
 		}
 	case int, int64:
 		if n.Kind == syntax.String {
-			return Surround(n, toNumber, ")")
+			return Surround(n, d.NumberFunction+"(", ")")
 		}
 	}
 	return nil
@@ -159,6 +97,9 @@ func (d Dialect) convert(n *syntax.Node, value any) []syntax.Edit {
 
 // Wrap turns a value into a list of that one value.
 func (d Dialect) Wrap(value *syntax.Node) []syntax.Edit {
+	if d.Typed != nil {
+		return nil
+	}
 	origin := OriginOf(value)
 	isNamed := origin != nil && value.Extra.Written.Source != nil && origin.core.literal != nil
 	if isNamed && origin.core.reads <= 1 && origin.core.owner == nil && !origin.valueIsRead() {
@@ -216,7 +157,7 @@ func movable(n *syntax.Node) *Entry {
 func (d Dialect) Rename(n *syntax.Node, field string) []syntax.Edit {
 	n = n.Slot()
 	entry := movable(n)
-	if entry == nil || entry.item.Op != OpField || entry.item.X.Op != OpString {
+	if entry == nil || entry.item.Op != OpField || entry.item.X.Op != OpString && !entry.literal.keywords {
 		return nil
 	}
 	key := d.Spell(n.Parent, field)
@@ -242,16 +183,30 @@ func (d Dialect) Remove(n *syntax.Node) []syntax.Edit {
 	origin := OriginOf(n)
 	// What is redundant in one use of a constant may be needed in another.
 	isReused := len(origin.uses()) > 1 && OriginOf(n.Parent).isShared()
-	return syntax.UnsafeIf(origin.entryIsRead() || isReused, entry.literal.cut([]*Expr{entry.item}, nil))
+	// A compiler may refuse the variable or import that is then unused.
+	mayOrphan := d.Typed != nil && entry.item.usesNames()
+	return syntax.UnsafeIf(origin.entryIsRead() || isReused || mayOrphan, entry.literal.cut([]*Expr{entry.item}, nil))
+}
+
+// usesNames reports whether a field's value, or an item, mentions any variable or import.
+func (e *Expr) usesNames() (uses bool) {
+	if e.Op == OpField {
+		e = e.Y
+	}
+	e.walk(func(part *Expr) bool {
+		uses = uses || part.Op == OpName
+		return !uses
+	})
+	return uses
 }
 
 // literalOf returns the literal in which a collection can be given more, or nil.
 func literalOf(n *syntax.Node, kind syntax.Kind) *literal {
 	origin := OriginOf(n)
-	if origin == nil || n.Kind != kind || origin.core.literal == nil || origin.core.literal.expr.is(Partial) {
+	if origin == nil || n.Kind != kind || origin.core.literal == nil || origin.core.literal.expr.is(Partial|Obscure) {
 		return nil
 	}
-	if kind == syntax.List && origin.core.literal.expr.Op != OpArray {
+	if kind == syntax.List && origin.core.literal.expr.Op == OpCall {
 		return nil
 	}
 	return origin.core.literal
@@ -271,7 +226,7 @@ func (d Dialect) Insert(mapping *syntax.Node, entries syntax.Pairs) []syntax.Edi
 	var fields []piece
 	for _, pair := range entries {
 		name := d.Spell(mapping, pair.Key)
-		key, value := d.key(into, name), d.Render(pair.Value)
+		key, value := d.key(into, name), d.render(into.describe(), pair.Value)
 		if key == "" || value == "" || !takes(mapping, name, pair.Key) {
 			return nil
 		}
@@ -282,8 +237,13 @@ func (d Dialect) Insert(mapping *syntax.Node, entries syntax.Pairs) []syntax.Edi
 
 // Append adds an item to a list.
 func (d Dialect) Append(list *syntax.Node, value any) []syntax.Edit {
-	into, text := literalOf(list, syntax.List), d.Render(value)
-	if into == nil || text == "" || into.file.Source.Text[into.expr.Start] != '[' {
+	into := literalOf(list, syntax.List)
+	// A tuple may have no brackets to add within.
+	if into == nil || into.expr.Op == OpArray && into.file.Source.Text[into.expr.Start] != '[' {
+		return nil
+	}
+	text := d.render(into.describe(), value)
+	if text == "" {
 		return nil
 	}
 	return syntax.UnsafeIf(OriginOf(list).isShared(), into.add([]piece{{text: text}}))

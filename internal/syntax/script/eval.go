@@ -3,7 +3,6 @@ package script
 import (
 	"math"
 	"strconv"
-	"strings"
 
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -44,9 +43,22 @@ func (m *Machine) evaluate(e *Expr) *Value {
 	case OpObject:
 		return m.object(e, e.List)
 	case OpArray:
-		return m.list(e, e.List)
+		list := m.list(e, e.List)
+		list.tuple = e.is(Tuple)
+		return list
 	case OpMember:
+		if e.is(Zeroed) {
+			return m.indexOrZero(m.pass(e.X), m.eval(e.Y))
+		}
 		return m.index(m.pass(e.X), m.eval(e.Y))
+	case OpComposite:
+		return m.composite(e)
+	case OpZero:
+		return m.zero(e.X, 0)
+	case OpAddress:
+		return m.address(e)
+	case OpPointee:
+		return pointee(m.pass(e.X))
 	case OpCall:
 		return m.call(e)
 	case OpFunction:
@@ -86,8 +98,9 @@ func (m *Machine) opaque(e *Expr) *Value {
 			operands = append(operands, m.eval(operand))
 		}
 	}
-	result := computed(syntax.Unknown, operands...)
-	result.hides = veil(operands...).hides
+	result := view(operands...)
+	// Tests of a type, such as typeof, are among these.
+	markTested(operands...)
 	if e.Op == OpBroken {
 		// Half-typed text may be about to change whatever it names.
 		escape(result)
@@ -97,6 +110,7 @@ func (m *Machine) opaque(e *Expr) *Value {
 
 func (m *Machine) assign(e *Expr) *Value {
 	if e.is(Lazy) {
+		m.preload(e.Y)
 		m.postpone(m.target(e.X, e.Flags), e.Y)
 		return undefined()
 	}
@@ -108,16 +122,14 @@ func (m *Machine) assign(e *Expr) *Value {
 	return given.Value
 }
 
-// update follows Python's "+=" and its kin.
+// update follows "+=" and its kin.
 func (m *Machine) update(e *Expr) *Value {
 	old, operand := m.eval(e.X), m.eval(e.Y)
 	call := m.callWith(m.span(e), false, operand)
 	switch {
 	case old.mayBe(List) && e.Text == "+":
-		call.Method = "extend"
-		for _, list := range old.leaves() {
-			m.grow(list, call)
-		}
+		call.operation = Extend
+		m.grow(old, call)
 	case old.mayBe(Object) && e.Text == "|":
 		m.assignAll(old, []*Value{operand}, call)
 	default:
@@ -127,63 +139,17 @@ func (m *Machine) update(e *Expr) *Value {
 	return &Value{}
 }
 
+// count returns a number that is whole by its type.
+func count(value int, at syntax.Span) *Value {
+	return &Value{Kind: Number, Text: strconv.Itoa(value), Span: at, counts: true}
+}
+
 func number(value float64, at syntax.Span) *Value {
 	if math.IsInf(value, 0) || math.IsNaN(value) {
 		return &Value{}
 	}
 	return &Value{Kind: Number, Text: formatNumber(value), Span: at}
 }
-
-// text returns a value as it prints inside a string, if that is certain.
-func (m *Machine) text(v *Value) (string, bool) {
-	// Python prints 1.0 and 1 differently, and they are one number here.
-	whole := v.Kind == Number && (!m.python() || v.Span.Text() == v.Text)
-	return v.Text, v.Kind == String || whole || v.Kind == Bool && !m.python()
-}
-
-func (m *Machine) template(e *Expr) *Value {
-	result := &Value{Kind: String, Span: m.span(e)}
-	var text, written, masked strings.Builder
-	var holes []*Value
-	for _, part := range e.List {
-		if part.Op == OpString {
-			text.WriteString(part.Text)
-			written.WriteString(part.Text)
-			masked.WriteString(part.Text)
-			continue
-		}
-		hole := &Value{}
-		if part.X != nil {
-			hole = m.eval(part.X)
-		}
-		holes = append(holes, hole)
-		if piece, known := m.text(hole); known && text.Len()+len(piece) < maxText && m.spend(len(piece)/64) {
-			text.WriteString(piece)
-		} else {
-			result.Kind = Unknown
-		}
-		source := m.span(part).Text()
-		if len(source) < len(HoleMark) || len(source) > maxHoleText {
-			source = HoleMark
-		}
-		written.WriteString(source)
-		masked.WriteString(HoleMark + strings.Repeat("_", len(source)-len(HoleMark)))
-	}
-	if result.Kind == String {
-		result.Text = text.String()
-	} else {
-		result = computed(syntax.String, holes...)
-		result.Span = m.span(e)
-	}
-	if strings.Contains(masked.String(), "\n") {
-		result.draft = &Draft{written.String(), masked.String()}
-	}
-	result.Sources = holes
-	return result
-}
-
-// maxHoleText bounds how much of a hole a draft repeats, since holes nest.
-const maxHoleText = 200
 
 func (m *Machine) binary(e *Expr) *Value {
 	if e.Text == "&&" || e.Text == "||" || e.Text == "??" {
@@ -198,7 +164,7 @@ func (m *Machine) binary(e *Expr) *Value {
 	case "<", "<=", ">", ">=":
 		return compare(a, b, e.Text, at)
 	case "in":
-		if m.python() || b.Kind == Object {
+		if m.language().Dictionaries || b.Kind == Object {
 			return m.contains(b, a, at)
 		}
 	case ",":
@@ -206,9 +172,19 @@ func (m *Machine) binary(e *Expr) *Value {
 	case "+":
 		return m.add(a, b, e)
 	case "|":
-		if m.python() && (a.mayBe(Object) || b.mayBe(Object)) {
+		if m.language().Dictionaries && (a.mayBe(Object) || b.mayBe(Object)) {
 			return m.merge(at, a, b)
 		}
+	case "/":
+		if a.isPath && b.Kind == String {
+			return joinPath(PathObject, []*Value{a, b}, at)
+		}
+	case "%":
+		if a.Kind == String {
+			return m.printOperands(e, b)
+		}
+	case "instanceof":
+		markTested(a)
 	case "-", "*":
 		if a.Kind == Number && b.Kind == Number {
 			x, _ := strconv.ParseFloat(a.Text, 64)
@@ -219,9 +195,7 @@ func (m *Machine) binary(e *Expr) *Value {
 			return number(x*y, at)
 		}
 	}
-	result := computed(syntax.Unknown, a, b)
-	result.hides = veil(a, b).hides
-	return result
+	return view(a, b)
 }
 
 func (m *Machine) add(a, b *Value, e *Expr) *Value {
@@ -231,7 +205,7 @@ func (m *Machine) add(a, b *Value, e *Expr) *Value {
 		x, _ := strconv.ParseFloat(a.Text, 64)
 		y, _ := strconv.ParseFloat(b.Text, 64)
 		return number(x+y, at)
-	case m.python() && (a.mayBe(List) || b.mayBe(List)):
+	case m.language().Dictionaries && (a.mayBe(List) || b.mayBe(List)):
 		joined := &Value{Kind: List, Span: at}
 		m.spreadItems(joined, a, true)
 		m.spreadItems(joined, b, true)
@@ -239,10 +213,5 @@ func (m *Machine) add(a, b *Value, e *Expr) *Value {
 	case !a.stringy() && !b.stringy():
 		return veil(a, b)
 	}
-	left, leftKnown := m.text(a)
-	right, rightKnown := m.text(b)
-	if size := len(left) + len(right); leftKnown && rightKnown && size < maxText && m.spend(size/64) {
-		return &Value{Kind: String, Text: left + right, Span: at}
-	}
-	return computed(syntax.String, a, b)
+	return m.concatenate(a, b, e)
 }

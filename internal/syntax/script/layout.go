@@ -115,8 +115,8 @@ func (l *literal) add(pieces []piece) []syntax.Edit {
 	}
 	if len(l.expr.List) == 0 {
 		text := strings.Join(texts, ", ")
-		if l.file.Language == JavaScript && l.expr.Op == OpObject && l.expr.End-l.expr.Start == len("{}") {
-			text = " " + text + " "
+		if padding := l.file.Language.Padding; l.expr.Op == OpObject && l.expr.End-l.expr.Start == len("{}") {
+			text = padding + text + padding
 		}
 		return []syntax.Edit{insert(l.expr.End-1, text)}
 	}
@@ -150,7 +150,7 @@ func (l *literal) lines(pieces []piece, indent string, finalComma bool) string {
 			lines.WriteByte(',')
 		}
 		if p.after != "" {
-			lines.WriteString([...]string{JavaScript: " ", Python: "  "}[l.file.Language] + p.after)
+			lines.WriteString(l.file.Language.CommentGap + p.after)
 		}
 	}
 	return lines.String()
@@ -179,7 +179,7 @@ func (l *literal) unfold(pieces []piece) []syntax.Edit {
 	return append(edits, source.Span(last.End, closer).Replace(","+added))
 }
 
-// enclosed returns fields in braces after a key, on one line unless they have comments.
+// enclosed returns fields in braces after a key and any type, on one line unless they have comments.
 func (l *literal) enclosed(key string, fields []piece) piece {
 	indent := fields[0].indent
 	if slices.ContainsFunc(fields, piece.needsLines) {
@@ -190,7 +190,8 @@ func (l *literal) enclosed(key string, fields []piece) piece {
 	for _, field := range fields {
 		texts = append(texts, field.text)
 	}
-	return piece{text: key + Dialect{Language: l.file.Language}.braces(texts), indent: indent}
+	padding := l.file.Language.Padding
+	return piece{text: key + "{" + padding + strings.Join(texts, ", ") + padding + "}", indent: indent}
 }
 
 // needsLines reports whether a piece cannot share a line with others.

@@ -9,31 +9,37 @@ func (m *Machine) loop(e *Expr) {
 	}
 	if e.X == nil {
 		over = &Value{}
-	} else if e.is(Keys) || m.python() && over.Kind == Object {
-		over = m.listOf(over, "keys")
+	} else if e.is(Keys) || m.language().Dictionaries && over.Kind == Object {
+		over = m.listOf(over, KeysOf)
 	}
-	outer, leaves := m.scope, false
+	outer, leaves, assigns := m.scope, false, false
 	e.Z.walk(func(inner *Expr) bool {
 		m.steps--
 		leaves = leaves || inner.Op == OpJump || inner.Op == OpReturn
+		assigns = assigns || inner.Op == OpAssign && !inner.is(Let) && inner.X.Op == OpName
 		return !leaves && inner.Op != OpFunction && m.steps > 0
 	})
-	if !m.unrolls(over) && m.steps > 0 {
-		m.forgetAssigned(e.Z)
+	// What such a loop leaves in a variable depends on the order.
+	isShuffled := over.unordered && assigns
+	if (!m.unrolls(over) || isShuffled) && m.steps > 0 {
+		m.forgetAssigned(e.Z, m.scope)
 	}
 	m.each(over, func(item, _ *Value, certain bool) {
 		round := func() {
-			context := m.context
-			if !m.python() || e.is(Let) {
+			context, enclosing := m.context, m.round
+			if over.Kind == Unknown && e.X != nil && !leaves {
+				m.round = context
+			}
+			if !m.language().FunctionScopes || e.is(Let) {
 				m.scope = &scope{parent: outer}
 			}
 			if e.X != nil {
 				m.bind(e.X, Entry{Value: item}, e.Flags)
 			}
 			m.exec(e.Z)
-			m.scope, m.context = outer, context
+			m.scope, m.context, m.round = outer, context, enclosing
 		}
-		if certain && !leaves {
+		if certain && !leaves && !isShuffled {
 			round()
 		} else {
 			m.maybe(&Value{}, true, round)
@@ -55,7 +61,7 @@ func (m *Machine) each(list *Value, visit func(item, position *Value, certain bo
 		return
 	}
 	budget, visited := maxUnrolled, 0
-	for _, alternative := range list.leaves() {
+	for _, alternative := range list.Leaves() {
 		if !alternative.is(List) || len(alternative.Entries) > budget {
 			continue
 		}
@@ -67,7 +73,7 @@ func (m *Machine) each(list *Value, visit func(item, position *Value, certain bo
 			}
 			position := &Value{}
 			if exact {
-				position = number(float64(i), list.Span)
+				position = count(i, list.Span)
 			}
 			visit(m.carry(alternative, entry), position, exact)
 			visited++

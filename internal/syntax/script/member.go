@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -71,6 +72,12 @@ func (m *Machine) member(holder *Value, name string) *Value {
 			return number(float64(len(holder.Entries)), holder.Span)
 		}
 		return computed(syntax.Unknown, holder)
+	case String:
+		if holder.isPath && name == "parent" {
+			parent := joinPath(FolderOf, []*Value{holder}, holder.Span)
+			parent.isPath = parent.Kind == String
+			return parent
+		}
 	case Deferred:
 		if inner := holder.Inner; inner.Kind == Unknown || inner.Kind == Object {
 			return Defer(m.member(inner, name), holder)
@@ -80,7 +87,7 @@ func (m *Machine) member(holder *Value, name string) *Value {
 		if len(holder.Path) > maxPath {
 			return &Value{}
 		}
-		if name == "default" && !m.python() {
+		if name == "default" && m.language().CommonJS {
 			return holder
 		}
 		return derive(holder, name, func() *Value {
@@ -128,14 +135,14 @@ func (m *Machine) objectMember(object *Value, name string) *Value {
 
 // store assigns holder[key].
 func (m *Machine) store(holder, key *Value, given Entry) {
-	for _, target := range holder.leaves() {
+	for _, target := range holder.Leaves() {
 		switch {
 		case target.fields != nil && key.Kind == String:
 			value := given.Value
 			if holder.Kind == Choice {
 				value = perhaps(value)
 			}
-			m.set(m.field(target, key.Text), value)
+			m.set(m.field(cmp.Or(m.promoter(target, key.Text, 0), target), key.Text), value)
 		case target.is(Object) && key.Kind == String:
 			// The moment of the change is not kept, so the old value may still be the one in use.
 			entry := given
@@ -163,7 +170,7 @@ func (m *Machine) overwrite(collection, value *Value) {
 // remove deletes holder[key] and returns what it held.
 func (m *Machine) remove(holder, key *Value) *Value {
 	removed := &Value{}
-	for _, target := range holder.leaves() {
+	for _, target := range holder.Leaves() {
 		if !target.is(Object) || key.Kind != String {
 			escape(target)
 			continue

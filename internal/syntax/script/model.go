@@ -1,7 +1,7 @@
-// Package script works out the values in TypeScript, JavaScript and Python
-// programs without running them. Both parsers yield one small model of
-// expressions, and one machine follows values through it: whatever it cannot be
-// sure of is unknown. The values become syntax trees that can be edited in place.
+// Package script works out the values in programs without running them. Each parser yields
+// one small model of expressions, with a Language that says what they mean, and one machine
+// follows values through it: whatever it cannot be sure of is unknown. The values become
+// syntax trees that can be edited in place.
 //
 // It knows nothing of Kubernetes or Pulumi, and reads no files: a Host says what
 // imports lead to and what libraries do.
@@ -12,25 +12,6 @@ import (
 
 	"pulumi-k8s-lsp/internal/syntax"
 )
-
-// Language is where the two languages' meanings differ.
-type Language uint8
-
-// The languages. TypeScript without its types is JavaScript.
-const (
-	JavaScript Language = iota
-	Python
-)
-
-// File is a parsed source. It is immutable, so machines may share it.
-type File struct {
-	Source   *syntax.Source
-	Language Language
-	Body     []*Expr
-	// Problem is the limit that ended the parse, if any. Mistakes of syntax are
-	// left to the language's own tools.
-	Problem *syntax.Problem
-}
 
 // TooDeep returns the problem of nesting that passes the limit at a span.
 func TooDeep(at syntax.Span) *syntax.Problem {
@@ -58,7 +39,7 @@ const (
 	OpGroup               // X, with parentheses, casts or await around it
 	OpObject              // List of fields and spreads
 	OpArray               // List
-	OpField               // key X, value Y; also a keyword argument or a class member
+	OpField               // key X, value Y; also a keyword argument, or a class member with its annotation in Text
 	OpSpread              // X
 	OpMember              // X[Y]
 	OpCall                // X(List)
@@ -69,10 +50,15 @@ const (
 	OpBinary              // X Text Y, with JavaScript's operators
 	OpNot                 // X
 	OpAssign              // pattern X = Y
-	OpUpdate              // X Text= Y in Python, which changes a collection in place
+	OpUpdate              // X Text= Y, where that changes a collection in place
 	OpDelete              // X
 	OpImport              // the module named Text
 	OpCollect             // what the loop X yields, as a list or under Keys as an object
+	OpComposite           // a literal of the type X, with List of items or fields
+	OpType                // a type with no name, whose Shape is Text
+	OpZero                // the value that a variable of the type X starts with
+	OpAddress             // a pointer to X
+	OpPointee             // what X points to
 
 	OpBlock     // List
 	OpIf        // X, then Y, else Z
@@ -83,20 +69,20 @@ const (
 	OpJump      // break or continue
 	OpThrow     // X
 	OpExport    // X under the name Text
-	OpImportAll // every name of module X: into scope in Python, into the exports in JavaScript
+	OpImportAll // every name of module X: into the exports, or the scope that holds them
 )
 
 // Flags qualify an expression.
-type Flags uint16
+type Flags uint32
 
 // The flags.
 const (
 	// Let binds an assignment's names in the block, Var in the function.
 	Let Flags = 1 << iota
 	Var
-	// Outer marks a name that Python declares global or nonlocal.
+	// Outer marks a name that is declared global or nonlocal.
 	Outer
-	// Lazy marks an import's assignment, which is worked out when first read.
+	// Lazy marks an import, which is worked out when first read.
 	Lazy
 	// Partial marks a literal or call with a part that could not be parsed.
 	Partial
@@ -112,7 +98,8 @@ const (
 	Static
 	// Getter marks a method that is read like a field.
 	Getter
-	// Obscure marks a function or class whose calls cannot be followed, such as a generator.
+	// Obscure marks a function or class whose calls cannot be followed, such as a generator,
+	// and a literal that is not written as one.
 	Obscure
 	// Property marks a constructor's parameter that also becomes a field.
 	Property
@@ -120,6 +107,27 @@ const (
 	Record
 	// Hoisted marks an assignment that runs before the rest of its block.
 	Hoisted
+	// Shared marks a declaration or method that all the files of a package see, in any order.
+	Shared
+	// Struct marks a class whose instances are copied unless they are behind a pointer.
+	// Each of its fields has its type in Z.
+	Struct
+	// Named marks a class that only gives the type Z a name.
+	Named
+	// Embedded marks a field whose own members are those of its holder too.
+	Embedded
+	// ByPointer marks a receiver that is not copied, and an address that a call may write to.
+	ByPointer
+	// Zeroed marks the reading of a key whose absence gives some value of its type.
+	Zeroed
+	// Tuple marks the list of a function's several results.
+	Tuple
+	// Grows marks an assignment of a list with more items to the variable that held it.
+	Grows
+	// Tagged marks a template whose holes are handed to a function as they are.
+	Tagged
+	// Validated marks a field of a record that code out of sight may change.
+	Validated
 )
 
 // Expr is an expression, a pattern or a statement.

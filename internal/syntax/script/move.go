@@ -129,6 +129,10 @@ func (d Dialect) moved(nodes []*syntax.Node, taken map[*Expr]comments, mapping *
 				return nil
 			}
 		}
+		// A value that suits one type of literal may not compile in another.
+		if from, to := entry.literal.describe(), into.describe(); from.Keywords != to.Keywords && d.Typed != nil || !to.Keywords && from.Type != to.Type {
+			return nil
+		}
 		source := entry.literal.file.Source.Text
 		// The key is written anew, which would lose a comment between it and its value.
 		if strings.ContainsAny(source[min(entry.KeySpan.End, entry.Written.Start):entry.Written.Start], "/#") {
@@ -144,14 +148,16 @@ func (d Dialect) moved(nodes []*syntax.Node, taken map[*Expr]comments, mapping *
 	if len(path) == 0 {
 		return fields
 	}
+	opening, _, canNest := d.brackets(into.describe(), syntax.Mapping)
+	typeName := strings.TrimSuffix(opening, "{")
 	for _, step := range slices.Backward(path[1:]) {
-		fields = []piece{into.enclosed(d.key(nil, spell(step)), fields)}
+		fields = []piece{into.enclosed(d.key(nil, spell(step))+typeName, fields)}
 	}
 	key := d.key(into, spell(path[0]))
-	if key == "" || !takes(mapping, path[0], spell(path[0])) {
+	if key == "" || !canNest || !takes(mapping, path[0], spell(path[0])) {
 		return nil
 	}
-	return []piece{into.enclosed(key, fields)}
+	return []piece{into.enclosed(key+typeName, fields)}
 }
 
 // reaches reports whether an entry's value means the same when it is written in another literal.

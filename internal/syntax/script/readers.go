@@ -50,7 +50,7 @@ func (m *Machine) inspect(value *Value) {
 
 // hand records the arguments of a library call, except those that it only wraps or stores.
 func (m *Machine) hand(call *Call, result *Value) {
-	if result == call.Keywords || addsToList(call.Method) {
+	if result == call.Keywords || call.operation == Push || call.operation == Appended {
 		return
 	}
 	for _, argument := range slices.Concat(call.Args.Entries, call.Keywords.Entries) {
@@ -60,15 +60,15 @@ func (m *Machine) hand(call *Call, result *Value) {
 	}
 }
 
-func addsToList(method string) bool { return method == "push" || method == "append" }
-
-// publishModule records the top-level variables of a Python module, which any other can import.
+// publishModule records the variables of a file that others can import.
 func (m *Machine) publishModule(file *File, top *scope) {
-	if file.Language != Python || path.Base(file.Source.Path) == "__main__.py" {
-		return
+	for _, name := range file.published {
+		m.publishName(top, name)
 	}
-	for _, v := range top.names {
-		m.publish(v)
+	if file.Language.Exports == ExportTopLevel && path.Base(file.Source.Path) != "__main__.py" {
+		for _, v := range top.names {
+			m.publish(v)
+		}
 	}
 }
 
@@ -77,8 +77,7 @@ func (m *Machine) publish(v *variable) {
 }
 
 // publishName records an exported name, which may be declared later in the file.
-func (m *Machine) publishName(name string) {
-	in := m.scope
+func (m *Machine) publishName(in *scope, name string) {
 	m.readers.public = append(m.readers.public, func() *variable { return in.find(name) })
 }
 

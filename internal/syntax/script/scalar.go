@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 )
 
-// NumberExpr returns the expression for a number as either language writes it.
+// NumberExpr returns the expression for a number as any language writes it.
 func NumberExpr(written string) *Expr {
 	written = strings.ReplaceAll(written, "_", "")
 	if whole, err := strconv.ParseInt(written, 0, 64); err == nil {
@@ -36,7 +36,7 @@ func StringAt(text string, at Token) *Expr {
 	return &Expr{Op: OpString, Text: text, Start: int(at.Start), End: int(at.End)}
 }
 
-// WithNewlines returns a string's text with "\n" for each line break, as both languages read it.
+// WithNewlines returns a string's text with "\n" for each line break, as the languages read it.
 func WithNewlines(text string) string {
 	if !strings.Contains(text, "\r") {
 		return text
@@ -44,8 +44,18 @@ func WithNewlines(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
+// Escapes says how a language reads a backslash, beyond the escapes that all have.
+type Escapes struct {
+	// Long reads \U with eight digits.
+	Long bool
+	// Unsure are the letters of further escapes, whose value is not worked out.
+	Unsure string
+	// KeepsUnknown leaves the backslash before any other letter.
+	KeepsUnknown bool
+}
+
 // Unescape returns the value of a string's text, and whether it is certain.
-func Unescape(text string, language Language) (string, bool) {
+func (e Escapes) Unescape(text string) (string, bool) {
 	text = WithNewlines(text)
 	if !strings.Contains(text, `\`) {
 		return text, true
@@ -61,16 +71,16 @@ func Unescape(text string, language Language) (string, bool) {
 		case simple >= 0:
 			value.WriteByte("\n\t\r\b\f\v"[simple])
 		case c == '\n':
-		case c == 'x' || c == 'u' || c == 'U' && language == Python:
+		case c == 'x' || c == 'u' || c == 'U' && e.Long:
 			r, length := codePoint(c, rest)
 			if length == 0 || utf16.IsSurrogate(r) {
 				return "", false
 			}
 			value.WriteRune(r)
 			rest = rest[length:]
-		case c >= '0' && c <= '9', language == Python && (c == 'N' || c == 'a'):
+		case c >= '0' && c <= '9', strings.IndexByte(e.Unsure, c) >= 0:
 			return "", false
-		case language == Python && c != '\\' && c != '"' && c != '\'':
+		case e.KeepsUnknown && c != '\\' && c != '"' && c != '\'':
 			value.WriteByte('\\')
 			value.WriteByte(c)
 		default:

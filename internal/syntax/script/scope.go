@@ -7,7 +7,9 @@ type scope struct {
 	// wholes are the modules whose every name is taken in.
 	wholes   []*variable
 	function bool
-	module   *module // on a file's top scope
+	module   *module // on a file's top scope, and on that of its exports
+	// pending, if set, declares a name on its first use, or returns nil.
+	pending func(name string) *variable
 }
 
 type variable struct {
@@ -27,9 +29,18 @@ type write struct {
 	old      *Value
 }
 
+// own returns a variable of this very scope, or nil.
+func (s *scope) own(name string) *variable {
+	found := s.names[name]
+	if found == nil && s.pending != nil {
+		return s.pending(name)
+	}
+	return found
+}
+
 func (s *scope) find(name string) *variable {
 	for ; s != nil; s = s.parent {
-		if found := s.names[name]; found != nil {
+		if found := s.own(name); found != nil {
 			return found
 		}
 	}
@@ -47,7 +58,7 @@ func (m *Machine) declare(in *scope, name string) *variable {
 
 // field returns the variable for a field, which outlives the function that sets it.
 func (m *Machine) field(of *Value, name string) *variable {
-	found := of.fields.names[name]
+	found := of.fields.own(name)
 	if found == nil {
 		found = m.declare(of.fields, name)
 		found.frame = nil
@@ -58,7 +69,10 @@ func (m *Machine) field(of *Value, name string) *variable {
 
 // postpone returns a variable that takes the value of e when first read.
 func (m *Machine) postpone(into *variable, e *Expr) *variable {
-	at := place{file: m.file, scope: m.scope, frame: m.frame}
+	return m.postponeAt(place{file: m.file, scope: m.scope, frame: m.frame}, into, e)
+}
+
+func (m *Machine) postponeAt(at place, into *variable, e *Expr) *variable {
 	into.lazy = func() *Value {
 		outer := m.place
 		m.place = at
@@ -101,19 +115,25 @@ func (m *Machine) set(v *variable, value *Value) {
 
 func (m *Machine) lookup(name string) *Value {
 	top := m.scope
-	for in := m.scope; in != nil; in, top = in.parent, in {
-		if found := in.names[name]; found != nil {
+	for in := m.scope; in != nil; in = in.parent {
+		if found := in.own(name); found != nil {
 			return m.get(found)
 		}
+		if in.function && in.module != nil {
+			top = in
+		}
 	}
+	language := m.language()
 	switch {
-	case m.python():
+	case language.Globals[name] != 0:
+		return m.global(language.Globals[name])
+	case language.Exports != ExportStatements:
 		if found := m.exported(top, name, 0); found != nil {
 			return found
 		}
-	case name == "module":
+	case language.CommonJS && name == "module":
 		return m.commonJS()
-	case name == "exports":
+	case language.CommonJS && name == "exports":
 		return m.member(m.commonJS(), name)
 	case name == "this":
 		return &Value{}
@@ -131,7 +151,7 @@ func (m *Machine) target(name *Expr, mode Flags) *variable {
 		for !in.function {
 			in = in.parent
 		}
-		if found := in.names[name.Text]; found != nil {
+		if found := in.own(name.Text); found != nil {
 			return found
 		}
 		return m.declare(in, name.Text)
@@ -150,10 +170,16 @@ func (m *Machine) bind(pattern *Expr, given Entry, mode Flags) {
 	value := given.Value
 	switch pattern = pattern.bare(); pattern.Op {
 	case OpName:
-		m.set(m.target(pattern, mode), value)
+		m.set(m.target(pattern, mode), m.copyStruct(value))
+	case OpPointee:
+		if pointer := m.eval(pattern.X); pointer.mayBe(Instance) || pointer.mayBe(Object) {
+			escape(pointer)
+		} else {
+			m.bind(pattern.X, given, mode)
+		}
 	case OpMember:
 		holder, key := m.eval(pattern.X), m.eval(pattern.Y)
-		given.KeySpan = m.span(pattern.Y)
+		given.KeySpan, given.Value = m.span(pattern.Y), m.copyStruct(value)
 		m.store(holder, key, given)
 	case OpDefault, OpAssign:
 		given.Value = m.orDefault(value, pattern.Y)
@@ -200,7 +226,7 @@ func (m *Machine) orDefault(value *Value, fallback *Expr) *Value {
 	case value.Kind == Undefined:
 		return m.eval(fallback)
 	case value.Kind == Unknown && value.Type == 0 && value.Identity().Tag == nil && !value.Carried,
-		value.Kind == Choice && !m.python():
+		value.Kind == Choice && !m.language().NullIsAbsent:
 		return Either(value, m.eval(fallback))
 	}
 	return value
@@ -208,18 +234,20 @@ func (m *Machine) orDefault(value *Value, fallback *Expr) *Value {
 
 // forgetAssigned makes unknown the variables that a loop's body assigns, since
 // a later round sees what an earlier one left.
-func (m *Machine) forgetAssigned(body *Expr) {
+func (m *Machine) forgetAssigned(body *Expr, in *scope) {
 	body.walk(func(e *Expr) bool {
 		m.steps--
 		if e.Op == OpAssign && !e.is(Let) || e.Op == OpUpdate && e.Y.bare().Op != OpArray {
-			e.X.walk(func(name *Expr) bool {
-				if name.Op != OpName {
-					return name.Op != OpMember
-				}
-				if found := m.scope.find(name.Text); found != nil && found.value != nil && !found.value.Absent() {
+			e.X.eachBound(func(name string) {
+				switch found := in.find(name); {
+				case found == nil || found.value == nil:
+				case e.is(Grows) && (found.value.Absent() || found.value.is(List)):
+					longer := m.appended(found.value, nil, found.value.Span)
+					longer.sparse = true
+					m.set(found, longer)
+				case !found.value.Absent():
 					m.set(found, veil(found.value))
 				}
-				return false
 			})
 		}
 		return e.Op != OpFunction

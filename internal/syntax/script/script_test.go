@@ -14,8 +14,10 @@ import (
 // recorder is a host with one library function, use.
 type recorder struct{ calls []*script.Call }
 
-func (*recorder) Import(*script.File, string) (*script.File, []string) { return nil, nil }
-func (*recorder) Exports([]string, string) bool                        { return false }
+func (*recorder) Import(*script.File, string) (*script.Package, []string) { return nil, nil }
+func (*recorder) Reexports(*script.File) *script.Reexports                { return &script.Reexports{} }
+func (*recorder) Shape([]string) script.Shape                             { return "" }
+func (*recorder) Exports([]string, string) bool                           { return false }
 
 func (r *recorder) Call(call *script.Call) *script.Value {
 	if strings.Join(call.Callee.Path, "") != "use" {
@@ -28,12 +30,13 @@ func (r *recorder) Call(call *script.Call) *script.Value {
 // used returns what a program passes to use. "?" is unknown, "…" more entries, and <a|b> a choice.
 func used(parse func(*syntax.Source) *script.File, text string) string {
 	host := &recorder{}
-	machine := script.NewMachine(host, parse(&syntax.Source{Path: "/a", Text: text}))
-	machine.Run()
+	file := parse(&syntax.Source{Path: "/a", Text: text})
+	machine := script.NewMachine(host, script.NewPackage("/a", file), file)
+	machine.RunAlone(0)
 	var shown []string
 	for _, call := range host.calls {
 		if !call.Dead {
-			shown = append(shown, show(machine.Tree(call.Arg(0, ""), call.Context)))
+			shown = append(shown, show(machine.Tree(call.Arg(0, ""), call)))
 		}
 	}
 	return strings.Join(shown, "; ")

@@ -49,7 +49,7 @@ func (m *Machine) execute(e *Expr) exit {
 	switch e.Op {
 	case OpBlock:
 		outer := m.scope
-		if !m.python() {
+		if !m.language().FunctionScopes {
 			m.scope = &scope{parent: outer}
 		}
 		ended := m.statements(e.List)
@@ -75,7 +75,7 @@ func (m *Machine) execute(e *Expr) exit {
 		if m.frame.module != nil && e.is(Lazy) {
 			m.postpone(m.declare(m.frame.module.exports, e.Text), e.X)
 			if e.X.Op == OpName {
-				m.publishName(e.X.Text)
+				m.publishName(m.scope, e.X.Text)
 			}
 		} else if value := m.pass(e.X); m.frame.module != nil {
 			exported := m.declare(m.frame.module.exports, e.Text)
@@ -84,10 +84,13 @@ func (m *Machine) execute(e *Expr) exit {
 		}
 	case OpImportAll:
 		into := m.scope
-		if !m.python() && m.frame.module != nil {
+		if m.language().Exports == ExportStatements && m.frame.module != nil {
 			into = m.frame.module.exports
 		}
+		m.preload(e.X)
 		into.wholes = append(into.wholes, m.postpone(&variable{}, e.X))
+	case OpImport:
+		m.preload(e)
 	default:
 		m.pass(e)
 	}
@@ -147,7 +150,7 @@ func (m *Machine) tryArm(context *Context, run func() exit) arm {
 	m.context = outer
 	for _, w := range slices.Backward(m.journal[start:]) {
 		// What the arm declares for its own block or call is nobody else's.
-		if v := w.variable; v.serial > before && (v.frame != m.frame || !m.python()) && v.frame != nil {
+		if v := w.variable; v.serial > before && (v.frame != m.frame || !m.language().FunctionScopes) && v.frame != nil {
 			continue
 		}
 		if _, seen := taken.values[w.variable]; !seen && (taken.exit < returned || w.variable.frame != m.frame) {
@@ -190,6 +193,8 @@ func (m *Machine) fork(test *Value, then, otherwise func() exit) exit {
 func (m *Machine) join(v *variable, test, value, other *Value, otherExit exit) {
 	old := v.value
 	switch {
+	case value.grewFrom(old) && (other == nil || other.grewFrom(old)) && otherExit < returned:
+		value = m.joinGrown(old, value, other)
 	case other != nil:
 		value = choose(test, value, other)
 	case old == nil && v.frame != nil, otherExit >= returned && v.frame == m.frame:

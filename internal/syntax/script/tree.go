@@ -40,6 +40,14 @@ func (o *Origin) Core() *Value { return o.core }
 // Written returns the expression that stands in the node's place.
 func (o *Origin) Written() syntax.Span { return o.entry.Written }
 
+// File returns the file that holds the node's entry, or nil.
+func (o *Origin) File() *File {
+	if o.entry.literal == nil {
+		return nil
+	}
+	return o.entry.literal.file
+}
+
 // uses returns every field that is made from the entry that is written in the node's place.
 func (o *Origin) uses() []*syntax.Node { return o.machine.usesOf(o.entry.item) }
 
@@ -55,11 +63,11 @@ func (m *Machine) usesOf(written *Expr) []*syntax.Node {
 // Problem returns the limit that building the trees met, or nil.
 func (m *Machine) Problem() *syntax.Problem { return m.problem }
 
-// Tree returns an argument's value as it reads in a context, or nil if it is
-// undefined. Call it after Run, when all changes to the value are known.
-func (m *Machine) Tree(argument *Entry, context *Context) *syntax.Node {
+// Tree returns an argument's value as it reads in a call, or nil if it is
+// undefined. Call it after the run, when all changes to the value are known.
+func (m *Machine) Tree(argument *Entry, call *Call) *syntax.Node {
 	m.readers.roots[argument.item] = true
-	b := builder{Machine: m, context: context}
+	b := builder{Machine: m, context: call.Context, moment: call.serial}
 	return b.node(argument, argument.Value, 0)
 }
 
@@ -76,6 +84,8 @@ func (m *Machine) Outline(keywords *Value) *syntax.Node {
 type builder struct {
 	*Machine
 	context *Context
+	// moment is the serial of the call. A library may or may not see what is added to a list after it.
+	moment  int
 	outline bool
 }
 
@@ -191,7 +201,11 @@ func (b *builder) fill(n *syntax.Node, collection *Value, depth int) {
 		}
 		if n.Kind == syntax.List {
 			// A list's absent items are dropped or refused depending on the library's version.
-			if item := b.node(entry, entry.Value, depth+1); item.Absent() {
+			value := entry.Value
+			if entry.since > b.moment && !b.outline {
+				value = Either(value, undefined())
+			}
+			if item := b.node(entry, value, depth+1); item.Absent() {
 				n.Flags |= syntax.Open
 			} else {
 				n.Add(item)
@@ -202,8 +216,7 @@ func (b *builder) fill(n *syntax.Node, collection *Value, depth int) {
 			continue
 		}
 		field := b.node(entry, entry.Value, depth+1)
-		// Python has no undefined: None stands for it in a dict.
-		if field == nil || field.Kind == syntax.Null && !collection.Keywords && b.entry.Language == Python {
+		if field == nil || field.Kind == syntax.Null && !collection.Keywords && b.entry.Language.NullIsAbsent {
 			continue
 		}
 		field.Key, field.KeySpan = entry.Key, entry.KeySpan
@@ -218,7 +231,7 @@ func (b *builder) fill(n *syntax.Node, collection *Value, depth int) {
 	}
 }
 
-// alternatives adds what a choice may be. Empty values are left out: they are
+// alternatives adds what a choice may be. Empty and zero values are left out: they are
 // fallbacks that stand for "nothing".
 func (b *builder) alternatives(n *syntax.Node, entry *Entry, choice *Value, depth int) {
 	for _, alternative := range choice.Alternatives {
@@ -227,7 +240,7 @@ func (b *builder) alternatives(n *syntax.Node, entry *Entry, choice *Value, dept
 			b.alternatives(n, entry, alternative, depth)
 			continue
 		}
-		if item := b.node(entry, alternative, depth+1); !item.Empty() {
+		if item := b.node(entry, alternative, depth+1); !item.Empty() && !alternative.zero {
 			n.Add(item)
 		}
 	}

@@ -63,6 +63,14 @@ type Value struct {
 	guarded   bool           // has a fallback for when it is undefined
 	escaped   bool           // handed to unknown code
 	argument  bool           // passed to a function that is followed
+	sparse    bool           // a list of which some items may be missing or repeated, though none is out of sight
+	unordered bool           // a list whose items come in no certain order
+	tuple     bool           // the several results of a call
+	byValue   bool           // a struct that is not behind a pointer
+	zero      bool           // what a variable has before anything is assigned
+	counts    bool           // a number that is whole by its type
+	isPath    bool           // a string that stands for a path object
+	tested    bool           // code tests its type
 	loose     bool           // an instance that code out of sight makes, extends and calls
 	inspected bool           // is among the machine's readers.inspected
 	visiting  bool           // a function whose call is being followed, or a collection whose tree is being built
@@ -72,6 +80,8 @@ type Value struct {
 	literal   *literal
 	index     map[string]*Entry
 	draft     *Draft
+	printed   []*Printing // how unknown values came to be part of a string
+	extends   *Value      // the list that this one was made from by adding items
 
 	test    *Value            // the condition under which a choice is its first alternative
 	negates *Value            // the condition that this one is the opposite of
@@ -83,7 +93,7 @@ type Value struct {
 	closure    *closure
 	class      *class
 	instanceOf *Value
-	importer   *File  // the first to import a Python module, which it knows as Text
+	importer   *File  // the first to import a module with submodules, which it knows as Text
 	fields     *scope // of an instance, class or module
 }
 
@@ -97,14 +107,18 @@ type Entry struct {
 	item    *Expr    // the whole entry as written, if it is written in a literal
 	literal *literal // the one that holds item
 	merged  bool
+	since   int // the serial at which an item was added to its list, or 0
 }
 
 // literal is one evaluation of an object, a list or a call's arguments.
 type literal struct {
-	file   *File
-	expr   *Expr
-	scope  *scope
-	serial int
+	file    *File
+	expr    *Expr
+	scope   *scope
+	serial  int
+	context *Context
+	// keywords means that its keys are the names of fields or parameters.
+	keywords bool
 }
 
 // Draft is the text of a template whose holes may hold anything.
@@ -125,6 +139,25 @@ func Typed(kind syntax.Kind) *Value { return &Value{Type: kind} }
 // Defer returns a value that stands for inner once the sources have arrived.
 func Defer(inner *Value, sources ...*Value) *Value {
 	return &Value{Kind: Deferred, Inner: inner, Sources: sources}
+}
+
+// Results returns the several results of one call.
+func Results(values ...*Value) *Value {
+	results := &Value{Kind: List, tuple: true}
+	for _, value := range values {
+		results.Entries = append(results.Entries, &Entry{Value: value})
+	}
+	return results
+}
+
+// FirstResult returns the first of a call's several results, or else its only one.
+func (v *Value) FirstResult() *Value {
+	return v.across(func(each *Value) *Value {
+		if each.tuple {
+			return each.Entries[0].Value
+		}
+		return each
+	})
 }
 
 // Absent reports whether the value is certainly undefined or null.
@@ -158,7 +191,10 @@ func (v *Value) stringy() bool {
 }
 
 // exact reports whether a collection's entries are all there, and all that there is.
-func (v *Value) exact() bool { return v.collection() && !v.Open }
+func (v *Value) exact() bool { return v.collection() && !v.Open && !v.sparse }
+
+// IsIntact reports whether the value is an object or a list that no unknown code may have changed.
+func (v *Value) IsIntact() bool { return v.collection() }
 
 // Exact reports whether the value is an object whose entries are all in sight.
 func (v *Value) Exact() bool { return v.Kind == Object && v.exact() }
@@ -267,12 +303,12 @@ func perhaps(v *Value) *Value {
 	return choose(nil, v, &Value{})
 }
 
-// leaves returns the values that a choice stands for, or v itself.
-func (v *Value) leaves() []*Value {
+// Leaves returns the values that a choice stands for, or v itself.
+func (v *Value) Leaves() []*Value {
 	if v.Kind != Choice {
 		return []*Value{v}
 	}
-	return append(v.Alternatives[0].leaves(), v.Alternatives[1].leaves()...)
+	return append(v.Alternatives[0].Leaves(), v.Alternatives[1].Leaves()...)
 }
 
 // across applies f to each value that v stands for, keeping the conditions.
@@ -295,6 +331,13 @@ func reach(v *Value, visit func(*Value) bool) {
 		for _, entry := range next.Entries {
 			pending = append(pending, entry.Value)
 		}
+		if next.isStruct() {
+			for _, field := range next.fields.names {
+				if field.value != nil {
+					pending = append(pending, field.value)
+				}
+			}
+		}
 	}
 }
 
@@ -303,6 +346,7 @@ func escape(v *Value) {
 	reach(v, func(each *Value) bool {
 		first := !each.escaped
 		each.escaped = true
-		return first
+		// A struct's fields may have been set again since the last time.
+		return each.isStruct() && !each.byValue && forgetFields(each) || first
 	})
 }

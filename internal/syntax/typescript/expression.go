@@ -163,7 +163,9 @@ func (p *parser) postfix(e *expr, calls bool) *expr {
 		case dotted:
 			return p.Broken(start, e)
 		case p.Is("`"):
-			e = &expr{Op: script.OpCall, X: e, List: []*expr{p.template()}}
+			template := p.template()
+			template.Flags |= script.Tagged
+			e = &expr{Op: script.OpCall, X: e, List: []*expr{template}}
 		case token.NewLine:
 			return e
 		case p.Eat("!"):
@@ -295,7 +297,7 @@ func (p *parser) word() *expr {
 
 func (p *parser) quoted() *expr {
 	start, text := p.Start(), p.Next()
-	value, certain := script.Unescape(text[1:len(text)-1], script.JavaScript)
+	value, certain := script.Escapes{}.Unescape(text[1 : len(text)-1])
 	if !certain {
 		return p.Finish(start, &expr{Op: script.OpTemplate, List: []*expr{{Op: script.OpHole}}})
 	}
@@ -308,7 +310,7 @@ func (p *parser) template() *expr {
 		for p.Kind() != script.End {
 			part := &expr{Op: script.OpHole}
 			if token := p.Peek(0); token.Kind == script.Fragment {
-				if text, certain := script.Unescape(p.Text[token.Start:token.End], script.JavaScript); certain {
+				if text, certain := (script.Escapes{}).Unescape(p.Text[token.Start:token.End]); certain {
 					part = script.StringAt(text, token)
 				}
 				p.Next()

@@ -63,6 +63,10 @@ func (p *parser) imports(list []*expr) []*expr {
 	}
 	p.Eat("from")
 	module := p.source()
+	if len(wanted) == 0 && module.Op == script.OpImport {
+		module.Flags = mode
+		return append(list, module)
+	}
 	for _, each := range wanted {
 		value := module
 		if each.original != "" {

@@ -12,9 +12,8 @@ import (
 
 // Parse reads a source, and gives it its dialect.
 func Parse(source *syntax.Source) *script.File {
-	source.Dialect = script.Dialect{Language: script.JavaScript}
 	p := &parser{Cursor: tokenize(source)}
-	return p.File(script.JavaScript, p.statements())
+	return p.File(language, p.statements())
 }
 
 type expr = script.Expr

@@ -11,6 +11,8 @@ import (
 // Declared holds the named items that other fields refer to, such as a pod's volumes.
 type Declared struct {
 	items map[string]*syntax.Node
+	// possible has the names of items that may not be there.
+	possible map[string]bool
 	// partial means that some name is unknown, missing or already reported.
 	partial bool
 }
@@ -23,6 +25,9 @@ func (d *Declared) Add(list *syntax.Node, path ...string) {
 	d.partial = d.partial || !list.Complete()
 	for _, item := range list.Elements() {
 		name, _ := item.At(path...).Str()
+		if item.Kind == syntax.Choice && d.addPossible(item, path) {
+			continue
+		}
 		if name == "" {
 			d.partial = true
 			continue
@@ -34,11 +39,29 @@ func (d *Declared) Add(list *syntax.Node, path ...string) {
 	}
 }
 
+// addPossible notes the names that an item under a condition may have, and reports whether all are known.
+func (d *Declared) addPossible(choice *syntax.Node, path []string) bool {
+	alternatives := syntax.Alternatives(choice)
+	for _, alternative := range alternatives {
+		name, _ := alternative.At(path...).Str()
+		if name == "" {
+			return false
+		}
+		if d.possible == nil {
+			d.possible = map[string]bool{}
+		}
+		d.possible[name] = true
+	}
+	return len(alternatives) > 0
+}
+
 // Find returns the item of that name, or nil.
 func (d *Declared) Find(name string) *syntax.Node { return d.items[name] }
 
 // Lacks reports whether certainly no item has that name.
-func (d *Declared) Lacks(name string) bool { return !d.partial && d.items[name] == nil }
+func (d *Declared) Lacks(name string) bool {
+	return !d.partial && d.items[name] == nil && !d.possible[name]
+}
 
 // Nearest returns the declared name that name is most likely a slip for, or "".
 func (d *Declared) Nearest(name string) string {
