@@ -81,7 +81,8 @@ func (r *Resource) noteMissingPath(n *syntax.Node) bool {
 		if files.IsPattern(n.Text) {
 			effect = "it deploys nothing"
 		}
-		finding := pass.Report(pathNotFound, n, "%s names nothing from the program's folder, so %s unless something makes it first", n.Show(), effect)
+		finding := pass.Report(pathNotFound, n, "%s names nothing from the program's folder, so %s unless something makes it first",
+			syntax.Quote(strings.TrimPrefix(n.Text, r.Program.folders[0]+"/")), effect)
 		steps := strings.Split(n.Text, "/")
 		if meant, i := rules.Nearest(path.Base(missing), names), slices.Index(steps, path.Base(missing)); meant != "" && i >= 0 {
 			steps[i] = meant

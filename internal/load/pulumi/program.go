@@ -175,6 +175,7 @@ func (p *Program) check(pass *rules.Pass) {
 		pass.Object = outer
 		report(pass)
 	}
+	p.dropFallbackVersions(pass)
 	p.offerServedVersions(pass)
 	p.checkURNs(pass)
 	p.checkProviders(pass)

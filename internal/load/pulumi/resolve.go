@@ -178,6 +178,20 @@ func (r *Resource) retype(token string) []syntax.Edit {
 	return []syntax.Edit{at.Source.Span(at.Start+start, at.Start+start+len(old)).Replace(token)}
 }
 
+// dropFallbackVersions withdraws the findings on versions that are gone, where the program makes a served one instead under another condition.
+func (p *Program) dropFallbackVersions(pass *rules.Pass) {
+	isFallback := func(finding *rules.Finding) bool {
+		i := slices.IndexFunc(p.Resources, func(r *Resource) bool { return r.TypeSpan.Location() == finding.Location })
+		return i >= 0 && slices.ContainsFunc(p.Resources, func(other *Resource) bool {
+			return other.kind() == p.Resources[i].kind() && other.Object != nil && other.Object.Schema != nil && other.Object.Schema.Served &&
+				other.context.Excludes(p.Resources[i].context)
+		})
+	}
+	if len(p.Resources) <= maxCompared {
+		pass.Withdraw(func(finding *rules.Finding) bool { return finding.Rule == structure.RemovedAPI && isFallback(finding) })
+	}
+}
+
 // offerServedVersions adds a fix to the findings on versions that are gone, which stand on the type.
 func (p *Program) offerServedVersions(pass *rules.Pass) {
 	gone := map[syntax.Location]*rules.Finding{}

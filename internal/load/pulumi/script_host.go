@@ -15,7 +15,7 @@ type host struct {
 	sdk   sdk
 	files files.Reader
 	made  []*construction
-	// args are Python's Args objects, inner ones first.
+	// args are the Args objects, inner ones first.
 	args []*script.Value
 	// reached counts the times that each constructor is reached.
 	reached    map[syntax.Span]int
@@ -146,6 +146,15 @@ func (h *host) libraryCall(call *script.Call, pkg string, path []string) *script
 		return revealedOutput(&script.Value{}, call.Args, call.Keywords)
 	}
 	return &script.Value{}
+}
+
+// tagArgs returns the object that a call of an Args class makes.
+func (h *host) tagArgs(call *script.Call, pkg string, path []string) *script.Value {
+	call.Keywords.Keywords, call.Keywords.Tag = true, argsTag(argsType(pkg, path))
+	if pkg == "kubernetes" && !call.Imported {
+		h.args = append(h.args, call.Keywords)
+	}
+	return call.Keywords
 }
 
 // argsType returns the built-in type that an Args class stands for, such as core/v1.Probe.

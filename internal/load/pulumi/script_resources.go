@@ -99,27 +99,32 @@ func (h *host) build(machine *script.Machine, source *syntax.Source) {
 		c.finish()
 	}
 	for _, args := range slices.Backward(h.args) {
-		if args.Span.Source == source {
+		if source != nil && args.Span.Source == source {
 			h.addLooseArgs(machine, args)
 		}
 	}
 }
 
-// addLooseArgs checks the keywords of an Args object that reaches no resource in sight. Its class says what it is.
+// addLooseArgs checks an Args object that reaches no resource in sight. Its class says what it is.
+// Its keywords are wrong whatever becomes of it, but its values may yet be changed.
 func (h *host) addLooseArgs(machine *script.Machine, args *script.Value) {
 	name := string(args.Tag.(argsTag))
 	t := h.catalog.Type(name)
 	if t == nil {
 		return
 	}
-	root := machine.Outline(args)
-	if root == nil {
+	keywords, values := machine.Outline(args)
+	if keywords == nil {
 		return
 	}
 	name = name[strings.LastIndexByte(name, '.')+1:] + "Args"
-	loose := &Resource{Program: h.Program, Token: name, Inputs: root}
-	speller{loose, t}.respell(root, t)
-	h.note(nil, func(pass *rules.Pass) { pass.CheckPart(root, t, name) })
+	for _, root := range []*syntax.Node{keywords, values} {
+		speller{&Resource{Program: h.Program, Token: name, Inputs: root}, t}.respell(root, t)
+	}
+	h.note(nil, func(pass *rules.Pass) {
+		pass.CheckPart(keywords, t, name)
+		pass.Doubt("unless code out of sight changes it", func() { pass.CheckPart(values, t, name) })
+	})
 }
 
 // groupOf returns the group, as tokens spell it, whose SDK module has the name, or "".

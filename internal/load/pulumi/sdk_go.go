@@ -29,8 +29,11 @@ func (goSDK) packageOf(file string) string  { return files.Folder(file) }
 func (goSDK) locks(string) [][2]string      { return nil }
 
 func (goSDK) mayUsePulumi(source *syntax.Source) bool {
-	return strings.Contains(source.Text, `"github.com/pulumi/`) && !strings.Contains(source.Path, "/vendor/")
+	return strings.Contains(source.Text, `"github.com/pulumi/`) && !strings.Contains(source.Path, "/vendor/") && !isGoTest(source.Path)
 }
+
+// isGoTest reports whether a file is a test, whose resources reach only mocks.
+func isGoTest(file string) bool { return strings.HasSuffix(file, "_test.go") }
 
 var goLanguage = sync.OnceValue(func() *script.Language {
 	language := golang.Language
@@ -90,7 +93,7 @@ func (goSDK) library(module string) []string {
 func (goSDK) filesOf(workspace files.Reader, pkg string) (found []string) {
 	entries, _ := workspace.List(pkg)
 	for _, entry := range entries {
-		isIgnored := entry.Name[0] == '_' || entry.Name[0] == '.' || strings.HasSuffix(entry.Name, "_test.go")
+		isIgnored := entry.Name[0] == '_' || entry.Name[0] == '.' || isGoTest(entry.Name)
 		if !entry.IsFolder && strings.HasSuffix(entry.Name, ".go") && !isIgnored {
 			found = append(found, path.Join(pkg, entry.Name))
 		}
@@ -111,12 +114,14 @@ func (s goSDK) entry(workspace files.Reader, main string) string {
 }
 
 func (goSDK) requirement(p *project, folder, pkg string) (string, bool) {
+	// A module may need two major versions at once.
+	var all []string
 	for _, required := range goModuleAt(p.files, folder).versions {
 		if strings.HasPrefix(required.Path, "github.com/pulumi/pulumi-"+pkg+"/sdk") {
-			return required.Version, true
+			all = append(all, required.Version)
 		}
 	}
-	return "", false
+	return strings.Join(all, " || "), len(all) > 0
 }
 
 func (goSDK) shape(path []string) script.Shape {

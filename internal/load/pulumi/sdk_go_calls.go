@@ -18,8 +18,7 @@ func (goSDK) call(h *host, call *script.Call) *script.Value {
 	class, isConstructor := strings.CutPrefix(name, "New")
 	switch {
 	case call.New:
-		call.Keywords.Tag = argsTag(argsType(pkg, path))
-		return call.Keywords
+		return h.tagArgs(call, pkg, path)
 	case pkg == "pulumi" && path[0] == "config":
 		if name == "New" {
 			return &script.Value{Tag: configTag{}}

@@ -66,12 +66,8 @@ func (pythonSDK) call(h *host, call *script.Call) *script.Value {
 	case strings.HasSuffix(name, "ArgsDict"):
 		return call.Keywords
 	case strings.HasSuffix(name, "Args") || strings.HasSuffix(name, "Opts"):
-		call.Keywords.Keywords, call.Keywords.Tag = true, argsTag(argsType(pkg, path))
 		call.Keywords.Open = call.Keywords.Open || call.Args.Open || len(call.Args.Entries) > 0
-		if pkg == "kubernetes" && !call.Imported {
-			h.args = append(h.args, call.Keywords)
-		}
-		return call.Keywords
+		return h.tagArgs(call, pkg, path)
 	}
 	token := h.tokenOf(pkg, path)
 	return h.construct(call, token, pythonArguments(call, token))

@@ -67,6 +67,10 @@ func (p *Program) checkURNs(pass *rules.Pass) {
 			}
 			continue
 		}
+		// A function that nothing in sight calls may be a test, which runs a program several times.
+		if earlier != nil && earlier.TypeSpan == r.TypeSpan && r.context != nil && p.folders == nil {
+			continue
+		}
 		// The children of two components that have one URN are no further mistakes.
 		reported[r] = true
 		if r.foreign || reported[p.referent(r.Options.Entry("parent"), nil)] {

@@ -61,6 +61,16 @@ func (c *Context) Excludes(other *Context) bool {
 	return false
 }
 
+// isBlurred reports whether some condition rests on known values in a way that could not be followed.
+func (c *Context) isBlurred() bool {
+	for i := 0; c != nil && i < maxConditions; c, i = c.outer, i+1 {
+		if slices.ContainsFunc(c.blurred, func(v *Value) bool { return v.Kind != Unknown }) {
+			return true
+		}
+	}
+	return false
+}
+
 // narrow returns the alternative of a choice that the context selects, or v itself.
 func (c *Context) narrow(v *Value) *Value {
 	for v.Kind == Choice {

@@ -71,14 +71,14 @@ func (m *Machine) Tree(argument *Entry, call *Call) *syntax.Node {
 	return b.node(argument, argument.Value, 0)
 }
 
-// Outline returns the keywords of an object that no tree holds, with those of the
-// objects inside it, or nil. They were given whatever became of the object afterwards.
-func (m *Machine) Outline(keywords *Value) *syntax.Node {
-	if keywords.literal == nil || m.built[keywords.literal.expr] {
-		return nil
+// Outline returns two trees of an object with keywords that no tree holds, or nils. The first has only the keywords,
+// with those of the objects inside it. The second has their values too, as they were given, whatever became of them afterwards.
+func (m *Machine) Outline(object *Value) (keywords, values *syntax.Node) {
+	if object.literal == nil || m.built[object.literal.expr] {
+		return nil, nil
 	}
-	b := builder{Machine: m, outline: true}
-	return b.node(&Entry{Written: keywords.Span}, keywords, 0)
+	root := &Entry{Written: object.Span}
+	return (&builder{Machine: m, outline: true, hidesValues: true}).node(root, object, 0), (&builder{Machine: m, outline: true}).node(root, object, 0)
 }
 
 type builder struct {
@@ -86,7 +86,8 @@ type builder struct {
 	context *Context
 	// moment is the serial of the call. A library may or may not see what is added to a list after it.
 	moment  int
-	outline bool
+	// outline builds an object that other code may have changed, and hidesValues leaves only its keywords.
+	outline, hidesValues bool
 }
 
 // newNode returns an unknown node, in one allocation with what it points to.
@@ -118,9 +119,11 @@ func (b *builder) node(entry *Entry, value *Value, depth int) *syntax.Node {
 	n := newNode(Origin{Value: value, core: core, entry: entry, machine: b.Machine})
 	hidden := core.escaped && core.Kind != Choice && core.Kind != Unknown
 	if b.outline {
-		hidden = !core.Keywords && core.Kind != List && core.Kind != Choice && !core.scalar()
+		// An empty value may be there to be filled.
+		isScalar := core.scalar() && core.Text != "" && core.Text != "0"
+		hidden = !core.Keywords && core.Kind != List && core.Kind != Choice && (b.hidesValues || !isScalar && core.Kind != Object)
 	}
-	if hidden || core.visiting || !b.fits(entry.Written, depth) {
+	if hidden && (!b.outline || !core.scalar()) || core.visiting || !b.fits(entry.Written, depth) {
 		return n
 	}
 	if core.Span.Source != nil && (core.scalar() || core.Kind == Object || core.Kind == List) {
@@ -128,10 +131,10 @@ func (b *builder) node(entry *Entry, value *Value, depth int) *syntax.Node {
 			n.Extra.Written = entry.Written
 		}
 	}
-	if core.literal == spelled && len(core.nodes) < maxUnrolled {
+	if core.literal == spelled && len(core.nodes) < maxUnrolled && !b.hidesValues {
 		core.nodes = append(core.nodes, n)
 	}
-	if b.outline && core.Kind != Object && core.Kind != List && core.Kind != Choice {
+	if hidden {
 		return n
 	}
 	switch core.Kind {
@@ -191,7 +194,8 @@ func (b *builder) fill(n *syntax.Node, collection *Value, depth int) {
 	if collection.literal != nil && !b.outline {
 		b.readers.placed[collection.literal.expr]++
 	}
-	if collection.Open || b.outline {
+	// A condition that could not be followed may be there to keep out a collection that stayed empty.
+	if collection.Open || b.outline || len(collection.Entries) == 0 && n.Extra.Written.Source != nil && b.context.isBlurred() {
 		n.Flags |= syntax.Open
 	}
 	for _, entry := range collection.Entries {
