@@ -5,7 +5,7 @@
   language: golang
   entry: &entry pulumi-k8s-lsp lint --allow-empty --skip-foreign
   args: [--]
-  files: &files (?i)\.(k?yaml|yml|json|[cm]?[jt]s|tsx|py)$
+  files: &files (?i)\.(k?yaml|yml|json|[cm]?[jt]s|tsx|py|go|tf)$
   require_serial: true
 
 - id: pulumi-k8s-lsp-system

@@ -6,7 +6,7 @@ return {
   cmd = { 'pulumi-k8s-lsp', 'serve', '--stdio' },
   filetypes = {
     'yaml', 'yaml.helm-values', 'helm', 'smarty', 'mustache', 'json',
-    'typescript', 'typescriptreact', 'javascript', 'javascriptreact', 'python',
+    'typescript', 'typescriptreact', 'javascript', 'javascriptreact', 'python', 'go', 'terraform',
   },
   root_dir = plugin.attach_when_wanted,
   get_language_id = function(_, filetype)

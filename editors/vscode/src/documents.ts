@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import type * as vscode from "vscode";
 
 const manifestLanguages = ["yaml", "helm"];
-const programLanguages = ["typescript", "typescriptreact", "javascript", "javascriptreact", "python"];
+const programLanguages = ["typescript", "typescriptreact", "javascript", "javascriptreact", "python", "go"];
 
 /** The documents that may be ours; isOurs has the last word. */
 export const selector: { scheme: string; language?: string; pattern?: string }[] = [

@@ -28,7 +28,7 @@ export function activate(context: vscode.ExtensionContext): void {
     },
   };
 
-  // Most TypeScript, Python and JSON files are not ours, so the server waits for one that is.
+  // Most source and JSON files are not ours, so the server waits for one that is.
   const startFor = (document: vscode.TextDocument) => {
     if (isOurs(document)) {
       running.startOnce();

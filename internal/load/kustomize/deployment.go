@@ -133,7 +133,7 @@ func matchingIn(workspace files.Reader, folders []string, pattern string) (found
 // followFromRoot follows as many steps as it can from the top of a file's repository. The workspace
 // may hold several, so each folder above the file is tried, the outermost first.
 func followFromRoot(workspace files.Reader, file string, steps []string) (folder string, count int) {
-	for _, top := range slices.Backward(foldersAbove(workspace, file)) {
+	for _, top := range slices.Backward(files.FoldersAbove(workspace, file)) {
 		reached, followed := top, 0
 		for ; followed < len(steps); followed++ {
 			next := locate(workspace, reached, steps[followed])
@@ -150,17 +150,6 @@ func followFromRoot(workspace files.Reader, file string, steps []string) (folder
 		}
 	}
 	return folder, count
-}
-
-// foldersAbove returns those of a file's repository, or else of the workspace, nearest first.
-func foldersAbove(workspace files.Reader, file string) (folders []string) {
-	for folder := path.Dir(file); files.CanList(workspace, folder); folder = path.Dir(folder) {
-		folders = append(folders, folder)
-		if _, isTop := files.Find(workspace, folder, ".git"); isTop || folder == path.Dir(folder) {
-			break
-		}
-	}
-	return folders
 }
 
 // address returns the URL of the source, if the file gives it.
@@ -181,39 +170,17 @@ func (d deployment) address(workspace files.Reader) string {
 	return ""
 }
 
-// remotes returns the text that holds the addresses of the file's repository, or "".
-func (d deployment) remotes(workspace files.Reader) string {
-	folders := foldersAbove(workspace, d.file)
-	if len(folders) == 0 {
-		return ""
-	}
-	config, _ := workspace.Read(path.Join(folders[len(folders)-1], ".git/config"))
-	if !strings.Contains(config, "[remote") {
-		return ""
-	}
-	return strings.ToLower(config)
-}
-
-// repositoryName returns the last name of an address, which a fork or a mirror keeps too.
-func repositoryName(address string) string {
-	return strings.ToLower(strings.TrimSuffix(path.Base(strings.TrimSpace(address)), ".git"))
-}
-
 func (d deployment) namesThisRepository(workspace files.Reader) bool {
 	if d.isFlux && d.spec.At("sourceRef", "name").Equals(fluxSelf) {
 		return true
 	}
-	address := d.address(workspace)
-	for line := range strings.Lines(d.remotes(workspace)) {
-		if key, remote, _ := strings.Cut(line, "="); strings.TrimSpace(key) == "url" && address != "" && repositoryName(remote) == repositoryName(address) {
-			return true
-		}
-	}
-	return false
+	isOwn, _ := files.IsRemote(workspace, d.file, d.address(workspace))
+	return isOwn
 }
 
 func (d deployment) namesOtherRepository(workspace files.Reader) bool {
-	return d.remotes(workspace) != "" && d.address(workspace) != "" && !d.namesThisRepository(workspace)
+	_, isKnown := files.IsRemote(workspace, d.file, d.address(workspace))
+	return isKnown && !d.namesThisRepository(workspace)
 }
 
 // settings returns what the deployment adds to its folder, as a kustomization.

@@ -2,10 +2,13 @@ package pulumi_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/workspace"
 )
 
 const typeScriptService = `
@@ -122,4 +125,52 @@ func BenchmarkGrowth(b *testing.B) {
 			})
 		}
 	}
+}
+
+// BenchmarkProject lints a project whose modules import one file that passes them all on, and each the one before.
+func BenchmarkProject(b *testing.B) {
+	for _, count := range []int{100, 1_000} {
+		for language, texts := range map[string]map[string]string{"typescript": typeScriptProject(count), "go": goProject(count)} {
+			folder := b.TempDir()
+			for name, text := range texts {
+				if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.Run(fmt.Sprintf("%s/%d", language, count), func(b *testing.B) {
+				for b.Loop() {
+					w, inputs, _ := workspace.Open([]string{folder}, workspace.Stdin{}, workspace.Options{})
+					if run := w.Lint(b.Context(), inputs); run.Objects != 2*count || len(run.Findings) > 0 {
+						b.Fatal(run.Objects, run.Findings)
+					}
+				}
+			})
+		}
+	}
+}
+
+func typeScriptProject(count int) map[string]string {
+	texts := map[string]string{
+		"Pulumi.yaml": "name: shop\nruntime: nodejs\n",
+		"index.ts":    `import "./all";`,
+		"all.ts":      `export * from "./m0";` + lines(count, `export * from "./m%[1]d";`),
+		"m0.ts":       `import { Config } from "@pulumi/pulumi"; export const config = new Config(), team = { metadata: { name: "a" } }, name0 = "a";`,
+	}
+	for i := 1; i <= count; i++ {
+		texts[fmt.Sprintf("m%d.ts", i)] = typeScriptHead + fmt.Sprintf(
+			`import { config, team } from "./all"; import { name%[2]d } from "./m%[2]d"; export const name%[1]d = name%[2]d;`+typeScriptService, i, i-1)
+	}
+	return texts
+}
+
+func goProject(count int) map[string]string {
+	texts := map[string]string{"Pulumi.yaml": "name: shop\nruntime: go\n", "main.go": goHead + "const name0 = `a`\nfunc main() {\n" + lines(count, "f%[1]d()") + "}"}
+	for i := 1; i <= count; i++ {
+		texts[fmt.Sprintf("m%d.go", i)] = goHead + fmt.Sprintf(`const name%[1]d = name0
+			func f%[1]d() {
+				corev1.NewConfigMap(ctx, "a%[1]d", &corev1.ConfigMapArgs{Data: map[string]string{"a": name%[2]d}})
+				corev1.NewSecret(ctx, "a%[1]d", &corev1.SecretArgs{})
+			}`, i, i-1)
+	}
+	return texts
 }

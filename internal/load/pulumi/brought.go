@@ -10,7 +10,6 @@ import (
 	"pulumi-k8s-lsp/internal/load/kustomize"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
-	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
 // pathInputs gives the input in which each type names the files that it deploys.
@@ -93,17 +92,6 @@ func (r *Resource) noteMissingPath(n *syntax.Node) bool {
 	return true
 }
 
-var manifestsByFile files.Memo[string, []*rules.Object]
-
-func readManifests(workspace files.Reader, file string) []*rules.Object {
-	text, err := workspace.Read(file)
-	if err != nil || len(text) > syntax.MaxFileSize {
-		return nil
-	}
-	source := &syntax.Source{Path: file, Text: text, Dialect: yaml.DialectOf(text)}
-	return rules.Manifests(rules.Manifest, yaml.Parse(source, rules.ManifestOptions).Roots...)
-}
-
 // bringFiles adds the objects of the files that a resource deploys, for the program's own to refer to.
 // Each file or kustomization is checked by itself.
 func (r *Resource) bringFiles(target *load.Target) {
@@ -117,7 +105,7 @@ func (r *Resource) bringFiles(target *load.Target) {
 	for _, name := range found {
 		var objects []*rules.Object
 		if pathInputs[r.Token] != "directory" {
-			objects = manifestsByFile.Get(workspace, name, readManifests)
+			objects = rules.ManifestsIn(workspace, name)
 		} else if kustomization := kustomize.FileIn(workspace, name); kustomization != "" {
 			objects = kustomize.Build(workspace, kustomization).Objects
 		}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/rules/operator"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
@@ -34,7 +35,7 @@ type settings struct {
 	environment bool
 }
 
-var projectFiles = []string{"Pulumi.yaml", "Pulumi.yml", "Pulumi.json"}
+var projectFiles = operator.ProjectFiles
 
 var (
 	settingsByFolder files.Memo[string, *settings]

@@ -27,6 +27,7 @@ import (
 const (
 	typeScriptHead = "import * as k8s from \"@pulumi/kubernetes\";\n"
 	pythonHead     = "import pulumi_kubernetes as k8s\n"
+	goHead         = "package main\nimport corev1 \"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1\"\n"
 	yamlHead       = "name: shop\nruntime: yaml\n"
 )
 
@@ -66,6 +67,7 @@ func TestEachConstructorCountsOnce(t *testing.T) {
 		want int
 	}{
 		"loop.ts":     {typeScriptHead + `for (const name of ["a", "b"]) new k8s.core.v1.Namespace(name);`, 1},
+		"unread.ts":   {`import * as kx from "@pulumi/kubernetesx"; new kx.Deployment("a", { spec: new kx.PodBuilder({}) });`, 1},
 		"helpers.py":  {pythonHead + "k8s.Provider('a')\nk8s.helm.v3.Release('b', chart='b')\nk8s.core.v1.Namespace.get('c', 'c')\n", 2},
 		"group.ts":    {typeScriptHead + `const o = { apiVersion: "v1", kind: "Namespace" }; new k8s.yaml.v2.ConfigGroup("a", { objs: [o, o] });`, 2},
 		"other.ts":    {`import * as k8s from "@acme/kubernetes"; new k8s.core.v1.Namespace("a");`, 0},
@@ -179,6 +181,8 @@ func TestLimits(t *testing.T) {
 		"strings.py":    pythonHead + strings.Repeat("f'{", 1000),
 		"blocks.ts":     typeScriptHead + strings.Repeat("if (a) ", 100_000),
 		"blocks.py":     pythonHead + nestedBlocks(2100),
+		"brackets.go":   goHead + "var a = " + strings.Repeat("(", 2000) + "1" + strings.Repeat(")", 2000),
+		"parser.go":     goHead + "var a = " + strings.Repeat("(", 200_000),
 		"lambdas.py":    pythonHead + strings.Repeat("lambda: ", 100_000),
 		"a/Pulumi.yaml": yamlHead + "variables:\n  v0: [a]\n" + lines(40, `  v%d: ["${v%[2]d}", "${v%[2]d}"]`),
 		"b/Pulumi.yaml": yamlHead + "variables:\n  v0: [a]\n" + lines(600, `  v%d: ["${v%d}"]`),
@@ -200,11 +204,15 @@ func TestRunawayPrograms(t *testing.T) {
 		"loops.ts":     "const l = [1, 2, 3, 4, 5, 6, 7, 8];\n" + strings.Repeat("for (const x of l) ", 30) + "x;",
 		"choices.ts":   "const v0 = {};\n" + lines(200, "const v%d = c%[1]d ? { ...v%[2]d, k%[1]d: 1 } : v%[2]d;"),
 		"sums.ts":      "const a = 1" + strings.Repeat(" + b.c", 50_000) + ";",
+		"loops.go":     "func f() {" + strings.Repeat("for range 60 {", 30) + "x = append(x, x...)" + strings.Repeat("}", 31),
+		"types.go":     "type A struct{ A; a, b, c, d, e, f A }; type B C; type C B; var a, b = b, a; func g(a A) A { var b B; return g(A{}.h(b)) }",
 		"loops.py":     "l = [1, 2, 3, 4, 5, 6, 7, 8]\na = [x " + strings.Repeat("for x in l ", 30) + "]",
 		"branches.py":  "if a: pass\n" + strings.Repeat("elif a: b = 1\n", 20_000),
 	} {
 		if strings.HasSuffix(name, ".py") {
 			text = pythonHead + text + "\n" + mistake + "dta={})\n"
+		} else if strings.HasSuffix(name, ".go") {
+			text = goHead + text + "\nfunc z() { corev1.NewConfigMap(ctx, \"a\", &corev1.ConfigMapArgs{Dta: nil}) }\n"
 		} else {
 			text = typeScriptHead + text + "\nnew " + mistake + "{ dta: {} });\n"
 		}
@@ -358,11 +366,12 @@ func fuzzReader(f *testing.F, name string) {
 
 func FuzzTypeScript(f *testing.F) { fuzzReader(f, "a.ts") }
 func FuzzPython(f *testing.F)     { fuzzReader(f, "a.py") }
+func FuzzGo(f *testing.F)         { fuzzReader(f, "a.go") }
 func FuzzYAML(f *testing.F)       { fuzzReader(f, "Pulumi.yaml") }
 
 // TestEveryPrefix types each fixture afresh: no moment of that may crash.
 func TestEveryPrefix(t *testing.T) {
-	for _, name := range []string{"a.ts", "a.py", "Pulumi.yaml"} {
+	for _, name := range []string{"a.ts", "a.py", "a.go", "Pulumi.yaml"} {
 		for _, text := range fixtureFiles(t, "*/*", filepath.Ext(name)) {
 			for end := 0; end < len(text); end += 13 {
 				for _, finding := range check(t, name, text[:end]).Findings {

@@ -27,6 +27,7 @@ var (
 	gitSSHNoAuth            = warns("git-ssh-no-auth")
 	gitAuthEmpty            = fails("git-auth-empty")
 	gitAuthConflict         = fails("git-auth-conflict")
+	projectNotFound         = warns("project-not-found")
 	fluxSourceRef           = warns("flux-source-ref")
 )
 
@@ -111,7 +112,7 @@ var Set = rules.Set{
 	Rules: []*rules.Rule{
 		sourceMissing, sourceConflict, workspaceSourceConflict, gitFieldWithoutRepo, gitRefMissing, gitRefConflict,
 		gitCommitNotHash, gitBranchRemote, gitURLInvalid, gitURLTruncated, gitAuthSchemeMismatch, gitSSHNoAuth,
-		gitAuthEmpty, gitAuthConflict, fluxSourceRef,
+		gitAuthEmpty, gitAuthConflict, fluxSourceRef, projectNotFound,
 		refTypeUnknown, refTypeUnsupported, refSelectorMissing, refSelectorUnused, refCrossNamespace, refVolumeName,
 		envDuplicate, envValueConflict, configNotMap, configKeyInvalid, configKeyDuplicate, configJSONInvalid,
 		configNeedsNewerCLI, plaintextSecret,

@@ -45,6 +45,7 @@ func (w *workspace) checkStackSource() {
 			See(sources[0], "the source that wins").Suggest("Remove "+w.pass.Name(loser), loser.Remove())
 	}
 	w.checkFluxSource(w.stack.At("fluxSource", "sourceRef"))
+	w.checkProject()
 }
 
 func (w *workspace) checkFluxSource(ref *syntax.Node) {

@@ -85,7 +85,7 @@ type builder struct {
 	*Machine
 	context *Context
 	// moment is the serial of the call. A library may or may not see what is added to a list after it.
-	moment  int
+	moment int
 	// outline builds an object that other code may have changed, and hidesValues leaves only its keywords.
 	outline, hidesValues bool
 }

@@ -1,0 +1,2 @@
+export * from "./app";
+export const sizes = { small: "s", large: "l" };
