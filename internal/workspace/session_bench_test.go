@@ -95,3 +95,21 @@ func BenchmarkKeystrokeInAChart(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkKeystrokeInAProject measures the time from an edit to the findings of one module of many.
+func BenchmarkKeystrokeInAProject(b *testing.B) {
+	const module = `import * as k8s from "@pulumi/kubernetes";
+import { team } from "./all";
+export const settingsNUMBER = new k8s.core.v1.ConfigMap("NUMBER", { metadata: { namespace: team }, data: { a: "b" } });
+`
+	for _, count := range []int{50, 1000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			saved := map[string]string{"Pulumi.yaml": "name: shop\nruntime: nodejs\n", "index.ts": `import "./all";`, "all.ts": `export const team = "a";`}
+			for i := range count {
+				saved[fmt.Sprintf("m%d.ts", i)] = strings.ReplaceAll(module, "NUMBER", fmt.Sprint(i))
+				saved["all.ts"] += fmt.Sprintf(`export * from "./m%d";`, i)
+			}
+			typeIn(b, newEditor(b, saved, workspace.Options{}), "m7.ts", saved["m7.ts"]+"// ")
+		})
+	}
+}

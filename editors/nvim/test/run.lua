@@ -172,6 +172,14 @@ test('fixes a Python program', function()
   await_text('\n    "initial_delay_seconds": 15,\n')
 end)
 
+test('fixes a Go program', function()
+  edit('main.go')
+  await('Findings()', { '10:24 invalid-enum' })
+  press('10Ggra')
+  await('Findings()', {})
+  await_text('pulumi.String("LoadBalancer")')
+end)
+
 test('shows the rendered objects beside a file, and keeps them current', function()
   lua([[
     vim.fn.mkdir('shop')

@@ -99,6 +99,14 @@ void test("fixes a Python program", async () => {
   await code.save("__main__.py", (saved) => /^ {4}"initial_delay_seconds": 15,$/m.test(saved));
 });
 
+void test("fixes a Go program", async () => {
+  await code.open("main.go");
+  await code.squiggles("error", 1);
+  await code.quickFix(10, 28, "LoadBalancer");
+  await code.squiggles("error", 0);
+  await code.save("main.go", (saved) => saved.includes('pulumi.String("LoadBalancer")'));
+});
+
 void test("writes a Deployment, its Service and a Stack from nothing", async () => {
   await code.open("new.yaml");
   for (const kind of ["Deployment", "Service", "Stack"]) {

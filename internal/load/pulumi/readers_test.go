@@ -97,7 +97,7 @@ func TestSeverities(t *testing.T) {
 func TestNoFixBreaksOtherUses(t *testing.T) {
 	const pod = `const pod = (c: any) => new k8s.core.v1.Pod("a", { spec: { containers: [{ name: "a", image: "a", ...c }] } });`
 	for _, text := range []string{
-		`for (const stringData of [{}, { a: "b" }]) new k8s.core.v1.Secret("a", { stringData });`,
+		`for (const stringData of [{}, { a: "b" }]) new k8s.core.v1.Secret(unique(), { stringData });`,
 		pod + `const c = { comand: ["a"] }; pod(c); console.log(c.comand);`,
 		pod + `const c = { immutable: true }; pod(c); new k8s.core.v1.ConfigMap("a", c);`,
 		pod + `const policy = "always"; pod({ imagePullPolicy: policy, args: [policy] });`,

@@ -6,10 +6,7 @@
 package golang
 
 import (
-	"errors"
 	"go/ast"
-	"go/parser"
-	"go/scanner"
 	"go/token"
 	"slices"
 	"strings"
@@ -23,7 +20,6 @@ type expr = script.Expr
 // converter builds the model of one file.
 type converter struct {
 	source *syntax.Source
-	base   int
 	// mistakes are the offsets of the mistakes of syntax, ascending, and broken the statements that have them.
 	mistakes []int
 	broken   map[ast.Node]bool
@@ -37,11 +33,8 @@ type converter struct {
 
 // Parse reads a source. The language is Language, with any notation that a library adds.
 func Parse(source *syntax.Source, language *script.Language) *script.File {
-	positions := token.NewFileSet()
-	c := &converter{source: source, base: positions.Base(), function: &function{}}
-	tree, err := parser.ParseFile(positions, "", source.Text, parser.AllErrors|parser.SkipObjectResolution)
-	var mistakes scanner.ErrorList
-	errors.As(err, &mistakes)
+	tree, mistakes := parse(source.Text)
+	c := &converter{source: source, function: &function{}}
 	for _, mistake := range mistakes {
 		if strings.Contains(mistake.Msg, "nesting depth") {
 			c.problem = script.TooDeep(source.Span(0, 0))
@@ -64,7 +57,7 @@ func Parse(source *syntax.Source, language *script.Language) *script.File {
 }
 
 func (c *converter) offset(pos token.Pos) int {
-	return min(max(int(pos)-c.base, 0), len(c.source.Text))
+	return min(max(int(pos)-base, 0), len(c.source.Text))
 }
 
 // at gives an expression the extent of a node.
