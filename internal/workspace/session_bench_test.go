@@ -96,7 +96,7 @@ func BenchmarkKeystrokeInAChart(b *testing.B) {
 	}
 }
 
-// BenchmarkKeystrokeInAProject measures the time from an edit to the findings of one module of many.
+// BenchmarkKeystrokeInAProject measures the time from an edit to the first findings of one module of many.
 func BenchmarkKeystrokeInAProject(b *testing.B) {
 	const module = `import * as k8s from "@pulumi/kubernetes";
 import { team } from "./all";
@@ -109,7 +109,22 @@ export const settingsNUMBER = new k8s.core.v1.ConfigMap("NUMBER", { metadata: { 
 				saved[fmt.Sprintf("m%d.ts", i)] = strings.ReplaceAll(module, "NUMBER", fmt.Sprint(i))
 				saved["all.ts"] += fmt.Sprintf(`export * from "./m%d";`, i)
 			}
-			typeIn(b, newEditor(b, saved, workspace.Options{}), "m7.ts", saved["m7.ts"]+"// ")
+			e := newEditor(b, saved, workspace.Options{})
+			e.edit("m7.ts", saved["m7.ts"])
+			e.expect()
+			for i := 0; b.Loop(); i++ {
+				// Every other edit makes a mistake.
+				e.edit("m7.ts", strings.Replace(saved["m7.ts"], `"b"`, []string{"1", `"b"`}[i%2], 1))
+				for e.countShown("m7.ts") == i%2 {
+					runtime.Gosched()
+				}
+			}
 		})
 	}
+}
+
+func (e *editor) countShown(name string) int {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return len(e.shown[e.path(name)])
 }

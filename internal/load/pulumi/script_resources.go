@@ -56,6 +56,10 @@ func (h *host) constructComponent(call *script.Call, typeName, name, options *sc
 // build makes the trees of the resources, now that all changes to their arguments are known.
 // Source is the file that runs by itself, or nil for a whole project.
 func (h *host) build(machine *script.Machine, source *syntax.Source) {
+	if h.isPart {
+		// The project's target relates this file's resources to those of its imports.
+		h.made = slices.DeleteFunc(h.made, func(c *construction) bool { return c.foreign })
+	}
 	live := map[syntax.Span]bool{}
 	for _, c := range h.made {
 		live[c.TypeSpan] = live[c.TypeSpan] || !c.dead
