@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"schema"},
 	{"internal/engine"},
 	{"internal/pulled", "internal/settings", "internal/ignore"},
-	{"internal/external"},
+	{"internal/external", "internal/chartrepo"},
 	{"internal/load"},
 	{"internal/rules"},
 	{"internal/merge"},

@@ -40,16 +40,23 @@ func (p *parsed) chartSymbolAt(offset int) *symbol {
 // hoverInChart describes a name in an action, or a value and the field that it feeds. It returns nil elsewhere.
 func (d Document) hoverInChart(offset int) *Hover {
 	view := d.chart()
+	var at spot
+	if view == nil && d.mayHoldValues() || view != nil && view.IsValues() {
+		at = d.parse(offset).at(offset)
+	}
+	if view == nil {
+		view = d.installAt(at)
+	}
 	if view == nil {
 		return nil
 	}
 	hover := &Hover{}
-	name, at := view.NameAt(offset)
+	name, place := view.NameAt(offset)
 	if name != nil {
-		hover.Location, hover.Prose = at, describeName(name)
+		hover.Location, hover.Prose = place, describeName(name)
 	}
 	if name != nil && view.IsValues() {
-		object, node := view.Destination(d.Engine.Catalog, d.parse(offset).at(offset).node)
+		object, node := view.Destination(d.Engine.Catalog, at.node)
 		if _, field := d.typeOf(object, node); field != nil {
 			owner, _ := d.typeOf(object, fieldOwner(node))
 			hover.Prose = paragraphs(hover.Prose, describeField(d.kindOf(object), owner, field))
@@ -110,14 +117,21 @@ func shortened(text string) string {
 	return text
 }
 
-// completeInChart answers within an action, and in a values file.
+// completeInChart answers within an action, in a values file, and among an install's values.
 func (d Document) completeInChart(offset int) (found []Completion, answered bool) {
 	view := d.chart()
+	if view == nil && d.mayHoldValues() {
+		if c := d.cursorAt(offset); c != nil {
+			if view = d.installAt(c.spot); view != nil {
+				return d.completeValues(view, c, offset), true
+			}
+		}
+	}
 	if view == nil {
 		return nil, false
 	}
 	if view.IsValues() {
-		return d.completeValues(view, offset), true
+		return d.completeValues(view, d.cursorAt(offset), offset), true
 	}
 	names, word, inAction := view.Offers(offset)
 	for _, name := range names {
@@ -137,8 +151,7 @@ func (d Document) completeInChart(offset int) (found []Completion, answered bool
 }
 
 // completeValues offers the chart's own keys, and what the field that a value feeds would take.
-func (d Document) completeValues(view *helm.View, offset int) (found []Completion) {
-	c := d.cursorAt(offset)
+func (d Document) completeValues(view *helm.View, c *cursor, offset int) (found []Completion) {
 	if c == nil {
 		return nil
 	}

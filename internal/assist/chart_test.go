@@ -144,3 +144,28 @@ func TestInlayHintsShowValuesButNoSecret(t *testing.T) {
 		t.Errorf("the hints are %q", shown)
 	}
 }
+
+func TestTheValuesOfAnInstallGetTheChartsHelp(t *testing.T) {
+	for name, before := range map[string]string{
+		"release.yaml": "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nspec:\n" +
+			"  chart: {spec: {chart: ./charts/shop, sourceRef: {kind: GitRepository, name: flux-system}}}\n  values:\n",
+		"app.yaml":           "apiVersion: argoproj.io/v1alpha1\nkind: Application\nspec:\n source:\n  path: charts/shop\n  helm:\n   valuesObject:\n",
+		"kustomization.yaml": "helmCharts:\n- name: shop\n  valuesInline:\n",
+	} {
+		saved := map[string]string{}
+		for file, text := range shop {
+			saved["charts/shop/"+file] = text
+		}
+		b := newBench(t, 34, saved)
+		for marked, want := range map[string]string{"    ¦": "image", "    resources:\n      ¦": "limits", "    image:\n      pullPolicy: ¦": "Never"} {
+			d, offset, _ := b.open(t, name, before+marked+"\n")
+			if !slices.ContainsFunc(d.Complete(offset), func(offer assist.Completion) bool { return offer.Label == want }) {
+				t.Errorf("%s does not offer %s", name, want)
+			}
+		}
+		d, offset, _ := b.open(t, name, before+"    image: {t¦ag: a}\n")
+		if hover := d.HoverAt(offset); hover == nil || !strings.Contains(hover.Plain, "Which build to run.") {
+			t.Errorf("the hover in %s is %+v", name, hover)
+		}
+	}
+}

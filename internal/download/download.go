@@ -1,7 +1,7 @@
-// Package download fetches small documents over HTTP, within limits of time and
+// Package download fetches documents over HTTP, within limits of time and
 // size, and keeps them on disk. Only a caller that the user has put online may use it.
 //
-// It knows nothing of schemas.
+// It knows nothing of schemas or charts.
 package download
 
 import (
@@ -60,9 +60,26 @@ type transfer struct {
 	ended    time.Time
 }
 
+// Item is something to download.
+type Item struct {
+	Address *url.URL
+	// Variant tells apart the items of one address.
+	Variant string
+	// IsImmutable means that a copy never needs asking for again.
+	IsImmutable bool
+	Transfer    func(context.Context) (string, error)
+}
+
+func (i Item) key() string { return i.Address.String() + i.Variant }
+
 // Get returns the text at an HTTP or HTTPS URL. The error wraps fs.ErrNotExist if the server says that there is none.
 func (c *Client) Get(address *url.URL) (string, error) {
-	t := c.start(address)
+	return c.Load(Item{Address: address, Transfer: func(ctx context.Context) (string, error) { return c.Request(ctx, address, nil) }})
+}
+
+// Load is Get for an item that takes more than a plain request.
+func (c *Client) Load(item Item) (string, error) {
+	t := c.start(item)
 	if c.Done != nil && !t.isFinished() {
 		return "", ErrPending
 	}
@@ -79,10 +96,10 @@ func (t *transfer) isFinished() bool {
 	}
 }
 
-func (c *Client) start(address *url.URL) *transfer {
+func (c *Client) start(item Item) *transfer {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	key := address.String()
+	key, address := item.key(), item.Address
 	if t := c.transfers[key]; t != nil && (!t.isFinished() || t.err == nil || time.Since(t.ended) < retryAfter) {
 		return t
 	}
@@ -92,7 +109,7 @@ func (c *Client) start(address *url.URL) *transfer {
 	t := &transfer{finished: make(chan struct{})}
 	c.transfers[key] = t
 	go func() {
-		if t.text, t.err = c.load(address); t.err != nil {
+		if t.text, t.err = c.load(item); t.err != nil {
 			// A password or a token in the query must not reach a log.
 			shown := url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}
 			t.err = fmt.Errorf("cannot download %s: %w", &shown, t.err)
@@ -106,20 +123,20 @@ func (c *Client) start(address *url.URL) *transfer {
 	return t
 }
 
-func (c *Client) load(address *url.URL) (string, error) {
+func (c *Client) load(item Item) (string, error) {
 	if c.Folder == "" {
-		return c.fetch(address)
+		return c.fetch(item)
 	}
-	digest := sha256.Sum256([]byte(address.String()))
+	digest := sha256.Sum256([]byte(item.key()))
 	path := filepath.Join(c.Folder, hex.EncodeToString(digest[:]))
 	kept, readErr := os.ReadFile(path)
 	if readErr == nil && c.Accept != nil {
 		readErr = c.Accept(string(kept))
 	}
-	if info, err := os.Stat(path); readErr == nil && err == nil && time.Since(info.ModTime()) < freshFor {
+	if info, err := os.Stat(path); readErr == nil && err == nil && (item.IsImmutable || time.Since(info.ModTime()) < freshFor) {
 		return string(kept), nil
 	}
-	text, err := c.fetch(address)
+	text, err := c.fetch(item)
 	switch {
 	case err == nil:
 		keep(path, text)
@@ -136,20 +153,20 @@ func keep(path, text string) {
 	}
 }
 
-func (c *Client) fetch(address *url.URL) (string, error) {
+func (c *Client) fetch(item Item) (string, error) {
 	timedOut := fmt.Errorf("no answer within %s", c.Timeout)
 	c.mu.Lock()
-	last, known := c.silent[address.Host]
+	last, known := c.silent[item.Address.Host]
 	c.mu.Unlock()
 	if known && time.Since(last) < retryAfter {
 		return "", timedOut
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), c.Timeout)
 	defer cancel()
-	text, err := c.request(ctx, address)
+	text, err := item.Transfer(ctx)
 	if err != nil && ctx.Err() != nil {
 		c.mu.Lock()
-		c.silent[address.Host] = time.Now()
+		c.silent[item.Address.Host] = time.Now()
 		c.mu.Unlock()
 		return "", timedOut
 	}
@@ -159,12 +176,16 @@ func (c *Client) fetch(address *url.URL) (string, error) {
 	return text, err
 }
 
-func (c *Client) request(ctx context.Context, address *url.URL) (string, error) {
+// Request returns the body at an address. The login, which may be nil, goes to that address's host alone.
+func (c *Client) Request(ctx context.Context, address *url.URL, login *url.Userinfo) (string, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {
 		return "", errors.Unwrap(err)
 	}
-	response, err := (&http.Client{CheckRedirect: checkRedirect}).Do(request)
+	if password, _ := login.Password(); login != nil {
+		request.SetBasicAuth(login.Username(), password)
+	}
+	response, err := NewHTTPClient().Do(request)
 	if err != nil {
 		// The wrapper repeats the whole URL.
 		return "", errors.Unwrap(err)
@@ -184,12 +205,19 @@ func (c *Client) request(ctx context.Context, address *url.URL) (string, error) 
 	return string(body), err
 }
 
+// NewHTTPClient returns a client that follows only safe redirects.
+func NewHTTPClient() *http.Client { return &http.Client{CheckRedirect: checkRedirect} }
+
 func checkRedirect(next *http.Request, before []*http.Request) error {
 	if len(before) > maxRedirects {
 		return fmt.Errorf("more than %d redirects", maxRedirects)
 	}
 	if before[len(before)-1].URL.Scheme == "https" && next.URL.Scheme != "https" {
 		return errors.New("it redirects from HTTPS to plain HTTP")
+	}
+	// The library would pass it on to a subdomain, or another port.
+	if next.URL.Host != before[0].URL.Host {
+		next.Header.Del("Authorization")
 	}
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"pulumi-k8s-lsp/internal/ignore"
 	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/load"
+	"pulumi-k8s-lsp/internal/load/install"
 	"pulumi-k8s-lsp/internal/load/kustomize"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/structure"
@@ -30,6 +31,8 @@ type Engine struct {
 	Catalog *schema.Catalog
 	// External supplies the schemas of modelines and locations. Without it only "none" is honoured.
 	External *external.Store
+	// Charts fetches those that are not in the workspace. It is nil when offline.
+	Charts install.Fetcher
 	// Settings, which may be nil, says which files are excluded and how their findings are graded.
 	Settings func(path string) settings.Choices
 }
@@ -81,7 +84,7 @@ func (e *Engine) Read(ctx context.Context, known *Knowledge, file File, previous
 	result.muted, result.unread = mutedIn(file), unreadProgram(file)
 	source, unit := e.Claim(known, file)
 	if unit != nil {
-		result.claimed = true
+		result.claimed, result.unread = true, append(result.unread, unit.Unread...)
 		result.parts = []part{{Part: yaml.Part{End: len(file.Text)}, first: Registry().Run(ctx, world, source, unit)}}
 		return result
 	}

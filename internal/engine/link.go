@@ -40,13 +40,14 @@ type Report struct {
 // It remembers work in the result, so calls on one result must not overlap.
 func (r *Result) Link(ctx context.Context, known *Knowledge) *Report {
 	report := r.LinkAlone(ctx, known)
+	r.linkInstalls(ctx, known, report)
 	if r.deploys {
 		r.engine.checkTargets(ctx, known, report, r.engine.Targets(known, r.File))
 	}
 	return report
 }
 
-// LinkAlone is Link without the targets.
+// LinkAlone is Link without the installs and targets.
 func (r *Result) LinkAlone(ctx context.Context, known *Knowledge) *Report {
 	report := &Report{
 		File: r.File, Unread: slices.Clip(r.unread), Release: r.engine.Catalog.Release(),

@@ -7,9 +7,11 @@ import (
 	"pulumi-k8s-lsp/internal/ignore"
 	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/load/helm"
+	"pulumi-k8s-lsp/internal/load/install"
 	"pulumi-k8s-lsp/internal/load/kustomize"
 	"pulumi-k8s-lsp/internal/load/pulumi"
 	"pulumi-k8s-lsp/internal/load/substitution"
+	"pulumi-k8s-lsp/internal/load/terraform"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/access"
 	"pulumi-k8s-lsp/internal/rules/apiserver/admission"
@@ -34,7 +36,7 @@ import (
 
 // loaders are asked in this order, and the first that reads a file has it.
 var loaders = []load.Loader{
-	settings.Loader{}, helm.Loader{}, kustomize.Loader{}, substitution.Loader{}, helm.LooseValues{}, pulumi.Loader{},
+	settings.Loader{}, terraform.Loader{}, helm.Loader{}, kustomize.Loader{}, substitution.Loader{}, helm.LooseValues{}, pulumi.Loader{},
 }
 
 // Registry returns every rule and check.
@@ -45,6 +47,7 @@ var Registry = sync.OnceValue(func() *rules.Registry {
 		&structure.Set,
 		&expect.Set,
 		&helm.Set,
+		&install.Set,
 		&kustomize.Set,
 		&substitution.Set,
 		&metadata.Set,

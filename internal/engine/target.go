@@ -47,7 +47,10 @@ func (e *Engine) checkTargets(ctx context.Context, known *Knowledge, report *Rep
 				unchanged = append(unchanged, UnchangedObject{object.Root.Span.Location(), object.IncludedAt})
 			}
 		}
-		outcome := e.CheckTarget(ctx, known, target, nil)
+		// Installs come first, since checks change the trees that they get.
+		installed, rendered := e.checkInstalls(ctx, known, report, installsOf(known, &target.Unit))
+		outcome := e.checkTargetBeside(ctx, known, target, nil, rendered)
+		outcome.Findings = append(outcome.Findings, installed...)
 		dropEncryptedFixes(known.Files, report.File, outcome.Findings)
 		report.Targets = append(report.Targets, &TargetReport{
 			IsDefault: target.IsDefault, Path: target.Path, Files: target.Files, Quoted: target.Quoted, Findings: outcome.Findings, Unchanged: unchanged,
@@ -59,12 +62,18 @@ func (e *Engine) checkTargets(ctx context.Context, known *Knowledge, report *Rep
 
 // CheckTarget runs every rule on a target's objects, which that marks. See rules.World for checked, which may be nil.
 func (e *Engine) CheckTarget(ctx context.Context, known *Knowledge, target *load.Target, checked func(*rules.Object)) rules.Outcome {
+	return e.checkTargetBeside(ctx, known, target, checked, nil)
+}
+
+// checkTargetBeside is CheckTarget for a target whose objects may refer to those that its installs render.
+func (e *Engine) checkTargetBeside(ctx context.Context, known *Knowledge, target *load.Target, checked func(*rules.Object), rendered []*index.Object) rules.Outcome {
 	workspace := known.Index.ForChecks(known.record)
 	world := rules.World{Schemas: e.Schemas(known), Files: known.Files, InTarget: true, Checked: checked}
 	world.Index = workspace.Within(summariesOf(target), target.Files)
 	outcome := Registry().Run(ctx, world, &syntax.Source{Path: target.Path}, &target.Unit)
 	// These summaries leave out what the checks found invalid, so that one mistake gives one finding.
-	outcome.Findings = append(outcome.Findings, Registry().Across(workspace.Within(outcome.Summaries, target.Files), outcome.Summaries)...)
+	objects := workspace.Within(slices.Concat(outcome.Summaries, rendered), target.Files)
+	outcome.Findings = append(outcome.Findings, Registry().Across(objects, outcome.Summaries)...)
 	outcome.Findings = slices.DeleteFunc(outcome.Findings, func(finding *rules.Finding) bool { return finding.Rule == rules.UnrenderedTemplate })
 	return outcome
 }

@@ -13,7 +13,7 @@ import (
 // otherLanguages names, by extension, the languages that may declare objects but that we cannot read.
 var otherLanguages = map[string]string{
 	".cs": "C#", ".fs": "F#", ".vb": "Visual Basic", ".java": "Java", ".kt": "Kotlin", ".scala": "Scala",
-	".tf": "Terraform", ".hcl": "HCL", ".jsonnet": "Jsonnet", ".libsonnet": "Jsonnet", ".cue": "CUE", ".dhall": "Dhall",
+	".hcl": "HCL", ".jsonnet": "Jsonnet", ".libsonnet": "Jsonnet", ".cue": "CUE", ".dhall": "Dhall",
 	".pkl": "Pkl", ".k": "KCL", ".nix": "Nix", ".rs": "Rust", ".rb": "Ruby", ".sh": "shell",
 }
 

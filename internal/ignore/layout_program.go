@@ -9,13 +9,14 @@ import (
 // surveyProgram finds the comments and strings of a program.
 func (l *layout) surveyProgram() {
 	text, slashes := l.text, l.language != syntax.Python
+	hashes := l.language == syntax.Python || l.language == syntax.Terraform
 	// previous is the last character of code, which tells a regular expression from a division.
 	previous := byte('\n')
 	for at := 0; at < len(text); {
 		c, end := text[at], at+1
 		switch rest := text[at:]; {
 		case c <= ' ':
-		case slashes && strings.HasPrefix(rest, "//") || !slashes && c == '#':
+		case slashes && strings.HasPrefix(rest, "//") || hashes && c == '#':
 			end = at + len(strings.TrimRight(text[at:l.lineEnd(at)], " \t\r"))
 			l.comments = append(l.comments, span{at, end})
 		case slashes && strings.HasPrefix(rest, "/*"):

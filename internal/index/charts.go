@@ -8,6 +8,10 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
+// Controller is the type of a note on an install of the Pulumi operator. Its name says whether that has SSH host keys.
+// It is no object, so File and Search leave it out.
+var Controller = Type{"pulumi.com", "controller"}
+
 // valuesFile is the type of an Application's reference to a file of values for
 // a chart. The reference's Name is the file's, and its Part is the path as given.
 func valuesFile(chart string) Type { return Type{chart, "values file"} }
@@ -19,7 +23,7 @@ func ChartSources(spec *syntax.Node, visit func(source *syntax.Node, chart strin
 		if chart == "" {
 			chart, _ = source.Get("repoURL").Str() // an OCI address ends in the chart's name
 		}
-		if source.Get("helm").Present() {
+		if source.Get("helm").Present() || source.Get("chart").Present() {
 			visit(source, strings.TrimSuffix(path.Base(chart), ".git"))
 		}
 	}

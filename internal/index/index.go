@@ -145,7 +145,7 @@ func (x *Index) take(e *entry) *Object {
 
 // hides reports whether the asking target has its own version of an entry.
 func (x *Index) hides(e *entry) bool {
-	if x.inner == nil {
+	if x.inner == nil || e.object.Type == Controller {
 		return false
 	}
 	own, takesPart := x.inner.byFile[e.path]
@@ -180,9 +180,11 @@ func (x *Index) lockLists() {
 func (x *Index) File(path string) []*Object {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	objects := make([]*Object, len(x.byFile[path]))
-	for i, e := range x.byFile[path] {
-		objects[i] = e.object
+	objects := make([]*Object, 0, len(x.byFile[path]))
+	for _, e := range x.byFile[path] {
+		if e.object.Type != Controller {
+			objects = append(objects, e.object)
+		}
 	}
 	return objects
 }
@@ -195,7 +197,7 @@ func (x *Index) Search(test func(*Object) bool) []*Object {
 	var found []*Object
 	for _, entries := range x.byFile {
 		for _, e := range entries {
-			if test(e.object) {
+			if e.object.Type != Controller && test(e.object) {
 				found = append(found, e.object)
 			}
 		}

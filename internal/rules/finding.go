@@ -25,6 +25,8 @@ type Finding struct {
 	Fixes    []Fix
 	// Targets are the paths of the targets that have the mistake, if it shows only in what they build.
 	Targets []string
+	// IsLack marks a finding on a chart's value that is left out or blank, which further values may supply.
+	IsLack bool
 	// Built is set on a finding of a target, until it is merged with those of the others.
 	Built *Placement
 

@@ -34,6 +34,8 @@ type Outcome struct {
 	// Objects counts the objects; Unchecked names the kind of each that has no schema.
 	Objects   int
 	Unchecked []TypeName
+	// HasInstalls means that the unit had some.
+	HasInstalls bool
 	// UsesIndex means that a check asked for the index.
 	UsesIndex bool
 	// Lookups are the kinds whose schema the workspace decides.
@@ -54,6 +56,7 @@ func (r *Registry) Run(ctx context.Context, world World, source *syntax.Source, 
 		Source: source, registry: r, world: world,
 	}
 	p.outcome.Objects, p.outcome.Unchecked = unit.Others+len(unit.Unchecked), slices.Clip(unit.Unchecked)
+	p.outcome.HasInstalls = len(unit.Installs) > 0
 	p.ReportProblems(unit.Problems)
 	for _, node := range unit.Sensitive {
 		p.Mask(node)

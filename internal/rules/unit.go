@@ -7,6 +7,8 @@ type Unit struct {
 	Objects []*Object
 	// Others counts what Check checks that is no Kubernetes object, such as a Helm release.
 	Others int
+	// Installs are the charts that it installs other than through one of Objects.
+	Installs []*Install
 	// Unchecked has one entry for each object that is in sight, but in a form that cannot be checked.
 	Unchecked []TypeName
 	Problems  []syntax.Problem

@@ -14,6 +14,7 @@ const (
 	TypeScript
 	Python
 	Go
+	Terraform
 )
 
 // LanguageOf goes by a file's extension, and then by the editor's language id, which may be "".
@@ -25,6 +26,8 @@ func LanguageOf(file, languageID string) Language {
 		return Python
 	case ".go":
 		return Go
+	case ".tf":
+		return Terraform
 	}
 	switch languageID {
 	case "typescript", "typescriptreact", "javascript", "javascriptreact":
@@ -33,6 +36,8 @@ func LanguageOf(file, languageID string) Language {
 		return Python
 	case "go":
 		return Go
+	case "terraform":
+		return Terraform
 	}
 	return YAML
 }

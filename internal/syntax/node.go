@@ -107,6 +107,8 @@ type Extra struct {
 	Anchor Span
 	// Dialect, if set, edits the node in place of its source's dialect.
 	Dialect Dialect
+	// File is the one whose whole text a string was read from, or "".
+	File string
 	// Origins are the places that the value passed through. See Node.Origins.
 	Origins []Origin
 	// Origin belongs to the reader that made the node.

@@ -73,7 +73,7 @@ func (w *Workspace) newEngine(key catalogKey) *engine.Engine {
 		kinds = append(kinds, w.schemasAt(given).kinds...)
 	}
 	store := w.external.With(strings.FieldsFunc(key.locations, isSeparator), w.Disk.Read)
-	return &engine.Engine{Catalog: schema.Bundled(key.release).With(kinds), External: store, Settings: w.choices}
+	return &engine.Engine{Catalog: schema.Bundled(key.release).With(kinds), External: store, Charts: w.charts, Settings: w.choices}
 }
 
 func (w *Workspace) schemasAt(given string) loadedSchemas { return w.schemas.get(given, loadSchemas) }

@@ -7,8 +7,10 @@ package workspace
 import (
 	"slices"
 
+	"pulumi-k8s-lsp/internal/chartrepo"
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/external"
+	"pulumi-k8s-lsp/internal/load/install"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/settings"
@@ -45,6 +47,8 @@ type EditorSettings struct {
 type Workspace struct {
 	Disk     *Disk
 	external *external.Store
+	// charts is nil when offline.
+	charts   install.Fetcher
 	adviser  engine.Adviser
 	baseline *Baseline
 	progress *engine.Progress
@@ -64,6 +68,9 @@ func New(disk *Disk, options Options) (w *Workspace, failures []error) {
 		baseline: options.Baseline, progress: options.Progress,
 		flags:    settings.Choices{Release: options.Release, Schemas: options.Schemas},
 		defaults: settings.Choices{Release: options.Editor.Release, Schemas: options.Editor.Schemas},
+	}
+	if options.External.Online {
+		w.charts = chartrepo.New(options.External.CacheFolder, options.External.Downloaded)
 	}
 	if len(options.Editor.Rules) > 0 {
 		w.defaults.Rules = append(w.defaults.Rules, options.Editor.Rules)

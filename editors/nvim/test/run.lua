@@ -180,6 +180,14 @@ test('fixes a Go program', function()
   await_text('pulumi.String("LoadBalancer")')
 end)
 
+test('fixes a Terraform install', function()
+  edit('main.tf')
+  await('Findings()', { '2:11 invalid-name' })
+  press('2Ggra')
+  await('Findings()', {})
+  await_text('name  = "web"')
+end)
+
 test('shows the rendered objects beside a file, and keeps them current', function()
   lua([[
     vim.fn.mkdir('shop')

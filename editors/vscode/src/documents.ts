@@ -11,6 +11,8 @@ export const selector: { scheme: string; language?: string; pattern?: string }[]
   ...manifestLanguages.map((language) => ({ scheme: "untitled", language })),
   // Without a Helm extension, a chart's helpers have no language of ours.
   { scheme: "file", pattern: "**/templates/**/*.tpl" },
+  // Nor have Terraform's files, without an extension for that.
+  { scheme: "file", pattern: "**/*.tf" },
 ];
 
 /** Whether a document could hold Kubernetes objects. */
@@ -18,6 +20,9 @@ export function isOurs(document: vscode.TextDocument): boolean {
   const { uri, languageId } = document;
   if (uri.scheme === "file" && /\/templates\/.*\.tpl$/.test(uri.path)) {
     return true;
+  }
+  if (uri.scheme === "file" && uri.path.endsWith(".tf")) {
+    return document.getText().includes('"helm_release"');
   }
   if (!selector.some(({ scheme, language }) => scheme === uri.scheme && language === languageId)) {
     return false;

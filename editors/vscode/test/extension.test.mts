@@ -107,6 +107,14 @@ void test("fixes a Go program", async () => {
   await code.save("main.go", (saved) => saved.includes('pulumi.String("LoadBalancer")'));
 });
 
+void test("fixes a Terraform install", async () => {
+  await code.open("main.tf");
+  await code.squiggles("error", 1);
+  await code.quickFix(2, 13, "Change to web");
+  await code.squiggles("error", 0);
+  await code.save("main.tf", (saved) => saved.includes('name  = "web"'));
+});
+
 void test("writes a Deployment, its Service and a Stack from nothing", async () => {
   await code.open("new.yaml");
   for (const kind of ["Deployment", "Service", "Stack"]) {

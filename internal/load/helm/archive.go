@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -32,15 +33,33 @@ var archives files.Memo[string, archive]
 func archiveAt(workspace files.Reader, file string) archive {
 	return archives.Get(workspace, file, func(workspace files.Reader, file string) archive {
 		packed, err := workspace.Read(file)
-		var unpacked *chart
-		if err == nil {
-			unpacked, err = (&unpacker{workspace: workspace, bytesLeft: maxUnpacked, filesLeft: maxArchivedFiles}).unpack(file, packed, 0)
-		}
 		if err != nil {
 			return archive{failure: "it cannot be unpacked: " + err.Error()}
 		}
-		return archive{chart: unpacked}
+		return unpack(workspace, file, packed)
 	})
+}
+
+// fetchedArchives are known by their content.
+var fetchedArchives files.Memo[string, archive]
+
+func unpackFetched(workspace files.Reader, packed string) archive {
+	return unpack(workspace, "/any.tgz", packed)
+}
+
+func unpack(workspace files.Reader, file, packed string) archive {
+	unpacked, err := (&unpacker{workspace: workspace, bytesLeft: maxUnpacked, filesLeft: maxArchivedFiles}).unpack(file, packed, 0)
+	if err != nil {
+		return archive{failure: "it cannot be unpacked: " + err.Error()}
+	}
+	return archive{chart: unpacked}
+}
+
+func (a archive) orBroken() *chart {
+	if a.chart == nil {
+		return &chart{broken: true, unread: []rules.Unread{{Reason: a.failure}}}
+	}
+	return a.chart
 }
 
 // unpacker shares the limits among an archive and those within it.
@@ -107,7 +126,7 @@ func (u *unpacker) chartOf(folder string, texts map[string]string, depth int) (*
 	if _, found := texts[chartFile]; !found || depth > maxChartDepth {
 		return nil, errors.New("it holds no " + chartFile)
 	}
-	c := &chart{folder: folder, archived: texts}
+	c := &chart{folder: folder, archived: texts, spelling: &spelling{}}
 	c.readSettings(func(name string) document { return u.document(archivedFile{name, texts[name]}) })
 	nested := map[string]map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
@@ -142,5 +161,5 @@ func (u *unpacker) chartOf(folder string, texts map[string]string, depth int) (*
 	return c, nil
 }
 
-// isArchived reports whether a path leads into an archive, where nobody can mend it.
-func isArchived(file string) bool { return strings.Contains(file, ".tgz/") }
+// IsArchived reports whether a path leads into an archive, where nobody can mend it.
+func IsArchived(file string) bool { return strings.Contains(file, ".tgz/") }

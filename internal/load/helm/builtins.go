@@ -63,6 +63,8 @@ func records(items []*syntax.Node, fields ...string) []any {
 type capabilities struct {
 	catalog *schema.Catalog
 	further []string
+	// mayServeMore means that the cluster has CRDs which are out of sight.
+	mayServeMore bool
 }
 
 func (c capabilities) Member(name string, _ []any) (any, bool) {
@@ -137,7 +139,11 @@ func (v apiVersions) All() any { return slices.Concat(ServedVersions(v.catalog.R
 func (v apiVersions) Member(name string, arguments []any) (any, bool) {
 	wanted, isText := onlyText(arguments)
 	_, served := slices.BinarySearch(ServedVersions(v.catalog.Release()), wanted)
-	return served || slices.Contains(v.further, wanted), name == "Has" && isText
+	served = served || slices.Contains(v.further, wanted)
+	if group, _, _ := strings.Cut(wanted, "/"); !served && v.mayServeMore && strings.Contains(group, ".") && !v.catalog.IsBuiltInGroup(group) {
+		return gotemplate.Opaque, name == "Has"
+	}
+	return served, name == "Has" && isText
 }
 
 func onlyText(arguments []any) (string, bool) {

@@ -33,7 +33,8 @@ type chart struct {
 	// unread says what else Helm would read, but we do not.
 	unread []rules.Unread
 	// broken means that Helm cannot load it, which its files' own checks report.
-	broken bool
+	broken   bool
+	spelling *spelling
 }
 
 // templateFile is a file under templates.
@@ -88,6 +89,12 @@ type document struct {
 	broken bool
 }
 
+// ValuesIn returns the values in a text, and whether it is sound. They are nil if it has none.
+func ValuesIn(source *syntax.Source) (*syntax.Node, bool) {
+	read := parseDocument(source)
+	return read.root, !read.broken
+}
+
 // parseDocument merges the documents of a file, as Helm does those of values.
 func parseDocument(source *syntax.Source) (d document) {
 	read := yaml.Parse(source, yaml.Options{})
@@ -137,7 +144,7 @@ func chartAt(workspace files.Reader, folder string, depth int) *chart {
 }
 
 func loadChart(workspace files.Reader, key chartKey) *chart {
-	c, listed := &chart{folder: key.folder}, contentsOf(workspace, key.folder)
+	c, listed := &chart{folder: key.folder, spelling: &spelling{}}, contentsOf(workspace, key.folder)
 	c.readSettings(func(name string) document { return documentAt(workspace, path.Join(key.folder, name)) })
 	c.unread = slices.Clone(listed.unread)
 	for _, name := range listed.names {

@@ -198,8 +198,8 @@ func isEnabled(requirement, values, tags *syntax.Node) bool {
 	return slices.ContainsFunc(named, isOn) || !slices.ContainsFunc(named, isOff)
 }
 
-// layered returns a copy of some values, each laid over those before. Any may be nil.
-func layered(layers []*syntax.Node) *syntax.Node {
+// Layered returns a copy of some values, each laid over those before. Any may be nil.
+func Layered(layers []*syntax.Node) *syntax.Node {
 	values := &syntax.Node{Kind: syntax.Mapping}
 	for _, layer := range layers {
 		if layer != nil && layer.Kind == syntax.Mapping {
@@ -214,7 +214,7 @@ func configure(c *chart, layers []*syntax.Node) (root *instance, values *syntax.
 	left := maxInstances
 	root = instantiate(c, c.name(), nil, &left)
 	merged := func() *syntax.Node {
-		values := layered(layers)
+		values := Layered(layers)
 		root.coalesce(values)
 		return values
 	}

@@ -22,18 +22,20 @@ import (
 
 // Set holds the rules on charts.
 var Set = rules.Set{
-	Rules:  []*rules.Rule{invalidChart, renderFailure, unreadValue, unsetValue, versionInSelector},
+	Rules:  []*rules.Rule{invalidChart, RenderFailure, unreadValue, unsetValue, versionInSelector},
 	Pages:  pages,
 	Checks: []rules.Check{{Kind: rules.AnyKind, Run: checkName}},
 }
 
 var (
 	invalidChart      = &rules.Rule{ID: "invalid-chart", Group: rules.Structure, Severity: rules.Error}
-	renderFailure     = &rules.Rule{ID: "helm-render-failure", Group: rules.Structure, Severity: rules.Error}
 	unreadValue       = &rules.Rule{ID: "unread-value", Group: rules.Structure, Severity: rules.Warning}
 	unsetValue        = &rules.Rule{ID: "unset-value", Group: rules.Structure, Severity: rules.Warning}
 	versionInSelector = &rules.Rule{ID: "version-in-selector", Group: rules.Structure, Severity: rules.Warning}
 )
+
+// RenderFailure is the rule for what stops Helm as it renders.
+var RenderFailure = &rules.Rule{ID: "helm-render-failure", Group: rules.Structure, Severity: rules.Error}
 
 //go:embed pages
 var pages embed.FS

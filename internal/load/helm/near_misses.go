@@ -142,11 +142,17 @@ func (r *readPaths) add(in *instance, isOwn bool) {
 // spellChecker compares the keys of a chart's values with the paths that its templates read.
 type spellChecker struct {
 	workspace files.Reader
-	root      *instance
-	read      *readPaths
+	*spelling
+	problems []problem
+}
+
+// spelling is what a chart knows of its values' names. It is worked out once, for all installs.
+type spelling struct {
+	once sync.Once
+	root *instance
+	read *readPaths
 	// defaults has those of the subcharts too.
 	defaults *syntax.Node
-	problems []problem
 }
 
 // newSpellChecker returns nil if a template does not parse, and so may read anything.
@@ -154,10 +160,12 @@ func newSpellChecker(workspace files.Reader, c *chart) *spellChecker {
 	if c.broken || slices.ContainsFunc(c.templates, func(t *templateFile) bool { return t.failure != nil }) {
 		return nil
 	}
-	root := c.instance()
-	s := &spellChecker{workspace: workspace, root: root, read: &readPaths{}, defaults: root.allDefaults()}
-	s.read.add(s.root, true)
-	return s
+	c.spelling.once.Do(func() {
+		c.spelling.root, c.spelling.read = c.instance(), &readPaths{}
+		c.spelling.defaults = c.spelling.root.allDefaults()
+		c.spelling.read.add(c.spelling.root, true)
+	})
+	return &spellChecker{workspace: workspace, spelling: c.spelling}
 }
 
 func (s *spellChecker) warn(rule *rules.Rule, at syntax.Span, meant, format string, args ...any) {
@@ -218,10 +226,23 @@ func (s *spellChecker) checkGiven(values, defaults *syntax.Node, read *readPaths
 		}
 		known := slices.AppendSeq(keysOf(defaults), maps.Keys(read.below))
 		slices.Sort(known)
-		if meant := nearMiss(entry.Key, known); meant != "" && !read.whole && values.Entry(meant) == nil {
+		if meant := nearMiss(entry.Key, known); meant != "" && !read.whole && values.Entry(meant) == nil && !s.isSpeltOut(entry) {
 			s.warn(unreadValue, entry.KeySpan, meant, "the chart does not read %s", syntax.Quote(entry.Key))
 		}
 	}
+}
+
+// isSpeltOut reports whether a template has a key's path in its text. It may reach the values through a variable that is not followed.
+func (s *spellChecker) isSpeltOut(entry *syntax.Node) (found bool) {
+	holder := "Values"
+	if entry.Parent.Parent != nil {
+		holder = entry.Parent.Key
+	}
+	s.root.eachTemplate(nil, func(t *templateFile, _ []string) {
+		_, rest, has := strings.Cut(t.source.Text, holder+"."+entry.Key)
+		found = found || has && (rest == "" || !isWordByte(rest[0]))
+	})
+	return found
 }
 
 // checkIncludes warns of names that nothing defines, in branches that the values may not take.
@@ -244,7 +265,7 @@ func (s *spellChecker) checkIncludes() {
 	for _, t := range s.root.templates {
 		for _, use := range t.outline().includes {
 			if complete && !defined[use.name] && !strings.Contains(use.name, "/templates/") {
-				s.warn(renderFailure, use.at, rules.Nearest(use.name, slices.Sorted(maps.Keys(defined))), "there is no template named %s", syntax.Quote(use.name))
+				s.warn(RenderFailure, use.at, rules.Nearest(use.name, slices.Sorted(maps.Keys(defined))), "there is no template named %s", syntax.Quote(use.name))
 				s.problems[len(s.problems)-1].severity = rules.Warning
 			}
 		}
@@ -262,7 +283,7 @@ func (s *spellChecker) addTo(target *load.Target) {
 			taken[finding.Location] = true
 		}
 		for _, found := range problems {
-			if at := found.at.Location(); !taken[at] && !isArchived(at.Path) {
+			if at := found.at.Location(); !taken[at] && !IsArchived(at.Path) {
 				found.reportOn(p)
 			}
 		}

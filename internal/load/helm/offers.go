@@ -56,7 +56,7 @@ var keywords = strings.Fields("if else end with range define template block brea
 
 // KeysFor returns the keys that the chart knows for a mapping of a values file, and that it lacks.
 func (v *View) KeysFor(mapping *syntax.Node) []*Name {
-	return slices.DeleteFunc(v.fieldsOf(stepsTo(mapping)), func(name *Name) bool { return mapping.Entry(name.Last()) != nil })
+	return slices.DeleteFunc(v.fieldsOf(v.stepsTo(mapping)), func(name *Name) bool { return mapping.Entry(name.Last()) != nil })
 }
 
 // Last returns the name as it is typed.

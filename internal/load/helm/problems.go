@@ -47,13 +47,20 @@ func (found problem) reportOn(p *rules.Pass) {
 		finding.SeeAt(found.other.Location(), "%s", found.note)
 	}
 	if found.meant != "" {
-		finding.Suggest("Change to "+found.meant, []syntax.Edit{found.at.Replace(found.meant)})
+		finding.Suggest("Change to "+found.meant, []syntax.Edit{withinQuotes(found.at).Replace(found.meant)})
 	}
+}
+
+func withinQuotes(at syntax.Span) syntax.Span {
+	if text := at.Text(); len(text) > 2 && strings.ContainsAny(text[:1], "\"'`") && strings.HasSuffix(text, text[:1]) {
+		return at.Source.Span(at.Start+1, at.End-1)
+	}
+	return at
 }
 
 // reportFailure says why Helm would stop, where the user can mend it.
 func (r *release) reportFailure(failure *gotemplate.Failure) {
-	rule := renderFailure
+	rule := RenderFailure
 	if failure.IsLimit {
 		rule = rules.LimitExceeded
 	}
@@ -75,13 +82,13 @@ func (r *release) reportFailure(failure *gotemplate.Failure) {
 
 // isGiven reports whether a value comes from the install rather than from a chart's defaults.
 func (r *release) isGiven(value *syntax.Node) bool {
-	return slices.ContainsFunc(r.Values, func(layer *syntax.Node) bool { return layer != nil && layer.Span.Source == value.Span.Source })
+	return slices.Contains(r.given, value.Heading().Location().Path)
 }
 
 // isForeign reports whether a place is in a dependency rather than in the chart itself.
 func (r *release) isForeign(at syntax.Span) bool {
 	name, isWithin := strings.CutPrefix(at.Location().Path, r.Chart+"/")
-	return isArchived(name) || !isWithin && strings.Contains(name, "/templates/") || isWithin && strings.HasPrefix(name, "charts/")
+	return IsArchived(name) || !isWithin && strings.Contains(name, "/templates/") || isWithin && strings.HasPrefix(name, "charts/")
 }
 
 var rootNames = []string{"Capabilities", "Chart", "Files", "Release", "Subcharts", "Template", "Values"}
@@ -104,7 +111,7 @@ func (r *release) explainLack(reported *problem, lack *gotemplate.Lack) {
 	if declared := lack.In.Entry(lack.Key); declared != nil {
 		if r.isGiven(declared) {
 			reported.at, reported.other, reported.note = declared.Heading(), reported.at, "used here"
-		} else {
+		} else if !r.IsDeployed {
 			reported.severity = rules.Warning
 		}
 		return
@@ -112,6 +119,7 @@ func (r *release) explainLack(reported *problem, lack *gotemplate.Lack) {
 	meant := lack.In.Entry(nearMiss(lack.Key, keysOf(lack.In)))
 	switch {
 	case meant == nil && len(lack.In.Items) > 0 && lack.In.Items[0].Span.Location().Path == path.Join(r.Chart, chartFile):
+	case meant == nil && r.IsDeployed:
 	case meant == nil:
 		reported.severity = rules.Warning
 		reported.message += ", unless whoever installs the chart sets it"
@@ -133,6 +141,8 @@ func (r *release) check(p *rules.Pass) {
 		how, isPrinted := r.printedBy[finding.Location]
 		switch {
 		case !isPrinted || finding.Severity != rules.Error:
+		case how.blank && r.IsDeployed:
+			finding.IsLack = true
 		case how.blank:
 			finding.Severity = rules.Warning
 			finding.Message += " (unless whoever installs the chart sets this value)"
@@ -152,9 +162,12 @@ func (r *release) check(p *rules.Pass) {
 	for _, found := range r.problems {
 		found.reportOn(p)
 	}
-	p.Withdraw(func(finding *rules.Finding) bool { return isArchived(finding.Location.Path) })
+	// The findings of a deployed install have yet to be moved to its values.
+	if !r.IsDeployed {
+		p.Withdraw(func(finding *rules.Finding) bool { return IsArchived(finding.Location.Path) })
+	}
 	for _, finding := range p.Findings() {
-		finding.Related = slices.DeleteFunc(finding.Related, func(related rules.Related) bool { return isArchived(related.Location.Path) })
+		finding.Related = slices.DeleteFunc(finding.Related, func(related rules.Related) bool { return IsArchived(related.Location.Path) })
 		// A value, or a named template, may have other readers.
 		for i := range finding.Fixes {
 			finding.Fixes[i].Safe = false

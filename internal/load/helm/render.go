@@ -17,8 +17,12 @@ import (
 
 // Install is a chart with all that a release gives it.
 type Install struct {
-	// Chart is its folder.
-	Chart string
+	// Chart is its folder or archive, or only a name for it if Packed holds the archive's bytes.
+	Chart, Packed string
+	// IsDeployed means that this is what a cluster gets: nobody sets further values, and the cluster may serve any CRD.
+	IsDeployed bool
+	// SkipsSchema leaves the values unchecked against the chart's schema.
+	SkipsSchema bool
 	// Release and Namespace default to those of helm template.
 	Release, Namespace string
 	// Values are laid over the chart's own, a later one winning. Any may be nil.
@@ -31,6 +35,28 @@ type Install struct {
 	Printed func(action syntax.Span, text string)
 }
 
+// load returns the chart, which is broken if its archive cannot be unpacked.
+func (i Install) load(workspace files.Reader) *chart {
+	switch {
+	case i.Packed != "":
+		return fetchedArchives.Get(workspace, i.Packed, unpackFetched).orBroken()
+	case strings.HasSuffix(i.Chart, ".tgz"):
+		return archiveAt(workspace, i.Chart).orBroken()
+	}
+	return chartAt(workspace, i.Chart, 0)
+}
+
+// Unloadable says why the chart cannot be rendered with any values, or is "".
+func (i Install) Unloadable(workspace files.Reader) string {
+	switch c := i.load(workspace); {
+	case c.broken && len(c.unread) > 0:
+		return c.unread[0].Reason
+	case c.broken:
+		return "its Chart.yaml or values.yaml is broken"
+	}
+	return ""
+}
+
 // defaultRelease is the name that helm template gives a release.
 const defaultRelease = "release-name"
 
@@ -38,6 +64,20 @@ const defaultRelease = "release-name"
 func ValuesAt(workspace files.Reader, file string) (*syntax.Node, bool) {
 	read := documentAt(workspace, file)
 	return read.root, !read.broken
+}
+
+// FilesOf returns the files in which some values are written.
+func FilesOf(layers []*syntax.Node) (paths []string) {
+	for _, layer := range layers {
+		layer.Visit(func(n *syntax.Node) {
+			for _, source := range [...]*syntax.Source{n.Span.Source, n.KeySpan.Source} {
+				if source != nil && !slices.Contains(paths, source.Path) {
+					paths = append(paths, source.Path)
+				}
+			}
+		})
+	}
+	return paths
 }
 
 // release is one rendering of a chart.
@@ -49,6 +89,8 @@ type release struct {
 	target    *load.Target
 	root      *instance
 	values    *syntax.Node
+	// given are the files in which the install's values are written.
+	given []string
 	// pending are the templates to run.
 	pending  []pendingTemplate
 	problems []problem
@@ -84,7 +126,7 @@ func render(workspace files.Reader, catalog *schema.Catalog, install Install, va
 		target: &load.Target{Path: install.Chart}, printedBy: map[syntax.Location]printing{}, outputs: map[string]fileOutput{},
 	}
 	r.target.Check = r.check
-	c := chartAt(workspace, install.Chart, 0)
+	c := install.load(workspace)
 	if install.Defaults != nil {
 		own := *c
 		own.defaults, own.broken = install.Defaults, c.metadata == nil
@@ -97,11 +139,8 @@ func render(workspace files.Reader, catalog *schema.Catalog, install Install, va
 	r.evaluator = gotemplate.Evaluator{Definitions: gotemplate.Parsed{}, Printed: install.Printed}
 	r.target.Failed = len(metadataProblems(c.metadata)) > 0
 	sound := r.prepare(r.root, gotemplate.ValueOf(r.values), r.root.alias, true) != nil && !tooLarge
-	for _, layer := range install.Values {
-		if layer != nil && layer.Span.Source != nil {
-			r.target.Files = append(r.target.Files, layer.Span.Source.Path)
-		}
-	}
+	r.given = FilesOf(install.Values)
+	r.target.Files = append(r.target.Files, r.given...)
 	slices.Sort(r.target.Files)
 	r.target.Files = slices.Compact(r.target.Files)
 	if sound {
@@ -118,7 +157,7 @@ func (r *release) prepare(in *instance, values gotemplate.Value, fullPath string
 	subcharts := map[string]any{}
 	context := r.evaluator.NewMapping(map[string]gotemplate.Value{
 		"Values": values, "Chart": chartObject(in, isRoot), "Subcharts": {Data: subcharts},
-		"Files": {Data: filesOf(r.workspace, in.chart)}, "Capabilities": {Data: capabilities{r.catalog, r.APIVersions}},
+		"Files": {Data: filesOf(r.workspace, in.chart)}, "Capabilities": {Data: capabilities{r.catalog, r.APIVersions, r.IsDeployed}},
 		"Release": {Data: map[string]any{
 			"Name": cmp.Or(r.Release, defaultRelease), "Namespace": cmp.Or(r.Namespace, "default"),
 			"IsInstall": true, "IsUpgrade": false, "Revision": 1, "Service": "Helm",
@@ -130,7 +169,7 @@ func (r *release) prepare(in *instance, values gotemplate.Value, fullPath string
 		node := values.Nodes[0].Entry(child.alias)
 		if _, isMapping := data[child.alias].(map[string]any); !isMapping {
 			if node.Present() {
-				r.report(renderFailure, node.Mention(), "these are the values of the subchart %s, so they must be a mapping", child.alias)
+				r.report(RenderFailure, node.Mention(), "these are the values of the subchart %s, so they must be a mapping", child.alias)
 			}
 			continue
 		}

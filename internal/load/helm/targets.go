@@ -95,7 +95,7 @@ func RenderInstall(workspace files.Reader, catalog *schema.Catalog, install Inst
 		r.checkGivenValues(p)
 		check(p)
 	}
-	if speller := newSpellChecker(workspace, chartAt(workspace, install.Chart, 0)); speller != nil {
+	if speller := newSpellChecker(workspace, install.load(workspace)); speller != nil {
 		for _, layer := range install.Values {
 			speller.checkGiven(layer, speller.defaults, speller.read)
 		}

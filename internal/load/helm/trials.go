@@ -44,7 +44,7 @@ func (v *View) Printouts(catalog *schema.Catalog) []Printout {
 
 // Destination returns what a node of a values file becomes in an object, or nil. It finds out by a trial rendering.
 func (v *View) Destination(catalog *schema.Catalog, written *syntax.Node) (*rules.Object, *syntax.Node) {
-	values, node := copyWithTrail(written)
+	values, node := v.copyWithTrail(written)
 	// A template skips what is switched off or empty.
 	for holder := node.Parent; holder != nil; holder = holder.Parent {
 		for _, entry := range holder.Entries() {
@@ -64,7 +64,7 @@ func (v *View) Destination(catalog *schema.Catalog, written *syntax.Node) (*rule
 		leaf.Kind, leaf.Text, leaf.Style = syntax.String, probe, syntax.Plain
 		leaf.Span = cmp.Or(leaf.KeySpan, leaf.Span)
 	}
-	install := Install{Chart: v.chart.folder, Values: []*syntax.Node{values}}
+	install := Install{Chart: cmp.Or(v.install.Chart, v.chart.folder), Packed: v.install.Packed, Values: []*syntax.Node{values}}
 	if v.source.Path == path.Join(v.chart.folder, defaultsFile) {
 		install.Values, install.Defaults = nil, values
 	}
@@ -77,12 +77,12 @@ func (v *View) Destination(catalog *schema.Catalog, written *syntax.Node) (*rule
 }
 
 // copyWithTrail copies the tree of a node, and returns the copies of its root and of the node.
-func copyWithTrail(node *syntax.Node) (root, own *syntax.Node) {
-	if node.Parent == nil {
+func (v *View) copyWithTrail(node *syntax.Node) (root, own *syntax.Node) {
+	if node.Parent == nil || node == v.values {
 		root = node.Clone()
 		return root, root
 	}
-	root, parent := copyWithTrail(node.Parent)
+	root, parent := v.copyWithTrail(node.Parent)
 	return root, parent.Items[slices.Index(node.Parent.Items, node)]
 }
 

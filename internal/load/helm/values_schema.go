@@ -91,8 +91,8 @@ func (c compiled) check(p *rules.Pass, values *syntax.Node) {
 
 // checkGivenValues checks an install's values against the schemas. A fault of the defaults alone is not the install's.
 func (r *release) checkGivenValues(p *rules.Pass) {
-	values := layered(r.Values)
-	if len(values.Items) == 0 {
+	values := Layered(r.Values)
+	if len(values.Items) == 0 || r.SkipsSchema {
 		return
 	}
 	values.Span = values.Items[0].KeySpan
@@ -102,8 +102,6 @@ func (r *release) checkGivenValues(p *rules.Pass) {
 	checkValues(p, r.root, values)
 	added := slices.Clone(p.Findings()[before:])
 	p.Withdraw(func(finding *rules.Finding) bool {
-		return slices.Contains(added, finding) && !slices.ContainsFunc(r.Values, func(layer *syntax.Node) bool {
-			return layer != nil && layer.Span.Location().Path == finding.Location.Path
-		})
+		return !r.IsDeployed && slices.Contains(added, finding) && !slices.Contains(r.given, finding.Location.Path)
 	})
 }

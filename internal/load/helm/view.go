@@ -16,6 +16,14 @@ type View struct {
 	source    *syntax.Source
 	// template is nil for a values file.
 	template *templateFile
+	// install and values are set for the values within an installer's object.
+	install Install
+	values  *syntax.Node
+}
+
+// ViewOfInstall returns the view of one layer of an install's values.
+func ViewOfInstall(workspace files.Reader, install Install, values *syntax.Node) *View {
+	return &View{workspace: workspace, chart: install.load(workspace), source: values.Span.Source, install: install, values: values}
 }
 
 // ViewOf returns nil for any other file.
@@ -31,7 +39,7 @@ func ViewOf(workspace files.Reader, file, text string) *View {
 		return nil
 	}
 	t := templateWith(workspace, folder, name, text)
-	return &View{workspace, chartAt(workspace, folder, 0), t.source, t}
+	return &View{workspace: workspace, chart: chartAt(workspace, folder, 0), source: t.source, template: t}
 }
 
 // IsValuesFile reports whether a file configures the chart that it lies in, and is not just a manifest with such a name.
@@ -103,23 +111,27 @@ func (v *View) NameAt(offset int) (*Name, syntax.Location) {
 }
 
 func (v *View) keyAt(offset int) (name *Name, at syntax.Location) {
-	parseDocument(v.source).root.Visit(func(n *syntax.Node) {
+	root := v.values
+	if root == nil {
+		root = parseDocument(v.source).root
+	}
+	root.Visit(func(n *syntax.Node) {
 		if key := n.KeySpan; key.Source != nil && key.Start <= offset && offset <= key.End {
-			name, at = v.fieldNamed(v.chart.instance().allDefaults(), stepsTo(n)), key.Location()
+			name, at = v.fieldNamed(v.chart.instance().allDefaults(), v.stepsTo(n)), key.Location()
 		}
 	})
 	return name, at
 }
 
 // stepsTo returns the steps from the chart's root to a node of a values file.
-func stepsTo(node *syntax.Node) []string {
+func (v *View) stepsTo(node *syntax.Node) []string {
 	switch {
-	case node.Parent == nil:
+	case node.Parent == nil || node == v.values:
 		return []string{"Values"}
 	case node.Parent.Kind == syntax.List:
-		return append(stepsTo(node.Parent), anyItem)
+		return append(v.stepsTo(node.Parent), anyItem)
 	}
-	return append(stepsTo(node.Parent), node.Key)
+	return append(v.stepsTo(node.Parent), node.Key)
 }
 
 // fieldNamed returns nil for a field that is neither a value nor a built-in.
@@ -260,7 +272,7 @@ func (use pathUse) startsWith(steps []string) bool {
 // openable leaves out the places that no editor can go to.
 func openable(places []syntax.Span) (found []syntax.Location) {
 	for _, at := range places {
-		if at.Source != nil && !isArchived(at.Source.Path) {
+		if at.Source != nil && !IsArchived(at.Source.Path) {
 			found = append(found, at.Location())
 		}
 	}

@@ -46,10 +46,14 @@ type built struct {
 	links  []load.Link
 	// charts are those that it has rendered, which have findings of their own.
 	charts []*load.Target
+	// installs are those of the charts that kustomize would fetch.
+	installs []*rules.Install
 	// unpatched are the kinds of the objects that a patch has failed to reach.
 	unpatched []string
 	// overflowed means that there were too many objects. All are then dropped, here and in every build above.
 	overflowed bool
+	// hasPatches means that it has some, which may be for a chart that is not rendered in it.
+	hasPatches bool
 	// broken means that a file is missing or malformed, which its own check reports.
 	broken bool
 	// layer is the highest Node.Layer so far.
@@ -172,6 +176,7 @@ func (b *builder) apply(k *kustomization) {
 	for _, item := range k.items("components") {
 		b.addComponent(item)
 	}
+	b.hasPatches = b.hasPatches || len(k.items("patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "transformers")) > 0
 	b.transform()
 	b.declareVariables()
 }
@@ -365,6 +370,7 @@ func (b *builder) addBase(base *built, at syntax.Span, keep func(*resource) bool
 	b.addAll(added, func(r *resource) syntax.Span { return cmp.Or(at, r.nameNode().Mention()) })
 	b.open, b.layer = b.open || base.open, max(b.layer, base.layer)
 	b.incomplete, b.broken = b.incomplete || base.incomplete, b.broken || base.broken
+	b.hasPatches = b.hasPatches || base.hasPatches
 	b.unresolved, b.unpatched = union(b.unresolved, base.unresolved), union(b.unpatched, base.unpatched)
 	for _, configuration := range base.configurations {
 		if !slices.Contains(b.configurations, configuration) {
@@ -382,6 +388,11 @@ func (b *builder) addBase(base *built, at syntax.Span, keep func(*resource) bool
 	for _, chart := range base.charts {
 		if !slices.Contains(b.charts, chart) {
 			b.charts = append(b.charts, chart)
+		}
+	}
+	for _, install := range base.installs {
+		if !slices.Contains(b.installs, install) {
+			b.installs = append(b.installs, install)
 		}
 	}
 	for _, failure := range base.failures {

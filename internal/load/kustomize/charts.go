@@ -9,6 +9,8 @@ import (
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/load/helm"
+	"pulumi-k8s-lsp/internal/load/install"
+	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -35,8 +37,13 @@ func valuesFilesOf(chart *syntax.Node) []*syntax.Node {
 func (b *builder) addChart(chart *syntax.Node) {
 	folder := b.chartFolder(b.workspace, chart)
 	layers, readable := b.valuesOf(chart, folder)
-	if folder == "" || !readable || chart.Get("nameTemplate").Filled() {
+	if !readable || chart.Get("nameTemplate").Filled() || folder == "" && !chart.Get("repo").Filled() {
 		b.leaveOpen("it renders the chart " + syntax.Quote(textOf(chart.Get("name"))))
+		return
+	}
+	if folder == "" {
+		// It is checked by itself, once it has been fetched.
+		b.installs, b.open = append(b.installs, b.installOf(chart, layers)), true
 		return
 	}
 	// Kustomize knows nothing of the cluster, so Helm assumes a recent one unless it is told otherwise.
@@ -44,19 +51,40 @@ func (b *builder) addChart(chart *syntax.Node) {
 	if err != nil {
 		release = schema.Newest
 	}
-	install := helm.Install{
+	given := helm.Install{
 		Chart: folder, Values: layers, Release: textOf(chart.Get("releaseName")),
 		Namespace: cmp.Or(textOf(chart.Get("namespace")), b.chartNamespace()),
 	}
 	for _, version := range chart.Get("apiVersions").Elements() {
-		install.APIVersions = append(install.APIVersions, version.Text)
+		given.APIVersions = append(given.APIVersions, version.Text)
 	}
 	if chart.Get("includeCRDs").True() {
 		for _, file := range load.ManifestsIn(b.workspace, folder+"/crds") {
 			b.addManifests(file, chart.Get("name").Mention())
 		}
 	}
-	b.addRendered(helm.RenderInstall(b.workspace, schema.Bundled(release), install), chart)
+	b.addRendered(helm.RenderInstall(b.workspace, schema.Bundled(release), given), chart)
+}
+
+func (k *kustomization) installOf(chart *syntax.Node, layers []*syntax.Node) *rules.Install {
+	return &rules.Install{
+		At: chart.Get("name").Mention(), Remote: install.RemoteChart(chart.Get("name"), chart.Get("repo"), chart.Get("version")),
+		Release: chart.Get("releaseName"), Namespace: cmp.Or(chart.Get("namespace"), k.root.Get("namespace")), Layers: layers,
+	}
+}
+
+// InstallsIn returns those of a kustomization's helmCharts, given the root of its file.
+func InstallsIn(workspace files.Reader, file string, root *syntax.Node) (installs []*rules.Install) {
+	for _, chart := range root.Get("helmCharts").Elements() {
+		b := newBuilder(workspace)
+		b.kustomization = &kustomization{file: file, folder: path.Dir(file), root: root}
+		folder := b.chartFolder(workspace, chart)
+		if layers, readable := b.valuesOf(chart, folder); readable && chart.Get("name").Filled() {
+			found := b.installOf(chart, layers)
+			found.Folder, installs = folder, append(installs, found)
+		}
+	}
+	return installs
 }
 
 // chartNamespace returns the namespace of the charts that name none.
@@ -66,9 +94,6 @@ func (b *builder) chartNamespace() string {
 
 // valuesOf returns the layers of a chart's values, and whether all could be read.
 func (b *builder) valuesOf(chart *syntax.Node, folder string) (layers []*syntax.Node, readable bool) {
-	if folder == "" {
-		return nil, false
-	}
 	for _, name := range valuesFilesOf(chart) {
 		found := b.find(name, textOf(name))
 		values, sound := helm.ValuesAt(b.workspace, found.path)
@@ -78,10 +103,9 @@ func (b *builder) valuesOf(chart *syntax.Node, folder string) (layers []*syntax.
 		layers = append(layers, values)
 	}
 	if !chart.Get("valuesFile").Filled() {
-		defaults, _ := helm.ValuesAt(b.workspace, folder+"/values.yaml")
 		layers = slices.Insert(layers, 0, nil)
 		if chart.Get("valuesMerge").Equals("merge") {
-			layers[0] = defaults
+			layers[0] = install.LayerAt(b.workspace, path.Join(folder, "values.yaml"))
 		}
 	}
 	switch inline := chart.Get("valuesInline"); {

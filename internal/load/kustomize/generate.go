@@ -95,11 +95,11 @@ func (b *builder) mappingAt(parent *syntax.Node, key string, at syntax.Span) *sy
 func (b *builder) addData(root, entry *syntax.Node) {
 	isSecret := root.Get("kind").Equals("Secret")
 	keys := map[string]*syntax.Node{}
-	add := func(source *syntax.Node, key, text string, known bool) {
+	add := func(source *syntax.Node, key, text string, known bool) *syntax.Node {
 		at := keyIn(source, key).KeySpan
 		if first := keys[key]; first != nil {
 			b.fail(buildFailure, at, "this generator has the key %s twice, so kustomize stops", syntax.Quote(key)).see(keyIn(first, key).KeySpan, "the first")
-			return
+			return nil
 		}
 		keys[key] = source
 		holder, value := "data", b.made(syntax.String, key, text, at)
@@ -115,6 +115,7 @@ func (b *builder) addData(root, entry *syntax.Node) {
 			value.Kind = syntax.Unknown
 		}
 		b.mappingAt(root, holder, root.Span).Add(value)
+		return value
 	}
 	for _, file := range envFiles(entry) {
 		text, known := b.dataAt(file, textOf(file))
@@ -137,7 +138,9 @@ func (b *builder) addData(root, entry *syntax.Node) {
 	for _, file := range entry.Get("files").Elements() {
 		key, name := splitFileSource(file.Text)
 		text, known := b.dataAt(file, name)
-		add(file, key, text, known)
+		if value := add(file, key, text, known); value != nil {
+			value.Extend().File = path.Join(b.folder, name)
+		}
 	}
 	if isSecret {
 		b.mappingAt(root, "data", root.Span)

@@ -6,6 +6,7 @@ import (
 
 	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/load"
+	"pulumi-k8s-lsp/internal/load/install"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -28,6 +29,9 @@ func readKustomization(input *load.Input) *rules.Unit {
 		defer func() { p.Object = nil }()
 		checkKustomization(p, k)
 		checkUnlisted(p, k, input)
+		for _, chart := range InstallsIn(p.Files, k.file, k.root) {
+			install.CheckArguments(p, chart)
+		}
 	}}
 }
 

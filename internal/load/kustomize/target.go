@@ -55,6 +55,11 @@ func (b *builder) target(folder string) *load.Target {
 	failures := b.failures
 	hasFailed := slices.ContainsFunc(failures, func(f *failure) bool { return f.rule.Severity == rules.Error && !f.silent })
 	target.Failed = hasFailed || b.broken
+	for _, shared := range b.installs {
+		own := *shared
+		own.Rewritten = b.hasPatches
+		target.Installs = append(target.Installs, &own)
+	}
 	incomplete, unpatched, charts := b.incomplete, b.unpatched, b.charts
 	target.Check = func(p *rules.Pass) {
 		for _, chart := range charts {

@@ -142,7 +142,7 @@ func (p *Program) focus(pass *rules.Pass, r *Resource) {
 
 // unit returns the program for the engine. Each constructor in the file counts once.
 func (p *Program) unit(problems []syntax.Problem) *rules.Unit {
-	unit := &rules.Unit{Problems: problems}
+	unit := &rules.Unit{Problems: problems, Installs: p.installs()}
 	for _, r := range p.Resources {
 		switch {
 		case r.Repeat:
@@ -191,6 +191,7 @@ func (p *Program) check(pass *rules.Pass) {
 		r.checkChartDependencies(pass)
 		if r.Object == nil {
 			r.checkInputs(pass)
+			r.checkInstall(pass)
 			r.checkProvider(pass)
 			r.checkGKE(pass)
 			continue

@@ -177,6 +177,8 @@ func (h *host) coreCall(call *script.Call, name string, path []string) *script.V
 		return revealedOutput(first)
 	case "StackReference":
 		return &script.Value{Tag: stackTag{}}
+	case "FileAsset":
+		return &script.Value{Tag: assetTag{call.Arg(0, "path").Value}}
 	case "isInstance":
 		call.MarkTested()
 	case "output", "fromInput":

@@ -52,6 +52,9 @@ var goScalars = map[string]syntax.Kind{"String": syntax.String, "ID": syntax.Str
 // goCoreCall returns the result of a call into Pulumi's own package.
 func goCoreCall(call *script.Call, name string) *script.Value {
 	first := call.Arg(0, "").Value
+	if name == "NewFileAsset" {
+		return &script.Value{Tag: assetTag{first}}
+	}
 	if kind, isScalar := goScalars[strings.TrimSuffix(strings.TrimSuffix(name, "Ptr"), "Ref")]; isScalar {
 		if first.Kind == script.Unknown && first.Type == syntax.Unknown {
 			return &script.Value{Type: kind, From: first}

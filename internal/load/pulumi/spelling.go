@@ -21,7 +21,7 @@ func (r *Resource) respell() {
 		defer each(r.Inputs, hoistOtherFields)
 	case r.Program.Language == syntax.YAML && r.kind() != "CustomResourceDefinition":
 		return
-	case r.generated, s.root == nil && !isKubernetes(r.Token):
+	case r.generated, r.Token == oldChartToken, s.root == nil && !isKubernetes(r.Token):
 		r.Inputs.Visit(r.guessKeys)
 		return
 	case s.root == nil:

@@ -103,6 +103,7 @@ func (s *Schema) Check(p *rules.Pass, node *syntax.Node, value any) bool {
 		}
 		seen[problem.at] = true
 		finding := p.ReportSpan(Mismatch, problem.node, problem.at, "%s", problem.message)
+		finding.IsLack = problem.keyword == "required"
 		finding.Suggest("Change to "+problem.nearest, problem.edits)
 	}
 	return len(problems) == 0

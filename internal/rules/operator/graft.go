@@ -14,10 +14,13 @@ func graft(mapping *syntax.Node, wanted syntax.Pairs, others ...syntax.Edit) []s
 	if g.mapping(mapping, wanted); g.failed {
 		return nil
 	}
-	// Additions to nested blocks may fall on one spot, where the inner must come first.
-	slices.SortStableFunc(g.edits, func(a, b syntax.Edit) int { return a.Start - b.Start })
-	var joined []syntax.Edit
-	for _, edit := range g.edits {
+	return joinAdjacent(g.edits)
+}
+
+// joinAdjacent keeps the order of edits that fall on one spot, as those of nested blocks may, where the inner must come first.
+func joinAdjacent(edits []syntax.Edit) (joined []syntax.Edit) {
+	slices.SortStableFunc(edits, func(a, b syntax.Edit) int { return a.Start - b.Start })
+	for _, edit := range edits {
 		if last := len(joined) - 1; last >= 0 && joined[last].Path == edit.Path && joined[last].End == edit.Start {
 			joined[last].End, joined[last].Text = edit.End, joined[last].Text+edit.Text
 		} else {

@@ -25,10 +25,17 @@ func (w *workspace) checkKnownHosts() {
 		}
 	}
 	w.checkUnreadKeys(&w.env)
-	w.checkFetchHosts()
+	fetchHasHosts := w.checkFetchHosts()
 	url := w.gitURL()
 	text, _ := url.Str()
-	if parsed := parseGitURL(text); !parsed.ssh || parsed.fault != "" && url.Key == "projectRepo" || !w.isFetchBare() {
+	if parsed := parseGitURL(text); !parsed.ssh || parsed.fault != "" && url.Key == "projectRepo" {
+		return
+	}
+	if !w.isFetchBare() {
+		// Until fetch is right, its own finding is the one to act on.
+		if fetchHasHosts {
+			w.checkControllerHosts()
+		}
 		return
 	}
 	misplaced := w.env.definitions(knownHostsVariable)
@@ -44,7 +51,7 @@ func (w *workspace) checkKnownHosts() {
 
 func (w *workspace) whoNeedsHosts() string {
 	const fetch = "mount a known_hosts file in init container fetch (podTemplate)"
-	if commit, known := w.stack.Get("commit").StrOr(""); !w.isStack || !known || isHash(commit) {
+	if !w.needsController() {
 		return fetch
 	}
 	return fetch + " and, for the branch, in the controller (its chart's values)"
@@ -104,11 +111,16 @@ func (c *checker) checkClient(client *gitClient) (*rules.Finding, *gap) {
 	if first == nil {
 		return nil, nil
 	}
+	if first.isEmpty {
+		return report(c.pass, knownHostsEmpty, at, "%s cannot %s over SSH, since %s; fill it with what ssh-keyscan prints", client.name, client.task, first.reason).
+			SeeAt(first.holder, "the key is here"), first
+	}
 	return report(c.pass, knownHostsUnmounted, at, "%s has no file %s, so it cannot %s over SSH: %s", client.name, syntax.Quote(files[0]), client.task, first.reason).
 		See(first.mount.Entry("mountPath"), "the mount is here").SeeAt(first.holder, "the mounted object is here"), first
 }
 
-func (w *workspace) checkFetchHosts() {
+// checkFetchHosts reports whether it finds nothing wrong.
+func (w *workspace) checkFetchHosts() bool {
 	bootstrap := named(w.pod.Get("initContainers"), bootstrapContainer)
 	client := &gitClient{
 		name: "init container fetch", task: "clone", env: containerVariables(w.fetch), ownImage: !isUnset(w.fetch.Get("image")),
@@ -120,12 +132,12 @@ func (w *workspace) checkFetchHosts() {
 	}
 	v := client.env.last(knownHostsVariable)
 	if v != nil && client.files.prepared && v.value.Present() && strings.Contains(v.value.Text, "/share/") {
-		return // the operator's own emptyDir
+		return true // the operator's own emptyDir
 	}
 	finding, missing := w.checkClient(client)
 	switch {
 	case finding == nil || v == nil:
-	case missing == nil && v.indirect:
+	case missing == nil:
 		finding.Suggest(mountHostsTitle, w.mountHosts(v))
 	case missing != nil && missing.mount == nil && !v.indirect:
 		finding.Suggest(mountHostsTitle, w.mountHosts(nil))
@@ -136,6 +148,7 @@ func (w *workspace) checkFetchHosts() {
 			w.blamed[node] = w.blamed[node] || node.Key == "key"
 		})
 	}
+	return finding == nil
 }
 
 // isFetchBare reports whether nothing that the user wrote can give fetch a known_hosts file.

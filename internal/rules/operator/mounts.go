@@ -45,6 +45,8 @@ type filesystem struct {
 // gap explains why no mount supplies a file.
 type gap struct {
 	reason string
+	// isEmpty means that the file is there, but with nothing in it.
+	isEmpty bool
 	// mount is the one that holds the path, if any; holder is the object that it mounts.
 	mount  *syntax.Node
 	holder syntax.Location
@@ -120,6 +122,9 @@ func (c *checker) gapInObject(target index.Type, object, items *syntax.Node, fil
 		return &gap{reason: "a " + target.Kind + " is mounted as files, with no folder " + syntax.Quote(path.Dir(file))}
 	}
 	name, _ := object.Str()
+	if value := c.contentOfKey(target, name, key); value.traits.Has(index.Blank) && target == index.ConfigMap {
+		return &gap{isEmpty: true, reason: "the key " + syntax.Quote(key) + " of ConfigMap " + syntax.Quote(name) + " is empty", holder: value.holder}
+	}
 	if found := c.find(target, name); found.All(func(o *index.Object) bool { return o.Lacks(key) }) {
 		holder := found.Objects[0]
 		return &gap{reason: target.Kind + " " + syntax.Quote(name) + " has no key " + syntax.Quote(key), holder: holder.Locate(holder.NameAt)}

@@ -90,6 +90,8 @@ var (
 	knownHostsContent          = fails("known-hosts-content")
 	knownHostsWrongContainer   = warns("known-hosts-wrong-container")
 	knownHostsMissing          = warns("known-hosts-missing")
+	knownHostsEmpty            = warns("known-hosts-empty")
+	knownHostsController       = warns("known-hosts-controller")
 	knownHostsUnmounted        = warns("known-hosts-unmounted")
 )
 
@@ -123,7 +125,7 @@ var Set = rules.Set{
 		updateTypeInvalid, updateNoOwner,
 		podContainerUnknown, podContainerWrongList, podMountDangling, podVolumeConflict, podTemplateNoSpec,
 		workspaceValueInvalid, workspaceLimitBelowRequest, workspaceStackDuplicate,
-		knownHostsContent, knownHostsWrongContainer, knownHostsMissing, knownHostsUnmounted,
+		knownHostsContent, knownHostsWrongContainer, knownHostsMissing, knownHostsUnmounted, knownHostsEmpty, knownHostsController,
 		programConfigType, programConfigUnset, programTypeToken, programGetAndProperties, programNameConflict,
 		programReferenceUnknown, programCycle,
 	},

@@ -25,17 +25,30 @@ func CheckValuesFile(p *rules.Pass, root *syntax.Node) {
 	if !MayConfigureHosts(p.Source) {
 		return
 	}
-	x := p.Index()
-	if x == nil {
-		return
-	}
 	root = root.Clone()
 	placeholder.Forget(root)
+	x := p.Index()
+	if x == nil {
+		// Only the first pass can declare, and it cannot tell yet whose values these are.
+		if env := extraEnvOf(root); len(env.definitions(knownHostsVariable)) > 0 {
+			declareController(p, root.Entry("extraEnv").Heading(), controllerClient(env, filesystem{}))
+		}
+		(&values{pass: p, dependencies: dependencyKeys(p), layered: true}).check(root, false)
+		return
+	}
 	pointers := x.ValuesFor(chartName, p.Source.Path)
 	// Another file of the same Application may hold the mounts.
 	layered := slices.ContainsFunc(pointers, func(m index.Mention) bool { return len(m.From.References) > 1 })
 	v := values{pass: p, dependencies: dependencyKeys(p), layered: layered}
 	v.check(root, len(pointers) > 0)
+}
+
+// CheckInstall checks an install from a program or a kustomization, given its layers as one.
+func CheckInstall(p *rules.Pass, install *rules.Install, merged *syntax.Node) {
+	placeholder.Forget(merged)
+	v := values{pass: p, at: install.At, layered: !install.HasAllValues(), isCopy: true}
+	v.namespace, _ = install.Namespace.Str()
+	v.check(merged, IsChart(install.Remote))
 }
 
 // dependencyKeys returns the keys under which the chart beside a values file configures the operator.
@@ -61,13 +74,17 @@ func checkInlineValues(p *rules.Pass) {
 		v := values{pass: p, layered: o.Origin == rules.Patch || !isUnset(spec.Get("valuesFrom"))}
 		own, _ := o.Root.At("metadata", "namespace").Str()
 		v.namespace, _ = spec.Get("targetNamespace").StrOr(own)
-		v.check(spec.Get("values"), namesOperator(spec.At("chart", "spec", "chart")) || namesOperator(spec.At("chartRef", "name")))
+		v.at = o.Heading()
+		// A patch need not repeat the chart's name.
+		v.check(spec.Get("values"), namesOperator(spec.At("chart", "spec", "chart")) || namesOperator(spec.At("chartRef", "name")) ||
+			o.Origin == rules.Patch && namesOperator(o.Root.At("metadata", "name")))
 	case o.Kind == "Application" && strings.HasPrefix(o.APIVersion, "argoproj.io/"):
 		spec := o.Root.Get("spec")
 		index.ChartSources(spec, func(source *syntax.Node, chart string) {
 			helm := source.Get("helm")
 			v := values{pass: p, layered: o.Origin == rules.Patch || !allUnset(helm, "valueFiles", "parameters")}
 			v.namespace, _ = spec.At("destination", "namespace").Str()
+			v.at = o.Heading()
 			v.check(inlineValues(helm), chart == chartName)
 		})
 	}
@@ -78,7 +95,7 @@ func inlineValues(helm *syntax.Node) *syntax.Node {
 	if object := helm.Get("valuesObject"); !object.Absent() {
 		return object
 	}
-	if text, _ := helm.Get("values").Str(); strings.Contains(text, knownHostsVariable) {
+	if text, _ := helm.Get("values").Str(); strings.Contains(text, "extra") || strings.Contains(text, knownHostsVariable) {
 		if roots := yaml.Parse(syntax.Embed(helm.Get("values"), yaml.DialectOf(text)), yaml.Options{}).Roots; len(roots) == 1 {
 			return roots[0]
 		}
@@ -94,13 +111,22 @@ type values struct {
 	dependencies []string
 	// layered means that further values are merged with these.
 	layered bool
+	// at is where the chart is installed, if that is in sight.
+	at syntax.Span
+	// isCopy means that the values are not as they are written, so that nothing can be added to them.
+	isCopy bool
 }
 
 func (v *values) check(root *syntax.Node, isOperator bool) {
+	if isOperator {
+		checkChartValues(v.pass, root)
+	}
+	if isOperator = isOperator || root.Entry("extraEnv") != nil && looksLikeOperator(root); isOperator {
+		v.checkOperator(root)
+	}
 	for _, entry := range root.Entries() {
 		switch {
-		case entry.Key == "extraEnv" && entry.Kind == syntax.List && (isOperator || looksLikeOperator(root)):
-			v.checkOperator(root, entry)
+		case entry.Key == "extraEnv" && entry.Kind == syntax.List && isOperator:
 		case strings.HasPrefix(entry.Key, "extraEnv") || entry.Key == "env" || entry.Key == "envVars":
 			v.checkOther(entry)
 		case entry.Kind == syntax.Mapping:
@@ -114,9 +140,13 @@ func looksLikeOperator(root *syntax.Node) bool {
 		root.Get("controller").Entry("advertisedAddress") != nil || root.Get("flux").Entry("maxUntarSizeBytes") != nil
 }
 
-func (v *values) checkOperator(root, list *syntax.Node) {
-	var env environment
-	env.addLists(containerEnv, list, nil)
+func extraEnvOf(root *syntax.Node) (env environment) {
+	env.addLists(containerEnv, root.Get("extraEnv"), nil)
+	return env
+}
+
+func (v *values) checkOperator(root *syntax.Node) {
+	env := extraEnvOf(root)
 	files := filesystem{
 		mounts: root.Get("extraVolumeMounts"), volumes: root.Get("extraVolumes"),
 		prepared: v.layered || !allUnset(root, "initContainers", "extraSidecars"), strict: !v.layered,
@@ -124,7 +154,13 @@ func (v *values) checkOperator(root, list *syntax.Node) {
 	if v.layered && files.mounts == nil {
 		files.mounts = &syntax.Node{}
 	}
-	checkController(v.pass, v.namespace, env, files)
+	client := controllerClient(env, files)
+	declareController(v.pass, v.placeOf(root), client)
+	finding := checkController(v.pass, v.namespace, client)
+	if attempt := env.last(knownHostsVariable); finding != nil && finding.Rule == knownHostsContent && attempt != nil && !v.isCopy && !v.layered {
+		c := checker{v.pass, v.pass.Index(), v.namespace}
+		finding.Suggest("Mount a known_hosts file in the controller", c.mountControllerHosts(root, attempt))
+	}
 }
 
 // checkOther knows nothing of the chart, but few programs would want key text in this variable.
@@ -140,4 +176,11 @@ func (v *values) checkOther(list *syntax.Node) {
 	if c := (checker{v.pass, v.pass.Index(), v.namespace}); c.index != nil {
 		c.checkUnreadKeys(&env)
 	}
+}
+
+func (v *values) placeOf(root *syntax.Node) syntax.Span {
+	if v.at.Source == nil && root != nil {
+		return root.Heading()
+	}
+	return v.at
 }

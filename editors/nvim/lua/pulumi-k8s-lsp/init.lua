@@ -5,6 +5,7 @@ M.name = 'pulumi-k8s-lsp'
 
 local timeout_ms = 5000
 local pulumi_project = { 'Pulumi.yaml', 'Pulumi.yml', 'Pulumi.json' }
+local telling_text = { json = '"apiVersion"', terraform = '"helm_release"' }
 
 --- Whether a buffer could hold Kubernetes objects.
 ---@param buffer integer
@@ -16,9 +17,9 @@ function M.wants(buffer)
   elseif filetype == 'smarty' or filetype == 'mustache' then
     -- Without a Helm plugin, a chart's helpers have one of these types.
     return vim.fs.root(buffer, 'Chart.yaml') ~= nil
-  elseif filetype == 'json' then
+  elseif telling_text[filetype] then
     return vim.api.nvim_buf_call(buffer, function()
-      return vim.fn.search('"apiVersion"', 'cnw', 0, 50) > 0
+      return vim.fn.search(telling_text[filetype], 'cnw', 0, 50) > 0
     end)
   end
   return filetype == 'helm' or vim.startswith(filetype, 'yaml') or vim.fs.root(buffer, pulumi_project) ~= nil

@@ -107,7 +107,7 @@ func (f *frame) fail(format string, args ...any) { panic(f.newFailure(format, ar
 func (f *frame) failOn(v Value, format string, args ...any) {
 	if v.fromCluster {
 		// The chart counts on an object that a real cluster may well have, as it might on a required value.
-		f.Refusal = cmp.Or(f.Refusal, "it needs an object that only a cluster has")
+		f.Refusal = cmp.Or(f.Refusal, NeedsCluster)
 		f.refusals++
 	}
 	failure := f.newFailure(format, args...)

@@ -1,0 +1,150 @@
+package install
+
+import (
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/load"
+	"pulumi-k8s-lsp/internal/load/helm"
+	"pulumi-k8s-lsp/internal/load/helm/gotemplate"
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/conform"
+	"pulumi-k8s-lsp/internal/rules/structure"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// blame tells the installer's mistakes from the chart's own.
+type blame struct {
+	*Checker
+	install *rules.Install
+	// bare is the chart with none of the installer's values.
+	bare   helm.Install
+	target *load.Target
+	// given are the files in which those values are written.
+	given []string
+	// own holds the chart's errors without them, once that has been asked.
+	own map[rules.Mistake]bool
+}
+
+// installersOf returns the findings that the installer can mend, each moved to the installer's text.
+func (b *blame) installersOf(findings []*rules.Finding) (kept []*rules.Finding) {
+	isExplained := false
+	for _, finding := range findings {
+		if b.moveToValue(finding) && b.holds(finding) {
+			kept, isExplained = append(kept, finding), isExplained || finding.Severity == rules.Error
+		}
+	}
+	if whole := b.onWhole(findings); whole != nil && !isExplained {
+		kept = append(kept, whole)
+	}
+	for _, finding := range kept {
+		finding.Built = nil
+		finding.Object = strings.ReplaceAll(finding.Object, gotemplate.Random, "")
+		finding.Related = slices.DeleteFunc(finding.Related, func(related rules.Related) bool { return helm.IsArchived(related.Location.Path) })
+		finding.Fixes = slices.DeleteFunc(finding.Fixes, func(fix rules.Fix) bool {
+			return slices.ContainsFunc(fix.Edits, func(edit syntax.Edit) bool { return !b.isGiven(edit.Location) })
+		})
+	}
+	return kept
+}
+
+func (b *blame) isGiven(at syntax.Location) bool { return slices.Contains(b.given, at.Path) }
+
+// moveToValue reports whether a given value takes part in a finding, and puts the finding there.
+func (b *blame) moveToValue(finding *rules.Finding) bool {
+	if b.isGiven(finding.Location) {
+		return true
+	}
+	i := slices.IndexFunc(finding.Related, func(related rules.Related) bool { return b.isGiven(related.Location) })
+	if i < 0 {
+		return false
+	}
+	former := finding.Location
+	finding.Location, finding.Fixes = finding.Related[i].Location, nil
+	finding.Related = slices.Delete(finding.Related, i, i+1)
+	if advice := "; add `| quote`"; strings.HasSuffix(finding.Message, advice) {
+		finding.Message = strings.TrimSuffix(finding.Message, advice) + "; the chart prints this value without quotes"
+	}
+	finding.SeeAt(former, "the chart uses it here")
+	return true
+}
+
+// holds reports whether a finding on a given value outlasts what is out of sight. It makes a warning of an error that may not.
+func (b *blame) holds(finding *rules.Finding) bool {
+	isOnValues := finding.Rule == conform.Mismatch || finding.Rule == helm.RenderFailure
+	doubt := ""
+	switch {
+	case finding.Rule == conform.Unavailable:
+		return false
+	case !b.install.HasAllValues() && (finding.Rule != conform.Mismatch || b.install.MayBeOverridden()):
+		doubt = "unless values out of sight change it"
+	case b.install.Rewritten && !isOnValues:
+		doubt = "unless it is patched after rendering"
+	}
+	isLack := finding.Rule == rules.MissingField || finding.Rule == conform.Mismatch && finding.IsLack
+	if isLack && (doubt != "" || !b.install.HasAllValues()) {
+		return false
+	}
+	if doubt != "" && finding.Severity == rules.Error {
+		finding.As(rules.Warning).Message += " (" + doubt + ")"
+	}
+	return true
+}
+
+// onWhole returns why an install fails, if no one value is to blame, or nil.
+func (b *blame) onWhole(findings []*rules.Finding) *rules.Finding {
+	if !b.install.HasAllValues() {
+		return nil
+	}
+	var reporter rules.Reporter
+	at := b.install.At.Location()
+	if refusal := b.target.Refusal; refusal != "" && refusal != gotemplate.NeedsCluster {
+		return reporter.ReportAt(helm.RenderFailure, at, "the chart refuses these values: %s", syntax.Quote(b.withoutValues(refusal)))
+	}
+	for _, finding := range findings {
+		if finding.Severity != rules.Error || b.isGiven(finding.Location) || b.target.Refusal != "" || !b.mayComeOfValues(finding) {
+			continue
+		}
+		subject := "the chart"
+		if kind, _, _ := strings.Cut(finding.Object, "/"); kind != "" {
+			subject += "'s " + kind
+		}
+		return reporter.ReportAt(finding.Rule, at, "%s fails with these values: %s", subject, finding.Message).SeeAt(finding.Location, "it fails here")
+	}
+	return nil
+}
+
+// mayComeOfValues reports whether an error in the chart's text is one that other values would not give.
+func (b *blame) mayComeOfValues(finding *rules.Finding) bool {
+	isOnObject := finding.Object != ""
+	switch {
+	case isOnObject && b.install.Rewritten:
+		return false
+	// Such text is wrong with any values that reach it.
+	case finding.Rule == structure.UnknownField, finding.Rule == structure.MisplacedField:
+		return false
+	case finding.Rule == conform.Mismatch, finding.IsLack:
+		return true
+	}
+	if b.own == nil {
+		b.own = map[rules.Mistake]bool{}
+		for _, own := range b.CheckTarget(helm.RenderInstall(b.Files, b.Catalog, b.bare)).Findings {
+			b.own[own.Mistake()] = own.Severity == rules.Error
+		}
+	}
+	return !b.own[finding.Mistake()]
+}
+
+// withoutValues takes the given strings out of a chart's message, since any of them may be a password.
+func (b *blame) withoutValues(message string) string {
+	const shortest = 6
+	for _, layer := range b.install.Layers {
+		layer.Visit(func(n *syntax.Node) {
+			if n.Kind == syntax.String && len(n.Text) >= shortest {
+				message = strings.ReplaceAll(message, n.Text, "…")
+			}
+		})
+	}
+	message = strings.NewReplacer(gotemplate.Opaque, "…", gotemplate.Random, "…").Replace(message)
+	return strings.Join(strings.Fields(message), " ")
+}
