@@ -65,6 +65,8 @@ type Target struct {
 	Failed bool
 	// Refusal is why, if no finding says so: a chart may demand a value of whoever installs it.
 	Refusal string
+	// RefusalIsCertain means that no unknown value can have brought it about.
+	RefusalIsCertain bool
 	rules.Unit
 }
 

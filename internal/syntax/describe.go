@@ -22,7 +22,7 @@ func (n *Node) Show() string {
 	case n.Kind == String:
 		return Quote(n.Text)
 	case n.Kind == Bool || n.Kind == Int || n.Kind == Float:
-		if written := n.Span.Text(); written != "" && len(written) <= maxShown && !strings.Contains(written, "\n") {
+		if written := n.Span.Text(); written != "" && len(written) <= maxShown && !strings.ContainsAny(written, "\n{") {
 			return written
 		}
 		return n.Text

@@ -141,6 +141,11 @@ func (v apiVersions) Member(name string, arguments []any) (any, bool) {
 	_, served := slices.BinarySearch(ServedVersions(v.catalog.Release()), wanted)
 	served = served || slices.Contains(v.further, wanted)
 	if group, _, _ := strings.Cut(wanted, "/"); !served && v.mayServeMore && strings.Contains(group, ".") && !v.catalog.IsBuiltInGroup(group) {
+		// A chart asks for a popular kind in order to make one, which its user has switched on. It asks for OpenShift's to tell the platform.
+		apiVersion, kind := path.Split(wanted)
+		if v.catalog.Kind(path.Clean(apiVersion), kind) != nil && !strings.HasSuffix(group, ".openshift.io") {
+			return true, name == "Has"
+		}
 		return gotemplate.Opaque, name == "Has"
 	}
 	return served, name == "Has" && isText

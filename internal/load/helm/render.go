@@ -147,7 +147,7 @@ func render(workspace files.Reader, catalog *schema.Catalog, install Install, va
 		r.run()
 	}
 	r.target.Failed = r.target.Failed || !sound || r.evaluator.Refusal != ""
-	r.target.Refusal = r.evaluator.Refusal
+	r.target.Refusal, r.target.RefusalIsCertain = r.evaluator.Refusal, r.evaluator.RefusalIsCertain
 	return r
 }
 

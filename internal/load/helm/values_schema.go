@@ -11,6 +11,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/load/helm/gotemplate"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/conform"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -95,8 +96,13 @@ func (r *release) checkGivenValues(p *rules.Pass) {
 	if len(values.Items) == 0 || r.SkipsSchema {
 		return
 	}
-	values.Span = values.Items[0].KeySpan
+	values.Span, values.Key = values.Items[0].KeySpan, "the chart"
 	placeholder.Forget(values)
+	values.Visit(func(n *syntax.Node) {
+		if gotemplate.HoldsUnknown(n.Text) {
+			n.Forget()
+		}
+	})
 	mergeDefaults(values, r.root.defaults)
 	before := len(p.Findings())
 	checkValues(p, r.root, values)

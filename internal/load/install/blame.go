@@ -20,8 +20,9 @@ type blame struct {
 	// bare is the chart with none of the installer's values.
 	bare   helm.Install
 	target *load.Target
-	// given are the files in which those values are written.
-	given []string
+	// values are the installer's as one layer, and given the files in which they are written.
+	values *syntax.Node
+	given  []string
 	// own holds the chart's errors without them, once that has been asked.
 	own map[rules.Mistake]bool
 }
@@ -57,7 +58,7 @@ func (b *blame) moveToValue(finding *rules.Finding) bool {
 	}
 	i := slices.IndexFunc(finding.Related, func(related rules.Related) bool { return b.isGiven(related.Location) })
 	if i < 0 {
-		return false
+		return b.moveToNamesake(finding)
 	}
 	former := finding.Location
 	finding.Location, finding.Fixes = finding.Related[i].Location, nil
@@ -66,6 +67,33 @@ func (b *blame) moveToValue(finding *rules.Finding) bool {
 		finding.Message = strings.TrimSuffix(finding.Message, advice) + "; the chart prints this value without quotes"
 	}
 	finding.SeeAt(former, "the chart uses it here")
+	return true
+}
+
+// moveToNamesake finds the value of an error by its path, for a chart that has lost track of it by copying or encoding it.
+// It takes one with the same key, and either the same holder or the very text that the message quotes.
+func (b *blame) moveToNamesake(finding *rules.Finding) bool {
+	steps := strings.Split(finding.Field, ".")
+	if finding.Severity != rules.Error || len(steps) < 2 || finding.Rule == rules.MissingField {
+		return false
+	}
+	isOnKey := finding.Rule == structure.UnknownField || finding.Rule == structure.MisplacedField
+	var found []*syntax.Node
+	b.values.Visit(func(n *syntax.Node) {
+		if n.Key != steps[len(steps)-1] || !b.isGiven(n.KeySpan.Location()) {
+			return
+		}
+		if holder, _, _ := strings.Cut(steps[len(steps)-2], "["); isOnKey && n.Parent.Name() == holder || !isOnKey && n.Scalar() && strings.Contains(finding.Message, n.Show()) {
+			found = append(found, n)
+		}
+	})
+	if len(found) != 1 || b.isChartsOwn(finding) {
+		return false
+	}
+	finding.SeeAt(finding.Location, "the chart uses it here")
+	if finding.Location, finding.Fixes = found[0].Mention().Location(), nil; isOnKey {
+		finding.Location = found[0].KeySpan.Location()
+	}
 	return true
 }
 
@@ -98,8 +126,8 @@ func (b *blame) onWhole(findings []*rules.Finding) *rules.Finding {
 	}
 	var reporter rules.Reporter
 	at := b.install.At.Location()
-	if refusal := b.target.Refusal; refusal != "" && refusal != gotemplate.NeedsCluster {
-		return reporter.ReportAt(helm.RenderFailure, at, "the chart refuses these values: %s", syntax.Quote(b.withoutValues(refusal)))
+	if b.target.RefusalIsCertain {
+		return reporter.ReportAt(helm.RenderFailure, at, "the chart refuses these values: %s", b.withoutValues(b.target.Refusal))
 	}
 	for _, finding := range findings {
 		if finding.Severity != rules.Error || b.isGiven(finding.Location) || b.target.Refusal != "" || !b.mayComeOfValues(finding) {
@@ -108,6 +136,9 @@ func (b *blame) onWhole(findings []*rules.Finding) *rules.Finding {
 		subject := "the chart"
 		if kind, _, _ := strings.Cut(finding.Object, "/"); kind != "" {
 			subject += "'s " + kind
+		}
+		if isParserComplaint(finding) {
+			return reporter.ReportAt(helm.RenderFailure, at, "%s fails with these values: what it builds for %s is not YAML", subject, strings.TrimSuffix(finding.Field, ".Error"))
 		}
 		return reporter.ReportAt(finding.Rule, at, "%s fails with these values: %s", subject, finding.Message).SeeAt(finding.Location, "it fails here")
 	}
@@ -121,23 +152,33 @@ func (b *blame) mayComeOfValues(finding *rules.Finding) bool {
 	case isOnObject && b.install.Rewritten:
 		return false
 	// Such text is wrong with any values that reach it.
-	case finding.Rule == structure.UnknownField, finding.Rule == structure.MisplacedField:
+	case finding.Rule == structure.UnknownField && !isParserComplaint(finding), finding.Rule == structure.MisplacedField:
 		return false
 	case finding.Rule == conform.Mismatch, finding.IsLack:
 		return true
 	}
+	return !b.isChartsOwn(finding)
+}
+
+// isParserComplaint reports whether a finding is on the key that fromYaml gives in place of what it cannot read.
+func isParserComplaint(finding *rules.Finding) bool {
+	return finding.Rule == structure.UnknownField && strings.HasSuffix(finding.Field, ".Error")
+}
+
+// isChartsOwn reports whether the chart has an error with its own values too.
+func (b *blame) isChartsOwn(finding *rules.Finding) bool {
 	if b.own == nil {
 		b.own = map[rules.Mistake]bool{}
 		for _, own := range b.CheckTarget(helm.RenderInstall(b.Files, b.Catalog, b.bare)).Findings {
 			b.own[own.Mistake()] = own.Severity == rules.Error
 		}
 	}
-	return !b.own[finding.Mistake()]
+	return b.own[finding.Mistake()]
 }
 
 // withoutValues takes the given strings out of a chart's message, since any of them may be a password.
 func (b *blame) withoutValues(message string) string {
-	const shortest = 6
+	const shortest, maxWords = 6, 40
 	for _, layer := range b.install.Layers {
 		layer.Visit(func(n *syntax.Node) {
 			if n.Kind == syntax.String && len(n.Text) >= shortest {
@@ -146,5 +187,6 @@ func (b *blame) withoutValues(message string) string {
 		})
 	}
 	message = strings.NewReplacer(gotemplate.Opaque, "…", gotemplate.Random, "…").Replace(message)
-	return strings.Join(strings.Fields(message), " ")
+	words := strings.Fields(message)
+	return strings.Join(words[:min(len(words), maxWords)], " ")
 }

@@ -82,7 +82,7 @@ func (c *Checker) Check(install *rules.Install) (rules.Outcome, []rules.Unread) 
 		})
 	}
 	outcome := c.CheckTarget(target)
-	b := blame{Checker: c, install: install, bare: bare, target: target, given: helm.FilesOf(given.Values)}
+	b := blame{Checker: c, install: install, bare: bare, target: target, values: helm.Layered(given.Values), given: helm.FilesOf(given.Values)}
 	outcome.Findings = b.installersOf(outcome.Findings)
 	outcome.Masked = slices.DeleteFunc(outcome.Masked, func(at syntax.Location) bool { return !slices.Contains(b.given, at.Path) })
 	if len(target.Unread) > 0 {

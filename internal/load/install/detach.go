@@ -1,8 +1,11 @@
 package install
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
+	"pulumi-k8s-lsp/internal/load/helm/gotemplate"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/placeholder"
 )
@@ -14,7 +17,7 @@ func detached(layer *syntax.Node) *syntax.Node {
 	}
 	own := layer.Clone()
 	own.Key, own.KeySpan = "", syntax.Span{}
-	placeholder.Forget(own)
+	own.Visit(hidePlaceholders)
 	twins := map[*syntax.Source]*syntax.Source{}
 	moveToTwin := func(at *syntax.Span) {
 		if at.Source != nil && twins[at.Source] == nil {
@@ -36,6 +39,30 @@ func detached(layer *syntax.Node) *syntax.Node {
 		}
 	})
 	return own
+}
+
+var (
+	// chartAction tells what a chart evaluates with tpl from the templates of other tools.
+	chartAction = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\{\{[^}]*(\.(Release|Values|Chart)\b|(include|template) ")`)
+	})
+	variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}]*\}`) })
+)
+
+// hidePlaceholders keeps as much as is certain, since a chart skips every branch that rests on an unknown value.
+func hidePlaceholders(n *syntax.Node) {
+	if n.Kind == syntax.Mapping {
+		placeholder.DropKeys(n)
+	}
+	if n.Kind != syntax.String || !placeholder.In(n.Text) {
+		return
+	}
+	n.Text = variable().ReplaceAllString(n.Text, gotemplate.Random)
+	// With no word or punctuation of its own, it may turn out to be a number, or nothing.
+	isText := strings.Trim(n.Text, gotemplate.Random+"0123456789.- ") != ""
+	if !isText || placeholder.In(n.Text) && !chartAction().MatchString(n.Text) {
+		n.Forget()
+	}
 }
 
 // isLiteral reports whether a scalar's text is its value, rather than code that computes it or a text that Helm converts.

@@ -1,6 +1,7 @@
 package conform
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -86,7 +87,7 @@ func (e *explainer) word(refusal *jsonschema.ValidationError, node *syntax.Node,
 func Subject(p *rules.Pass, node *syntax.Node) string {
 	switch container := node.Container(); {
 	case container == nil && p.Object == nil:
-		return "the document"
+		return cmp.Or(node.Key, "the document")
 	case node.Kind == syntax.Mapping && p.Object != nil:
 		return p.Describe(node)
 	case container != nil && container.Kind == syntax.List:

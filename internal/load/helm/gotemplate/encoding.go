@@ -133,6 +133,8 @@ func (f *frame) fromYAML(name string, v Value, kind syntax.Kind) Value {
 	isBroken := slices.ContainsFunc(read.Problems, func(p syntax.Problem) bool { return p.Fault == syntax.Malformed || p.Fault == syntax.LimitExceeded })
 	isEmpty := len(read.Roots) == 0 || read.Roots[0].Kind == syntax.Null
 	switch {
+	case isBroken && HoldsUnknown(text.String):
+		return Value{Data: Opaque}
 	case isEmpty && !isBroken && kind == syntax.List:
 		return Value{Data: []any{}}
 	case isEmpty && !isBroken:

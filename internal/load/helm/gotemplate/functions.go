@@ -116,14 +116,21 @@ func (f *frame) required(v []Value) Value {
 	if text, isText := v[1].Data.(string); v[1].Data != nil && (!isText || text != "") {
 		return v[1]
 	}
-	f.Refusal = cmp.Or(f.Refusal, message)
+	f.noteRefusal(message)
 	f.refusals++
 	return Value{Data: Opaque}
 }
 
 func (f *frame) refuse(v []Value) Value {
-	f.Refusal, f.Failed = cmp.Or(f.Refusal, f.text("fail", v[0]).String, "the chart calls fail"), true
+	f.noteRefusal(cmp.Or(f.text("fail", v[0]).String, "the chart calls fail"))
+	f.Failed = true
 	return Value{Data: ""}
+}
+
+func (f *frame) noteRefusal(message string) {
+	if f.Refusal == "" {
+		f.Refusal, f.RefusalIsCertain = message, !f.guessed
+	}
 }
 
 func (f *frame) indent(name, lead string, v []Value) Value {

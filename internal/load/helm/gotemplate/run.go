@@ -31,6 +31,8 @@ type Evaluator struct {
 	Printed func(action syntax.Span, text string)
 	// Refusal is the message of the first required or fail that would have stopped Helm.
 	Refusal string
+	// RefusalIsCertain means that nothing unknown came before it.
+	RefusalIsCertain bool
 	// Failed means that one of them was a fail, so that the values are not to be trusted at all.
 	Failed bool
 
@@ -107,7 +109,7 @@ func (f *frame) fail(format string, args ...any) { panic(f.newFailure(format, ar
 func (f *frame) failOn(v Value, format string, args ...any) {
 	if v.fromCluster {
 		// The chart counts on an object that a real cluster may well have, as it might on a required value.
-		f.Refusal = cmp.Or(f.Refusal, NeedsCluster)
+		f.Refusal = cmp.Or(f.Refusal, "it needs an object that only a cluster has")
 		f.refusals++
 	}
 	failure := f.newFailure(format, args...)

@@ -67,6 +67,3 @@ func truthOf(v any) truth {
 	}
 	return no
 }
-
-// NeedsCluster is the Refusal of a chart that counts on what lookup finds.
-const NeedsCluster = "it needs an object that only a cluster has"
