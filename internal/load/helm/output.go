@@ -50,6 +50,10 @@ func (r *release) addDocument(output gotemplate.Output, start, end int) {
 		return
 	}
 	d := &rendered{release: r, Text: output.Text, offset: end - len(text), incomplete: output.Incomplete}
+	if head, _, hasSpec := strings.Cut(text, "\nspec:"); r.IsDeployed && hasSpec && strings.Contains(head, "\nkind: CustomResourceDefinition") {
+		// A CRD's schema is the chart's own, and often most of its output.
+		text, d.incomplete = head, true
+	}
 	if gotemplate.HasUnknownLine(text) {
 		text, d.incomplete = withoutUnknownLines(text), true
 	}
