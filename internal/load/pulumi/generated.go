@@ -104,10 +104,10 @@ func (p *Program) matchKeys(n *syntax.Node, t *schema.Type) {
 	}
 	isRespelt := n.Style == syntax.Call || p.idioms().respellsMappings
 	for _, item := range n.Items {
-		switch {
-		case n.Kind == syntax.Choice:
+		switch n.Kind {
+		case syntax.Choice:
 			p.matchKeys(item, t)
-		case n.Kind == syntax.List:
+		case syntax.List:
 			p.matchKeys(item, t.Elem)
 		default:
 			if written := item.KeySpan.Text(); isRespelt && t.Field(item.Key) == nil {

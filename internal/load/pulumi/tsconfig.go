@@ -39,8 +39,6 @@ func aliasesFor(reader files.Reader, file string) aliases {
 	})
 }
 
-func (a aliases) exist() bool { return a.baseURL != "" || len(a.paths) > 0 }
-
 // resolve returns the file that the compiler would take for a module, or "" if that is unsure or in an installed package.
 func (a aliases) resolve(reader files.Reader, module string) string {
 	folder := cmp.Or(a.baseURL, a.pathsFolder)

@@ -58,7 +58,7 @@ func controllerClient(env environment, files filesystem) *gitClient {
 
 // checkController returns the finding on the controller's variable, or nil.
 func checkController(p *rules.Pass, namespace string, client *gitClient) *rules.Finding {
-	if len(client.env.sources) == 0 && len(client.env.definitions(knownHostsVariable)) == 0 || p.Index() == nil {
+	if len(client.env.sources) == 0 && len(client.env.knownHosts()) == 0 || p.Index() == nil {
 		return nil
 	}
 	finding, _ := (&checker{p, p.Index(), namespace}).checkClient(client)
@@ -77,7 +77,7 @@ func declareController(p *rules.Pass, at syntax.Span, client *gitClient) {
 	switch {
 	case at.Source == nil:
 		return
-	case len(env.definitions(knownHostsVariable)) > 0 || slices.ContainsFunc(mounts.Elements(), mayMountDefaultHosts):
+	case len(env.knownHosts()) > 0 || slices.ContainsFunc(mounts.Elements(), mayMountDefaultHosts):
 		state = withHosts
 	case env.open || len(env.sources) > 0 || !mounts.Complete():
 		return

@@ -139,11 +139,11 @@ func either(parent *syntax.Node, secretField, configMapField string) (index.Type
 	return index.ConfigMap, parent.Get(configMapField)
 }
 
-// definitions returns each definition of a variable.
-func (e *environment) definitions(name string) []*variable {
+// knownHosts returns each definition of SSH_KNOWN_HOSTS.
+func (e *environment) knownHosts() []*variable {
 	var found []*variable
 	for _, v := range e.variables {
-		if v.name == name {
+		if v.name == knownHostsVariable {
 			found = append(found, v)
 		}
 	}

@@ -38,7 +38,7 @@ func (w *workspace) checkKnownHosts() {
 		}
 		return
 	}
-	misplaced := w.env.definitions(knownHostsVariable)
+	misplaced := w.env.knownHosts()
 	for _, v := range misplaced {
 		report(w.pass, knownHostsWrongContainer, nameOf(v.entry), "%s here reaches only container pulumi, which does not clone; %s", knownHostsVariable, w.whoNeedsHosts()).
 			See(url, "the SSH URL").Suggest(mountHostsTitle, w.mountHosts(v))
@@ -65,7 +65,7 @@ func (c *checker) checkUnreadKeys(env *environment) {
 				As(rules.Warning).SeeAt(value.holder, "the keys are here")
 		}
 	}
-	for _, v := range env.definitions(knownHostsVariable) {
+	for _, v := range env.knownHosts() {
 		warn(nameOf(v.entry), c.contentOf(v))
 	}
 	warn(c.inherited(env, knownHostsVariable))

@@ -30,7 +30,7 @@ func CheckValuesFile(p *rules.Pass, root *syntax.Node) {
 	x := p.Index()
 	if x == nil {
 		// Only the first pass can declare, and it cannot tell yet whose values these are.
-		if env := extraEnvOf(root); len(env.definitions(knownHostsVariable)) > 0 {
+		if env := extraEnvOf(root); len(env.knownHosts()) > 0 {
 			declareController(p, root.Entry("extraEnv").Heading(), controllerClient(env, filesystem{}))
 		}
 		(&values{pass: p, dependencies: dependencyKeys(p), layered: true}).check(root, false)

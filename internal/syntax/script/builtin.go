@@ -272,9 +272,10 @@ func (m *Machine) knownMethod(call *Call) *Value {
 			return view(operands...)
 		}
 		result := computed(syntax.String, operands...)
-		if operation == Trim {
+		switch operation {
+		case Trim:
 			result.draft, result.Span = receiver.draft, receiver.Span
-		} else if operation == FormatBraces {
+		case FormatBraces:
 			m.notePrinting(result, Formatted, call.expr, entriesOf(call.Args, call.Keywords))
 		}
 		return result
