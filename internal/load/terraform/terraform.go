@@ -95,7 +95,9 @@ func parse(name, text string) *file {
 	}
 	parsed, mistakes := hclsyntax.ParseConfig([]byte(text), name, hcl.InitialPos)
 	if mistakes.HasErrors() {
-		f.failure = "it has a mistake of syntax"
+		if f.failure = "it has a mistake of syntax"; mistakes[0].Subject != nil {
+			f.failure += fmt.Sprintf(" on line %d (%s)", mistakes[0].Subject.Start.Line, mistakes[0].Summary)
+		}
 		return f
 	}
 	f.body, _ = parsed.Body.(*hclsyntax.Body)
