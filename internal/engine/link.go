@@ -7,6 +7,7 @@ import (
 
 	"pulumi-k8s-lsp/internal/external"
 	"pulumi-k8s-lsp/internal/ignore"
+	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/structure"
 	"pulumi-k8s-lsp/internal/schema"
@@ -79,13 +80,14 @@ func isBreakage(finding *rules.Finding) bool {
 }
 
 // validOutcome returns an outcome of a part that the workspace cannot change, or nil.
-func (r *Result) validOutcome(p *part, schemas rules.Resolver) *rules.Outcome {
+func (r *Result) validOutcome(p *part, world rules.World) *rules.Outcome {
 	isOutdated := func(lookup rules.Lookup) bool {
-		kind, _ := schemas.Resolve(lookup.TypeName, r.Path)
+		kind, _ := world.Schemas.Resolve(lookup.TypeName, r.Path)
 		return kind != lookup.Found
 	}
+	holds := func(test func(*index.Index) bool) bool { return test(world.Index) }
 	for _, outcome := range [...]*rules.Outcome{&p.first, p.linked} {
-		if outcome != nil && !outcome.UsesIndex && !slices.ContainsFunc(outcome.Lookups, isOutdated) {
+		if outcome != nil && !outcome.UsesIndex && !slices.ContainsFunc(outcome.Lookups, isOutdated) && !slices.ContainsFunc(outcome.NeedsIndexIf, holds) {
 			return outcome
 		}
 	}
@@ -94,7 +96,7 @@ func (r *Result) validOutcome(p *part, schemas rules.Resolver) *rules.Outcome {
 
 // linkPart checks a part again only if the workspace could change its outcome.
 func (r *Result) linkPart(ctx context.Context, known *Knowledge, world rules.World, p *part) *rules.Outcome {
-	if outcome := r.validOutcome(p, world.Schemas); outcome != nil {
+	if outcome := r.validOutcome(p, world); outcome != nil {
 		return outcome
 	}
 	var outcome rules.Outcome

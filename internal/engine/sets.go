@@ -13,6 +13,7 @@ import (
 	"pulumi-k8s-lsp/internal/load/substitution"
 	"pulumi-k8s-lsp/internal/load/terraform"
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/admit"
 	"pulumi-k8s-lsp/internal/rules/apiserver/access"
 	"pulumi-k8s-lsp/internal/rules/apiserver/admission"
 	"pulumi-k8s-lsp/internal/rules/apiserver/cluster"
@@ -27,6 +28,7 @@ import (
 	"pulumi-k8s-lsp/internal/rules/apiserver/storage"
 	"pulumi-k8s-lsp/internal/rules/apiserver/workload"
 	"pulumi-k8s-lsp/internal/rules/conform"
+	"pulumi-k8s-lsp/internal/rules/inert"
 	"pulumi-k8s-lsp/internal/rules/live"
 	"pulumi-k8s-lsp/internal/rules/operator"
 	"pulumi-k8s-lsp/internal/rules/references"
@@ -66,6 +68,8 @@ var Registry = sync.OnceValue(func() *rules.Registry {
 		&admission.Set,
 		&cluster.Set,
 		&devices.Set,
+		&inert.Set,
+		&admit.Set,
 		&pulumi.Set,
 		&live.Set,
 	)

@@ -7,6 +7,7 @@ import (
 	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/admit"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -78,13 +79,13 @@ func (e *Engine) checkTargetBeside(ctx context.Context, known *Knowledge, target
 	return outcome
 }
 
-// summariesOf lets the checks of one object see the others. Only the operator's kinds ask for that.
+// summariesOf lets the checks of one object see the others. Only the operator's kinds ask for all.
 func summariesOf(target *load.Target) (summaries []*index.Object) {
-	if !slices.ContainsFunc(target.Objects, isOperators) {
-		return nil
-	}
+	needsAll := slices.ContainsFunc(target.Objects, isOperators)
 	for _, object := range target.Objects {
-		summaries = append(summaries, object.Summaries()...)
+		if needsAll || admit.Governs(object) {
+			summaries = append(summaries, object.Summaries()...)
+		}
 	}
 	return summaries
 }

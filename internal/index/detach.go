@@ -29,7 +29,7 @@ func (s *Summary) eachString(visit func(*string)) {
 	if s.Pod != nil {
 		pod = *s.Pod
 	}
-	for _, labels := range [...][]Label{s.Labels.Items, s.Selector.Items, pod.Labels.Items} {
+	for _, labels := range [...][]Label{s.Labels.Items, s.Selector.Items, s.Spec.Items, pod.Labels.Items} {
 		for i := range labels {
 			visit(&labels[i].Key)
 			visit(&labels[i].Value)

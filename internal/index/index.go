@@ -69,6 +69,11 @@ func (x *Index) Within(objects []*Object, files []string) *Index {
 	return target
 }
 
+// IsOfTarget reports whether an object is one of those that Within was given.
+func (x *Index) IsOfTarget(object *Object) bool {
+	return x.outer != nil && slices.ContainsFunc(x.byFile[object.Path], func(e *entry) bool { return e.object == object })
+}
+
 // SetPartial says that only some of the workspace's files will be put. Call it before any is.
 func (x *Index) SetPartial() { x.partial = true }
 

@@ -143,6 +143,16 @@ func (x *Index) Selecting(workload *Object, limit int) []*Object {
 	return x.selecting(workload, workload.Pod.Labels, limit, func(o *Object) bool { return o.Type != ServiceMonitor })
 }
 
+// NearestSelecting returns, for each label of a workload's pods, the nearest object of a type that selects them by it.
+func (x *Index) NearestSelecting(workload *Object, t Type) (found []*Object) {
+	for _, label := range workload.Pod.Labels.Items {
+		found = append(found, x.around(termOf(bySelector, label.Key, label.Value, 0), workload.Path, 1, func(o *Object) bool {
+			return o.Type == t && o.SelectsIn(workload.Namespace) && workload.Pod.Labels.satisfy(o.Selector)
+		})...)
+	}
+	return found
+}
+
 // Monitoring returns up to limit ServiceMonitors that select a Service.
 func (x *Index) Monitoring(service *Object, limit int) []*Object {
 	return x.selecting(service, service.Labels, limit, func(o *Object) bool { return o.Type == ServiceMonitor })

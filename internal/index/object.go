@@ -27,6 +27,12 @@ var (
 	Service            = Type{"", "Service"}
 	ServiceAccount     = Type{"", "ServiceAccount"}
 	Claim              = Type{"", "PersistentVolumeClaim"}
+	Volume             = Type{"", "PersistentVolume"}
+	Namespace          = Type{"", "Namespace"}
+	LimitRange         = Type{"", "LimitRange"}
+	Quota              = Type{"", "ResourceQuota"}
+	NetworkPolicy      = Type{"networking.k8s.io", "NetworkPolicy"}
+	Budget             = Type{"policy", "PodDisruptionBudget"}
 	Role               = Type{rbacGroup, "Role"}
 	ClusterRole        = Type{rbacGroup, "ClusterRole"}
 	RoleBinding        = Type{rbacGroup, "RoleBinding"}
@@ -83,6 +89,10 @@ type Summary struct {
 	Keys []Key
 	// KeysOpen means that there may be more keys than are listed.
 	KeysOpen bool
+	// Spec has the scalars in the spec of a volume, LimitRange or quota, by paths such as "limits/0/max/cpu".
+	Spec Labels
+	// SpecAt is the key of a Service's spec.
+	SpecAt Place
 	// Ports are a Service's.
 	Ports      Ports
 	References []Reference

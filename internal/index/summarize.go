@@ -1,13 +1,16 @@
 package index
 
 import (
+	"cmp"
 	"hash/maphash"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unique"
 
 	"pulumi-k8s-lsp/internal/syntax"
+	"pulumi-k8s-lsp/internal/syntax/placeholder"
 )
 
 // Summarize returns the summary of an object's tree, or nil if it needs none.
@@ -137,10 +140,16 @@ func (b *builder) contents(root *syntax.Node) {
 	case Service:
 		b.Selector = b.labels(spec.Get("selector"))
 		b.servicePorts(spec)
-	case Type{"networking.k8s.io", "NetworkPolicy"}:
+		if spec.Present() {
+			b.SpecAt = b.place(spec.Heading(), "")
+		}
+	case NetworkPolicy:
 		b.Selector = b.labels(spec.At("podSelector", "matchLabels"))
-	case Type{"policy", "PodDisruptionBudget"}:
+	case Budget:
 		b.Selector = b.labels(spec.At("selector", "matchLabels"))
+	case Volume, LimitRange, Quota:
+		b.flatten(spec, "")
+		b.flag(b.Spec.Open)
 	case Application:
 		b.valuesFiles(spec)
 	case Gateway:
@@ -186,6 +195,21 @@ func (b *builder) labels(mapping *syntax.Node) Labels {
 	}
 	b.flag(labels.Open)
 	return labels
+}
+
+func (b *builder) flatten(node *syntax.Node, prefix string) {
+	b.Spec.Open = b.Spec.Open || !node.Known() || node.Is(syntax.Open) || len(b.Spec.Items) == maxItems
+	if !node.Present() || len(b.Spec.Items) == maxItems {
+		return
+	}
+	if node.Scalar() && placeholder.In(node.Text) {
+		b.Spec.Open = true
+	} else if node.Scalar() {
+		b.Spec.Items = append(b.Spec.Items, Label{Key: b.keep(strings.TrimPrefix(prefix, "/")), Value: b.keep(node.Text), ValueAt: b.at(node)})
+	}
+	for i, item := range node.Items {
+		b.flatten(item, prefix+"/"+cmp.Or(item.Key, strconv.Itoa(i)))
+	}
 }
 
 func (b *builder) servicePorts(spec *syntax.Node) {

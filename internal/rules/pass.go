@@ -40,6 +40,16 @@ func (p *Pass) Index() *index.Index {
 	return p.world.Index
 }
 
+// IndexIf is Index for a check that matters only in a few workspaces. It returns nil unless the test holds,
+// and the document is checked again only if it does. The test must keep no tree alive.
+func (p *Pass) IndexIf(test func(*index.Index) bool) *index.Index {
+	if p.world.Index != nil && test(p.world.Index) {
+		return p.Index()
+	}
+	p.outcome.NeedsIndexIf = append(p.outcome.NeedsIndexIf, test)
+	return nil
+}
+
 // Report reports a finding on a node: on its value if that is short, otherwise
 // on its key. After an error on a scalar, it reads as unknown to other checks.
 func (p *Pass) Report(rule *Rule, node *syntax.Node, format string, args ...any) *Finding {

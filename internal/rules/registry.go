@@ -16,6 +16,7 @@ type Registry struct {
 	structure  *StructureChecks
 	prepare    []func(*Pass)
 	schemaless []func(*Pass)
+	admit      []func(*Pass)
 	across     []func(*Reporter, *index.Index, *index.Object)
 	// onType is keyed by a type's name without its package, which all versions share.
 	onType map[string][]Check
@@ -37,6 +38,7 @@ func NewRegistry(sets ...*Set) *Registry {
 		}
 		r.prepare = append(r.prepare, set.Prepare...)
 		r.schemaless = append(r.schemaless, set.Schemaless...)
+		r.admit = append(r.admit, set.Admit...)
 		r.across = append(r.across, set.Across...)
 		for _, check := range set.Checks {
 			if group, kind, ok := strings.Cut(check.Kind, "/"); ok {

@@ -37,6 +37,8 @@ type Set struct {
 	Prepare []func(*Pass)
 	// Schemaless checks what can be checked of an object whose kind has no schema.
 	Schemaless []func(*Pass)
+	// Admit checks a built-in object in the light of those that govern it. It runs in each target, even where the object is unchanged.
+	Admit []func(*Pass)
 	// Across checks one summary against the index, with no tree at hand.
 	Across []func(*Reporter, *index.Index, *index.Object)
 }

@@ -38,6 +38,8 @@ type Outcome struct {
 	HasInstalls bool
 	// UsesIndex means that a check asked for the index.
 	UsesIndex bool
+	// NeedsIndexIf has the tests under which a check would have asked for it.
+	NeedsIndexIf []func(*index.Index) bool
 	// Lookups are the kinds whose schema the workspace decides.
 	Lookups []Lookup
 }

@@ -58,6 +58,11 @@ func (p *Pass) check(object *Object, listed bool) {
 			check(p)
 		}
 	}
+	if isFinal := p.world.InTarget || p.world.Inclusion.Role != Built; isFinal && object.Origin != Patch && object.Schema != nil && !object.Schema.Custom {
+		for _, check := range p.registry.admit {
+			check(p)
+		}
+	}
 	if !listed {
 		return
 	}

@@ -42,8 +42,8 @@ func checkSelector(r *rules.Reporter, x *index.Index, service *index.Object) {
 			at, mismatch.Suggestion = wanted.ValueAt, actual.Value
 		}
 	}
-	mismatch.Message = fmt.Sprintf("selector requires %s but %s has %s, so this Service selects no pods in these files",
-		pair(wanted), describePods(best.workload), has)
+	mismatch.Message = fmt.Sprintf("selector requires %s but %s has %s, so this %s selects no pods in these files",
+		pair(wanted), describePods(best.workload), has, service.Kind)
 	report(r, selectorNearMiss, service, at, mismatch)
 }
 
@@ -60,9 +60,14 @@ func pair(label *index.Label) string { return syntax.Quote(label.Key + "=" + lab
 func candidates(x *index.Index, service *index.Object) []*index.Object {
 	found := x.Workloads(service.Namespace, service.Path, neighbours)
 	if len(found) == neighbours {
-		for _, kind := range [...]string{"Deployment", "StatefulSet", "DaemonSet"} {
-			found = append(found, x.Find(index.Type{Group: "apps", Kind: kind}, service.Namespace, service.Name, service.Path).Objects...)
-		}
+		found = append(found, namesakes(x, service)...)
+	}
+	return found
+}
+
+func namesakes(x *index.Index, service *index.Object) (found []*index.Object) {
+	for _, kind := range [...]string{"Deployment", "StatefulSet", "DaemonSet"} {
+		found = append(found, x.Find(index.Type{Group: "apps", Kind: kind}, service.Namespace, service.Name, service.Path).Objects...)
 	}
 	return found
 }
@@ -114,12 +119,18 @@ func (m nearMiss) isMeant(x *index.Index, service *index.Object) bool {
 	if m.isSlip() && (together || sameName || len(service.Selector.Items) > 1) {
 		return true
 	}
-	related := sameName && together ||
-		together && len(service.Selector.Items) > 1 && m.servesPorts(service) ||
-		service.Path == m.workload.Path && m.servesPorts(service) && len(x.File(service.Path)) == 2
-	return related && !slices.ContainsFunc(x.Selecting(m.workload, neighbours), func(o *index.Object) bool {
-		return o.Type == index.Service && asNear(m.workload.Path, o, service)
+	related := together && (sameName || m.servesPorts(service) && (len(service.Selector.Items) > 1 || isOnlyPair(x, service, m.workload)))
+	return related && !slices.ContainsFunc(x.NearestSelecting(m.workload, service.Type), func(o *index.Object) bool {
+		return asNear(m.workload.Path, o, service)
 	})
+}
+
+// isOnlyPair reports whether no other Service or workload is as near to these two as they are to each other.
+func isOnlyPair(x *index.Index, service, workload *index.Object) bool {
+	isRival := func(o *index.Object) bool {
+		return o.Summary != service.Summary && o.Summary != workload.Summary && !o.Alias && asNear(service.Path, o, workload)
+	}
+	return !slices.ContainsFunc(x.Workloads("", service.Path, 2), isRival) && !slices.ContainsFunc(x.OfType(index.Service, "", service.Path, 2), isRival)
 }
 
 func (m nearMiss) isSlip() bool {

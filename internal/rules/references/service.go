@@ -11,13 +11,43 @@ import (
 )
 
 func checkService(r *rules.Reporter, x *index.Index, service *index.Object) {
-	if service.Type != index.Service || service.Selector.Open || len(service.Selector.Items) == 0 {
+	if service.Type != index.Service || service.Selector.Open {
+		return
+	}
+	if len(service.Selector.Items) == 0 {
+		checkWithoutSelector(r, x, service)
 		return
 	}
 	if selected := x.Selected(service.Selector, service.Namespace, service.Path); selected.None() {
 		checkSelector(r, x, service)
 	} else {
 		checkTargetPorts(r, x, service, selected)
+	}
+}
+
+// checkPodSelector checks that of a budget or a NetworkPolicy.
+func checkPodSelector(r *rules.Reporter, x *index.Index, o *index.Object) {
+	if (o.Type == index.Budget || o.Type == index.NetworkPolicy) && !o.Selector.Open && len(o.Selector.Items) > 0 && x.Selected(o.Selector, o.Namespace, o.Path).None() {
+		checkSelector(r, x, o)
+	}
+}
+
+// checkWithoutSelector reports a Service that has the name and port of a workload beside it, and nothing else to give it endpoints.
+func checkWithoutSelector(r *rules.Reporter, x *index.Index, service *index.Object) {
+	if service.Ports.Open || service.Name == "" {
+		return
+	}
+	for _, t := range [...]index.Type{{Kind: "Endpoints"}, {Group: "discovery.k8s.io", Kind: "EndpointSlice"}} {
+		if nearest := x.OfType(t, service.Namespace, service.Path, 1); len(nearest) > 0 && (nearest[0].Name == service.Name || index.Together(nearest[0].Path, service.Path)) {
+			return
+		}
+	}
+	for _, workload := range namesakes(x, service) {
+		if workload.Pod != nil && index.Together(workload.Path, service.Path) && (nearMiss{workload: workload}).servesPorts(service) {
+			r.ReportAt(selectorMissing, service.Locate(service.SpecAt), "this Service has no selector, so it gets no endpoints from %s, and connections to it are refused", describe(workload)).
+				SeeAt(workload.Locate(workload.NameAt), "%s is defined here", describe(workload))
+			return
+		}
 	}
 }
 
