@@ -14,6 +14,9 @@ inputs:
   baseline:
     description: A baseline file, whose findings are not reported.
     default: ""
+  since:
+    description: A git revision that the checkout has. Changes since then are also checked as updates.
+    default: ""
   fail-on:
     description: The mildest severity that fails the step (error, warning or never).
     default: error
@@ -56,6 +59,7 @@ runs:
         INPUT_KUBERNETES_VERSION: ${{ inputs.kubernetes-version }}
         INPUT_SCHEMAS: ${{ inputs.schemas }}
         INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_SINCE: ${{ inputs.since }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_OUTPUT: ${{ inputs.output }}
         INPUT_OUTPUT_FILE: ${{ inputs.output-file }}
@@ -71,6 +75,7 @@ runs:
         add_lines --kubernetes-version= "$INPUT_KUBERNETES_VERSION"
         add_lines --schemas= "$INPUT_SCHEMAS"
         add_lines --baseline= "$INPUT_BASELINE"
+        add_lines --since= "$INPUT_SINCE"
         add_lines --fail-on= "$INPUT_FAIL_ON"
         add_lines --output= "$INPUT_OUTPUT"
         add_lines "" "$INPUT_ARGS"

@@ -28,7 +28,7 @@ var layers = [][]string{
 	{"internal/external", "internal/chartrepo"},
 	{"internal/load"},
 	{"internal/rules"},
-	{"internal/merge"},
+	{"internal/merge", "internal/revision"},
 	{"internal/index", "internal/schema", "internal/files"},
 	{"internal/syntax", "internal/download", "internal/testenv"},
 	{"internal/atomicfile", "internal/collector", "internal/secrecy", "internal/reads", "internal/parallel"},

@@ -21,7 +21,7 @@ type lintFlags struct {
 	fix, unsafeFixes, diff, allowEmpty          bool
 	external                                    external.Options
 	cluster                                     clusterFlags
-	baseline                                    string
+	baseline, since                             string
 	writeBaseline, failOnUnchecked, skipForeign bool
 }
 
@@ -53,6 +53,7 @@ usage, an unreadable path, an internal error, or nothing to check.`,
 	flags.BoolVar(&f.skipForeign, "skip-foreign", false, "pass over named files that belong to other tools, as in a folder; for hooks")
 	flags.BoolVar(&f.failOnUnchecked, "fail-on-unchecked", false, "fail if an object's kind has no schema")
 	flags.StringVar(&f.baseline, "baseline", "", "report only the findings that are not in this `file`")
+	flags.StringVar(&f.since, "since", "", "also check each change since this git `revision`, as an update")
 	flags.BoolVar(&f.writeBaseline, "write-baseline", false, "record the present findings in the baseline file")
 	f.cluster.register(command)
 	return command
@@ -76,7 +77,7 @@ func (f *lintFlags) options(paths []string) (options workspace.Options, err erro
 	default:
 		options, err = f.catalog.options()
 	}
-	options.External = f.external
+	options.External, options.Since = f.external, f.since
 	options.External.CacheFolder = external.DefaultCacheFolder()
 	return options, err
 }

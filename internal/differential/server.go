@@ -23,7 +23,7 @@ import (
 	"pulumi-k8s-lsp/internal/schema"
 )
 
-// Server is a throwaway API server on loopback. It stores nothing of ours but CRDs.
+// Server is a throwaway API server on loopback. It stores only CRDs, and what Store is given.
 type Server struct {
 	host   string
 	client *http.Client
@@ -46,7 +46,7 @@ var clusterDependent = sync.OnceValue(func() *regexp.Regexp {
 		`^namespaces ".*" not found`, "no PriorityClass with name", `RuntimeClass ".*" not found`,
 		"from the given PriorityClass", "must not be provided in pod spec", "without corresponding RuntimeClass",
 		"when serviceAccountName is not set", "admin access to devices requires",
-		`^pods ".*" not found`, "caused apiserver to panic",
+		`^pods ".*" not found`, "caused apiserver to panic", "only dynamically provisioned pvc",
 	}, "|"))
 })
 
@@ -70,16 +70,38 @@ func Connect(kubeconfig string) (*Server, error) {
 
 // Judge asks whether the server would create the object.
 func (s *Server) Judge(ctx context.Context, kind *schema.Kind, object map[string]any) (Verdict, error) {
+	return s.JudgeIn(ctx, "default", kind, object)
+}
+
+// JudgeIn is Judge in a namespace.
+func (s *Server) JudgeIn(ctx context.Context, namespace string, kind *schema.Kind, object map[string]any) (Verdict, error) {
+	return s.send(ctx, http.MethodPost, collection(kind, namespace)+"?dryRun=All&fieldValidation=Strict", object)
+}
+
+// Store applies an object, server-side. The path is its name, with any subresource.
+func (s *Server) Store(ctx context.Context, namespace string, kind *schema.Kind, path string, object map[string]any) (Verdict, error) {
+	return s.send(ctx, http.MethodPatch, collection(kind, namespace)+"/"+path+applyOptions, object)
+}
+
+// JudgeUpdate asks whether the server would apply an object over the one that Store has made.
+func (s *Server) JudgeUpdate(ctx context.Context, kind *schema.Kind, name string, object map[string]any) (Verdict, error) {
+	return s.send(ctx, http.MethodPatch, collection(kind, "default")+"/"+name+applyOptions+"&dryRun=All", object)
+}
+
+const applyOptions = "?fieldManager=differential&force=true"
+
+func (s *Server) send(ctx context.Context, method, path string, object map[string]any) (Verdict, error) {
 	body, err := json.Marshal(object)
 	if err != nil {
 		return Verdict{}, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost,
-		s.host+collection(kind)+"?dryRun=All&fieldValidation=Strict", bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, method, s.host+path, bytes.NewReader(body))
 	if err != nil {
 		return Verdict{}, err
 	}
-	request.Header.Set("Content-Type", "application/json")
+	if request.Header.Set("Content-Type", "application/json"); method == http.MethodPatch {
+		request.Header.Set("Content-Type", "application/apply-patch+yaml")
+	}
 	response, err := s.client.Do(request)
 	if err != nil {
 		// The server resets the stream when its validation panics.
@@ -95,7 +117,7 @@ func (s *Server) Judge(ctx context.Context, kind *schema.Kind, object map[string
 	}
 	switch code := response.StatusCode; {
 	case code == http.StatusUnauthorized || code == http.StatusTooManyRequests || code > http.StatusInternalServerError:
-		return Verdict{}, fmt.Errorf("%s: %s: %s", collection(kind), response.Status, reply)
+		return Verdict{}, fmt.Errorf("%s: %s: %s", path, response.Status, reply)
 	case code < http.StatusMultipleChoices:
 		return acceptance(response.Header), nil
 	}
@@ -121,13 +143,13 @@ func (s *Server) Define(ctx context.Context, crd []byte) error {
 	return nil
 }
 
-func collection(kind *schema.Kind) string {
+func collection(kind *schema.Kind, namespace string) string {
 	path := "/apis/" + kind.APIVersion()
 	if kind.Group == "" {
 		path = "/api/" + kind.Version
 	}
 	if kind.Namespaced {
-		path += "/namespaces/default"
+		path += "/namespaces/" + namespace
 	}
 	return path + "/" + kind.Plural
 }

@@ -33,6 +33,8 @@ type Engine struct {
 	External *external.Store
 	// Charts fetches those that are not in the workspace. It is nil when offline.
 	Charts install.Fetcher
+	// Since, which may be nil, returns the revision that a file is compared with, or nil.
+	Since func(path string) *Revision
 	// Settings, which may be nil, says which files are excluded and how their findings are graded.
 	Settings func(path string) settings.Choices
 }

@@ -55,6 +55,9 @@ func (r *Result) LinkAlone(ctx context.Context, known *Knowledge) *Report {
 		Built: r.inclusion.Role == rules.Built, comments: r.comments, muted: r.muted,
 	}
 	world := rules.World{Schemas: r.engine.Schemas(known), Files: r.files, Inclusion: r.inclusion, Index: known.Index.ForChecks(known.record)}
+	if len(r.parts) > 0 && !report.Built && (!r.IsProgram() || r.inclusion.Role != rules.Part) {
+		world.Former = r.engine.formerIn(known, r.File)
+	}
 	for i := range r.parts {
 		outcome := r.linkPart(ctx, known, world, &r.parts[i])
 		report.Findings = append(report.Findings, outcome.Findings...)
@@ -96,7 +99,7 @@ func (r *Result) validOutcome(p *part, world rules.World) *rules.Outcome {
 
 // linkPart checks a part again only if the workspace could change its outcome.
 func (r *Result) linkPart(ctx context.Context, known *Knowledge, world rules.World, p *part) *rules.Outcome {
-	if outcome := r.validOutcome(p, world); outcome != nil {
+	if outcome := r.validOutcome(p, world); outcome != nil && world.Former == nil {
 		return outcome
 	}
 	var outcome rules.Outcome
@@ -105,7 +108,7 @@ func (r *Result) linkPart(ctx context.Context, known *Knowledge, world rules.Wor
 	} else if source, unit := r.engine.Claim(known, r.File); unit != nil {
 		outcome = Registry().Run(ctx, world, source, unit)
 	}
-	if ctx.Err() == nil {
+	if ctx.Err() == nil && world.Former == nil {
 		p.linked = &outcome
 	}
 	return &outcome

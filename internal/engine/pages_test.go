@@ -38,8 +38,8 @@ func TestEveryRuleHasAPageWhoseExamplesHold(t *testing.T) {
 				t.Fatal("the rule has no page, or its id is taken")
 			}
 			ids[rule.ID] = true
-			// Two examples would be far too long, and the others need a cluster.
-			if rule == rules.LimitExceeded || rule.ID == "too-large-to-apply" || rule.Group == rules.Cluster {
+			// Two examples would be far too long, and the others need a revision or a cluster.
+			if rule == rules.LimitExceeded || rule.ID == "too-large-to-apply" || rule.ID == "immutable-field" || rule.Group == rules.Cluster {
 				return
 			}
 			isRule := func(finding *rules.Finding) bool { return finding.Rule == rule }

@@ -33,6 +33,7 @@ import (
 	"pulumi-k8s-lsp/internal/rules/operator"
 	"pulumi-k8s-lsp/internal/rules/references"
 	"pulumi-k8s-lsp/internal/rules/structure"
+	"pulumi-k8s-lsp/internal/rules/update"
 	"pulumi-k8s-lsp/internal/settings"
 )
 
@@ -70,6 +71,7 @@ var Registry = sync.OnceValue(func() *rules.Registry {
 		&devices.Set,
 		&inert.Set,
 		&admit.Set,
+		&update.Set,
 		&pulumi.Set,
 		&live.Set,
 	)

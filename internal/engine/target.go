@@ -41,6 +41,7 @@ func (e *Engine) Targets(known *Knowledge, file File) (targets []*load.Target) {
 
 // checkTargets adds the targets of a report's file to it.
 func (e *Engine) checkTargets(ctx context.Context, known *Knowledge, report *Report, targets []*load.Target) {
+	formerOf := e.formerTargets(known, report.File)
 	for _, target := range targets {
 		var unchanged []UnchangedObject
 		for _, object := range target.Objects {
@@ -50,7 +51,7 @@ func (e *Engine) checkTargets(ctx context.Context, known *Knowledge, report *Rep
 		}
 		// Installs come first, since checks change the trees that they get.
 		installed, rendered := e.checkInstalls(ctx, known, report, installsOf(known, &target.Unit))
-		outcome := e.checkTargetBeside(ctx, known, target, nil, rendered)
+		outcome := e.checkTargetBeside(ctx, known, target, rules.World{Former: formerOf(target)}, rendered)
 		outcome.Findings = append(outcome.Findings, installed...)
 		dropEncryptedFixes(known.Files, report.File, outcome.Findings)
 		report.Targets = append(report.Targets, &TargetReport{
@@ -63,13 +64,13 @@ func (e *Engine) checkTargets(ctx context.Context, known *Knowledge, report *Rep
 
 // CheckTarget runs every rule on a target's objects, which that marks. See rules.World for checked, which may be nil.
 func (e *Engine) CheckTarget(ctx context.Context, known *Knowledge, target *load.Target, checked func(*rules.Object)) rules.Outcome {
-	return e.checkTargetBeside(ctx, known, target, checked, nil)
+	return e.checkTargetBeside(ctx, known, target, rules.World{Checked: checked}, nil)
 }
 
-// checkTargetBeside is CheckTarget for a target whose objects may refer to those that its installs render.
-func (e *Engine) checkTargetBeside(ctx context.Context, known *Knowledge, target *load.Target, checked func(*rules.Object), rendered []*index.Object) rules.Outcome {
+// checkTargetBeside is CheckTarget for a target whose objects may refer to those that its installs render. It completes the world.
+func (e *Engine) checkTargetBeside(ctx context.Context, known *Knowledge, target *load.Target, world rules.World, rendered []*index.Object) rules.Outcome {
 	workspace := known.Index.ForChecks(known.record)
-	world := rules.World{Schemas: e.Schemas(known), Files: known.Files, InTarget: true, Checked: checked}
+	world.Schemas, world.Files, world.InTarget = e.Schemas(known), known.Files, true
 	world.Index = workspace.Within(summariesOf(target), target.Files)
 	outcome := Registry().Run(ctx, world, &syntax.Source{Path: target.Path}, &target.Unit)
 	// These summaries leave out what the checks found invalid, so that one mistake gives one finding.

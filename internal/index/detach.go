@@ -19,7 +19,7 @@ func (s *Summary) detach(size int) {
 }
 
 func (s *Summary) eachString(visit func(*string)) {
-	for _, text := range [...]*string{&s.Group, &s.Kind, &s.Name, &s.Namespace, &s.MadeName} {
+	for _, text := range [...]*string{&s.Group, &s.Kind, &s.Name, &s.Namespace, &s.MadeName, &s.JSON} {
 		visit(text)
 	}
 	for i := range s.Watched {

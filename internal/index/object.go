@@ -31,6 +31,9 @@ var (
 	Namespace          = Type{"", "Namespace"}
 	LimitRange         = Type{"", "LimitRange"}
 	Quota              = Type{"", "ResourceQuota"}
+	RuntimeClass       = Type{"node.k8s.io", "RuntimeClass"}
+	Policy             = Type{"admissionregistration.k8s.io", "ValidatingAdmissionPolicy"}
+	PolicyBinding      = Type{"admissionregistration.k8s.io", "ValidatingAdmissionPolicyBinding"}
 	NetworkPolicy      = Type{"networking.k8s.io", "NetworkPolicy"}
 	Budget             = Type{"policy", "PodDisruptionBudget"}
 	Role               = Type{rbacGroup, "Role"}
@@ -90,7 +93,10 @@ type Summary struct {
 	// KeysOpen means that there may be more keys than are listed.
 	KeysOpen bool
 	// Spec has the scalars in the spec of a volume, LimitRange or quota, by paths such as "limits/0/max/cpu".
+	// A RuntimeClass has its node selector here, and a Namespace the annotation for one, under the empty path.
 	Spec Labels
+	// JSON is the spec of a policy or its binding, or "" if any of it is unknown.
+	JSON string
 	// SpecAt is the key of a Service's spec.
 	SpecAt Place
 	// Ports are a Service's.

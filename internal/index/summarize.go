@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"encoding/json"
 	"hash/maphash"
 	"slices"
 	"strconv"
@@ -150,6 +151,14 @@ func (b *builder) contents(root *syntax.Node) {
 	case Volume, LimitRange, Quota:
 		b.flatten(spec, "")
 		b.flag(b.Spec.Open)
+	case RuntimeClass:
+		b.flatten(root.At("scheduling", "nodeSelector"), "")
+	case Namespace:
+		b.flatten(annotations.Get("scheduler.alpha.kubernetes.io/node-selector"), "")
+	case Policy, PolicyBinding:
+		if encoded, err := json.Marshal(spec.Value()); err == nil && spec.Settled() {
+			b.JSON = b.keep(string(encoded))
+		}
 	case Application:
 		b.valuesFiles(spec)
 	case Gateway:

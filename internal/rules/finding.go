@@ -102,7 +102,7 @@ func (f *Finding) Mistake() Mistake {
 	switch {
 	case f.Rule == MissingField:
 		mistake.detail = f.Field[strings.LastIndexByte(f.Field, '.')+1:]
-	case f.Group == Cluster:
+	case f.Group == Cluster, f.Rule.HasManyCauses:
 		mistake.detail = f.Message
 	}
 	return mistake

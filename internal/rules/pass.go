@@ -40,6 +40,14 @@ func (p *Pass) Index() *index.Index {
 	return p.world.Index
 }
 
+// Former returns the object as it was at the revision that updates are checked against, or nil.
+func (p *Pass) Former() *syntax.Node {
+	if p.world.Former == nil {
+		return nil
+	}
+	return p.world.Former(p.Object)
+}
+
 // IndexIf is Index for a check that matters only in a few workspaces. It returns nil unless the test holds,
 // and the document is checked again only if it does. The test must keep no tree alive.
 func (p *Pass) IndexIf(test func(*index.Index) bool) *index.Index {

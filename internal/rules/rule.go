@@ -22,6 +22,8 @@ type Rule struct {
 	// Demand is the sort of a CRD's demand that it enforces, if that is no limit. FindsSlips means that it finds names that a schema lacks.
 	Demand     schema.Demands
 	FindsSlips bool
+	// HasManyCauses means that two of its findings at one place are two mistakes, if their messages differ.
+	HasManyCauses bool
 }
 
 // Set is what one package contributes.
@@ -37,7 +39,7 @@ type Set struct {
 	Prepare []func(*Pass)
 	// Schemaless checks what can be checked of an object whose kind has no schema.
 	Schemaless []func(*Pass)
-	// Admit checks a built-in object in the light of those that govern it. It runs in each target, even where the object is unchanged.
+	// Admit checks a final object that has a schema, in the light of those that govern it and of what it was. It runs in each target, even where the object is unchanged.
 	Admit []func(*Pass)
 	// Across checks one summary against the index, with no tree at hand.
 	Across []func(*Reporter, *index.Index, *index.Object)

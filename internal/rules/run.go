@@ -19,6 +19,8 @@ type World struct {
 	InTarget  bool
 	// Index is nil on the first pass over a file.
 	Index *index.Index
+	// Former, which may be nil, returns an object as it was at an earlier revision, or nil.
+	Former func(*Object) *syntax.Node
 	// Checked, which may be nil, hears of each object that is meant for a cluster, once it is prepared.
 	Checked func(*Object)
 }

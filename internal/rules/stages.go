@@ -58,7 +58,7 @@ func (p *Pass) check(object *Object, listed bool) {
 			check(p)
 		}
 	}
-	if isFinal := p.world.InTarget || p.world.Inclusion.Role != Built; isFinal && object.Origin != Patch && object.Schema != nil && !object.Schema.Custom {
+	if isFinal := p.world.InTarget || p.world.Inclusion.Role != Built; isFinal && object.Origin != Patch && object.Schema != nil {
 		for _, check := range p.registry.admit {
 			check(p)
 		}

@@ -33,7 +33,7 @@ func (w *Workspace) Lint(ctx context.Context, inputs *Inputs) *engine.Run {
 	}
 	w.gather(run, inputs, checked.Reports)
 	w.applyBaselines(run, known.Files)
-	run.Failures = append(run.Failures, w.external.TakeFailures()...)
+	run.Failures = slices.Concat(run.Failures, w.external.TakeFailures(), w.since.takeFailures())
 	return run
 }
 

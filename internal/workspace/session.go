@@ -104,7 +104,7 @@ func NewSession(listener Listener, folders []string, options Options) *Session {
 	s.snapshot = &Snapshot{Workspace: bundled, Known: s.known, documents: map[string]*Document{}}
 	s.watch.starting = true
 	hasSchemas := len(options.Schemas)+len(options.Editor.Schemas)+len(options.External.Locations) > 0 || options.External.Online
-	s.request(errand{rescan: true, reload: hasSchemas})
+	s.request(errand{rescan: true, reload: hasSchemas || options.Since != ""})
 	s.workers.Go(func() { s.workInForeground(ctx) })
 	s.workers.Go(func() { s.workInBackground(ctx) })
 	return s

@@ -73,7 +73,11 @@ func (w *Workspace) newEngine(key catalogKey) *engine.Engine {
 		kinds = append(kinds, w.schemasAt(given).kinds...)
 	}
 	store := w.external.With(strings.FieldsFunc(key.locations, isSeparator), w.Disk.Read)
-	return &engine.Engine{Catalog: schema.Bundled(key.release).With(kinds), External: store, Charts: w.charts, Settings: w.choices}
+	checker := &engine.Engine{Catalog: schema.Bundled(key.release).With(kinds), External: store, Charts: w.charts, Settings: w.choices}
+	if w.since.name != "" {
+		checker.Since = w.since.of
+	}
+	return checker
 }
 
 func (w *Workspace) schemasAt(given string) loadedSchemas { return w.schemas.get(given, loadSchemas) }

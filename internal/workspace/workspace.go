@@ -26,6 +26,8 @@ type Options struct {
 	External external.Options
 	// Adviser, which may be nil, is asked about every object that Lint finds. Nothing in a workspace may set it.
 	Adviser engine.Adviser
+	// Since is the git revision against which changes are checked as updates, or "". Nothing in a workspace may set it.
+	Since string
 	// Editor applies where nothing else makes a choice.
 	Editor EditorSettings
 	// Baseline and Progress, which may be nil, are for Lint and Fix.
@@ -49,6 +51,7 @@ type Workspace struct {
 	external *external.Store
 	// charts is nil when offline.
 	charts   install.Fetcher
+	since    *revisions
 	adviser  engine.Adviser
 	baseline *Baseline
 	progress *engine.Progress
@@ -69,6 +72,7 @@ func New(disk *Disk, options Options) (w *Workspace, failures []error) {
 		flags:    settings.Choices{Release: options.Release, Schemas: options.Schemas},
 		defaults: settings.Choices{Release: options.Editor.Release, Schemas: options.Editor.Schemas},
 	}
+	w.since = &revisions{name: options.Since, disk: disk, byRoot: map[string]*engine.Revision{}, failures: map[string]bool{}}
 	if options.External.Online {
 		w.charts = chartrepo.New(options.External.CacheFolder, options.External.Downloaded)
 	}

@@ -20,7 +20,7 @@ var Set = rules.Set{
 		unknownType, unsupportedType, unknownReference, yamlAlias,
 		invalidAutoName, generateNameUnsupported, patchNeedsSSA, pulumiAnnotation,
 		secretHidesDiff, secretNameTaint, secretInSecretMetadata, resourceInApply,
-		injectedNodeSelector, nodeSelectorConflict, gkeGlobalAccessDiff, providerReplaceRisk,
+		gkeGlobalAccessDiff, providerReplaceRisk,
 		invalidPropertyPath, unmatchedPropertyPath, perpetualDiff, replicasWithAutoscaler,
 		outputAsText, logicalNameUsed, wrongOutput, duplicateURN, providerMissing, pathNotFound,
 		chartNotAwaited, serviceAwaitDeadlock, configReplacesWorkload,
@@ -43,8 +43,6 @@ var (
 	secretNameTaint         = rule("secret-name-taint", rules.Warning)
 	secretInSecretMetadata  = rule("secret-in-secret-metadata", rules.Warning)
 	resourceInApply         = rule("resource-in-apply", rules.Info)
-	injectedNodeSelector    = rule("injected-node-selector", rules.Info)
-	nodeSelectorConflict    = rule("node-selector-conflict", rules.Error)
 	gkeGlobalAccessDiff     = rule("gke-global-access-diff", rules.Warning)
 	providerReplaceRisk     = rule("provider-replace-risk", rules.Hint)
 	invalidPropertyPath     = rule("invalid-property-path", rules.Error)

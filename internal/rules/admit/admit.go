@@ -1,5 +1,5 @@
 // Package admit foretells what a cluster does to an object because of others in the files: a
-// Namespace's Pod Security level, a LimitRange, a quota, the volume that a claim names.
+// Namespace's Pod Security level, an admission policy, a LimitRange, a quota, a node selector, the volume that a claim names.
 //
 // It reads those others from the index, and only where they are sure to go to the same cluster.
 package admit
@@ -17,10 +17,13 @@ import (
 )
 
 var (
-	podSecurity     = &rules.Rule{ID: "pod-security", Group: rules.References, Severity: rules.Error}
-	limitRange      = &rules.Rule{ID: "limit-range", Group: rules.References, Severity: rules.Warning}
-	quotaNeedsValue = &rules.Rule{ID: "quota-needs-resources", Group: rules.References, Severity: rules.Warning}
-	claimCannotBind = &rules.Rule{ID: "claim-cannot-bind", Group: rules.References, Severity: rules.Warning}
+	podSecurity          = &rules.Rule{ID: "pod-security", Group: rules.References, Severity: rules.Error}
+	limitRange           = &rules.Rule{ID: "limit-range", Group: rules.References, Severity: rules.Warning}
+	quotaNeedsValue      = &rules.Rule{ID: "quota-needs-resources", Group: rules.References, Severity: rules.Warning}
+	policyDenies         = &rules.Rule{ID: "admission-policy", Group: rules.References, Severity: rules.Error, HasManyCauses: true}
+	injectedNodeSelector = &rules.Rule{ID: "injected-node-selector", Group: rules.Program, Severity: rules.Info}
+	nodeSelectorConflict = &rules.Rule{ID: "node-selector-conflict", Group: rules.Program, Severity: rules.Error}
+	claimCannotBind      = &rules.Rule{ID: "claim-cannot-bind", Group: rules.References, Severity: rules.Warning}
 )
 
 //go:embed pages
@@ -28,40 +31,53 @@ var pages embed.FS
 
 // Set holds the rules.
 var Set = rules.Set{
-	Rules: []*rules.Rule{podSecurity, limitRange, quotaNeedsValue, claimCannotBind},
+	Rules: []*rules.Rule{podSecurity, limitRange, quotaNeedsValue, claimCannotBind, policyDenies, injectedNodeSelector, nodeSelectorConflict},
 	Pages: pages,
-	Admit: []func(*rules.Pass){checkPod, checkClaim},
+	Admit: []func(*rules.Pass){checkPod, checkClaim, checkPolicies},
 }
+
+var governing = []index.Type{index.Namespace, index.LimitRange, index.Quota, index.Volume, index.RuntimeClass, index.Policy, index.PolicyBinding}
 
 // Governs reports whether these rules may ask for an object.
 func Governs(object *rules.Object) bool {
-	return object.APIVersion == "v1" && slices.Contains([]index.Type{index.Namespace, index.LimitRange, index.Quota, index.Volume}, index.Type{Kind: object.Kind})
+	group, _ := schema.SplitAPIVersion(object.APIVersion)
+	return slices.Contains(governing, index.Type{Group: group, Kind: object.Kind})
 }
 
 // scope finds the objects that govern one. It holds no tree.
-type scope struct{ file, namespace string }
+type scope struct {
+	file, namespace string
+	isProgram       bool
+}
 
 func scopeOf(p *rules.Pass) (s scope, isKnown bool) {
 	namespace, isKnown := p.Object.Root.At("metadata", "namespace").StrOr("")
-	return scope{p.Object.Root.Span.Location().Path, strings.Clone(namespace)}, isKnown && p.Object.Root.Span.Source != nil
+	return scope{p.Object.Root.Span.Location().Path, strings.Clone(namespace), p.Object.Origin == rules.Resource}, isKnown && p.Object.Root.Span.Source != nil
 }
 
-// shares reports whether another object is sure to be deployed along with this one: it is of the same target, or is
-// a plain manifest in the same folder or above. A folder that is named for namespaces, or for this one, counts as its parent.
+// sharedFolders are the names under which a cluster's governing objects are kept beside its applications.
+var sharedFolders = []string{"admission", "infra", "infrastructure", "namespace", "namespaces", "platform", "policies", "policy"}
+
+// shares reports whether another object is sure to be deployed along with this one: it is of the same target, or it is no
+// template and lies in the same folder or above. One of sharedFolders, or a folder with the namespace's name, counts as its parent.
 func (s scope) shares(x *index.Index, other *index.Object) bool {
 	if x.IsOfTarget(other) {
 		return true
 	}
 	folder := path.Dir(other.Path)
-	if name := path.Base(folder); name == "namespaces" || name == "namespace" || name == s.namespace {
+	for slices.Contains(sharedFolders, path.Base(folder)) || path.Base(folder) == s.namespace {
 		folder = path.Dir(folder)
 	}
-	return !other.Built && !other.Conditional && strings.HasPrefix(s.file, strings.TrimSuffix(folder, "/")+"/")
+	isTemplate := other.Conditional && syntax.LanguageOf(other.Path, "") == syntax.YAML && path.Base(other.Path) != "Pulumi.yaml"
+	return !other.Built && !isTemplate && strings.HasPrefix(s.file, strings.TrimSuffix(folder, "/")+"/")
 }
 
 // named returns the one object of a name, or nil.
 func (s scope) named(x *index.Index, t index.Type, name string) *index.Object {
-	if found := x.Find(t, "", name, s.file); name != "" && len(found.Objects) == 1 && !found.Crowded && s.shares(x, found.Objects[0]) {
+	if name == "" {
+		return nil
+	}
+	if found := x.Find(t, "", name, s.file); len(found.Objects) == 1 && !found.Crowded && s.shares(x, found.Objects[0]) {
 		return found.Objects[0]
 	}
 	return nil
@@ -76,8 +92,8 @@ func (s scope) inNamespace(x *index.Index, t index.Type) []*index.Object {
 	})
 }
 
-func (s scope) governsPods(x *index.Index) bool {
-	return s.enforcer(x) != nil || len(s.inNamespace(x, index.LimitRange))+len(s.inNamespace(x, index.Quota)) > 0
+func (s scope) governsPods(x *index.Index, runtimeClass string) bool {
+	return s.enforcer(x) != nil || len(s.injections(x, runtimeClass)) > 0 || len(s.inNamespace(x, index.LimitRange))+len(s.inNamespace(x, index.Quota)) > 0
 }
 
 // pod is one that an object makes.
@@ -90,17 +106,22 @@ type pod struct {
 func checkPod(p *rules.Pass) {
 	group, _ := schema.SplitAPIVersion(p.Object.APIVersion)
 	template := index.PodTemplate(p.Object.Root, index.Type{Group: group, Kind: p.Object.Kind})
-	if !template.Get("spec").Present() {
+	if !template.Get("spec").Present() || p.Object.Schema.Custom {
 		return
 	}
 	s, isKnown := scopeOf(p)
 	if !isKnown {
 		return
 	}
-	if x := p.IndexIf(s.governsPods); x != nil {
+	runtimeClass, _ := template.At("spec", "runtimeClassName").Str()
+	runtimeClass = strings.Clone(runtimeClass)
+	if x := p.IndexIf(func(x *index.Index) bool { return s.governsPods(x, runtimeClass) }); x != nil {
 		made := pod{p, s, template.Get("metadata"), template.Get("spec")}
 		made.checkSecurity(s.enforcer(x))
 		made.checkResources(s.inNamespace(x, index.LimitRange), s.inNamespace(x, index.Quota))
+		for _, added := range s.injections(x, runtimeClass) {
+			CheckInjection(p, made.spec, added)
+		}
 	}
 }
 

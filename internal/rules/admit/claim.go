@@ -12,7 +12,7 @@ import (
 )
 
 func checkClaim(p *rules.Pass) {
-	if p.Object.Kind != index.Claim.Kind {
+	if p.Object.Kind != index.Claim.Kind || p.Object.Schema.Custom {
 		return
 	}
 	spec := p.Object.Root.Get("spec")

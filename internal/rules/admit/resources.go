@@ -76,6 +76,9 @@ func (p pod) checkRange(limits *index.Object, name string, request, limit *synta
 	least, most, fallback := of("min"), of("max"), of("default", "max")
 	for _, value := range [...]*syntax.Node{request, limit} {
 		switch amount, isKnown := expect.Quantity(value); {
+		// The server reads a null as zero.
+		case value != nil && value.Absent() && least != nil && !least.IsZero():
+			report(value, "below the minimum", least)
 		case !isKnown:
 		case least != nil && amount.Cmp(least.Quantity) < 0:
 			report(value, "below the minimum", least)

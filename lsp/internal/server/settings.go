@@ -82,13 +82,15 @@ func (s *server) options() workspace.Options {
 	}
 	var editor workspace.EditorSettings
 	outside := external.Options{CacheFolder: external.DefaultCacheFolder()}
-	var problems [6]error
+	var problems [7]error
 	editor.Release, problems[0] = readRelease(given["kubernetesVersion"])
 	editor.Schemas, problems[1] = readSchemas(given["schemas"], s.folders)
 	editor.Rules, problems[2] = readRules(given["rules"])
 	problems[3] = readSetting(given, "schemaLocations", &outside.Locations, "a list of templates")
 	problems[4] = readSetting(given, "online", &outside.Online, "true or false")
 	problems[5] = readSetting(given, "openFilesOnly", &editor.OpenFilesOnly, "true or false")
+	var since string
+	problems[6] = readSetting(given, "since", &since, "a git revision")
 	s.settings.cluster, s.settings.badCluster = readCluster(given)
 
 	shown := s.settings.complaints
@@ -101,7 +103,7 @@ func (s *server) options() workspace.Options {
 			s.Misconfigured(errors.New(complaint))
 		}
 	}
-	return workspace.Options{Editor: editor, External: outside}
+	return workspace.Options{Editor: editor, External: outside, Since: since}
 }
 
 // isUnset allows for Lua, in which an empty mapping and an empty list are one.

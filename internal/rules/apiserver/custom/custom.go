@@ -29,6 +29,7 @@ var pages embed.FS
 var Set = rules.Set{
 	Rules: []*rules.Rule{patternMismatch, ruleFailed, invalidDefinition, invalidSchema, invalidDefault, invalidRule},
 	Pages: pages,
+	Admit: []func(*rules.Pass){checkTransitions},
 	Checks: []rules.Check{
 		{Kind: rules.AnyKind, Run: checkResource},
 		{Kind: "apiextensions.k8s.io/CustomResourceDefinition", Run: checkDefinition},

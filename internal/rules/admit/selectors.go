@@ -1,0 +1,91 @@
+package admit
+
+import (
+	"fmt"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/index"
+	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Injection is a node selector that admission merges into each pod.
+type Injection struct {
+	// From names the object that has it.
+	From string
+	At   syntax.Location
+	// Pairs has the selector's keys, with string values.
+	Pairs       syntax.Pairs
+	needsPlugin bool
+}
+
+// FromNamespace returns the injection that a Namespace's annotation asks for.
+func FromNamespace(from, annotation string, at syntax.Location) Injection {
+	added := Injection{From: from, At: at, needsPlugin: true}
+	for pair := range strings.SplitSeq(annotation, ",") {
+		if key, value, found := strings.Cut(pair, "="); found {
+			added.Pairs = append(added.Pairs, syntax.Pair{Key: strings.TrimSpace(key), Value: strings.TrimSpace(value)})
+		}
+	}
+	return added
+}
+
+// injections leaves out those of the same program, which knows better which of its resources meet.
+func (s scope) injections(x *index.Index, runtimeClass string) (all []Injection) {
+	adds := func(from *index.Object) bool {
+		return from != nil && len(from.Spec.Items) > 0 && (!s.isProgram || !from.Conditional || x.IsOfTarget(from) && syntax.LanguageOf(from.Path, "") == syntax.YAML)
+	}
+	if from := s.named(x, index.Namespace, s.namespace); adds(from) {
+		all = append(all, FromNamespace("Namespace "+syntax.Quote(from.Name), from.Spec.Items[0].Value, from.Locate(from.Spec.Items[0].ValueAt)))
+	}
+	if from := s.named(x, index.RuntimeClass, runtimeClass); adds(from) {
+		added := Injection{From: "RuntimeClass " + syntax.Quote(from.Name), At: from.Locate(from.Spec.Items[0].ValueAt)}
+		for _, item := range from.Spec.Items {
+			added.Pairs = append(added.Pairs, syntax.Pair{Key: item.Key, Value: item.Value})
+		}
+		all = append(all, added)
+	}
+	return all
+}
+
+// maxInjected bounds the keys of one selector that are compared.
+const maxInjected = 64
+
+// CheckInjection compares a pod's spec with what admission adds to it.
+func CheckInjection(pass *rules.Pass, pod *syntax.Node, added Injection) {
+	selector, condition := pod.Get("nodeSelector"), ""
+	if added.needsPlugin {
+		condition = " where the cluster runs PodNodeSelector"
+	}
+	var lacking syntax.Pairs
+	var shown []string
+	conflict := false
+	for _, pair := range added.Pairs[:min(len(added.Pairs), maxInjected)] {
+		own := selector.Get(pair.Key)
+		text := syntax.Quote(fmt.Sprintf("%s=%s", pair.Key, pair.Value))
+		if own.Absent() {
+			lacking, shown = append(lacking, pair), append(shown, text)
+		} else if value, known := own.Str(); known && value != pair.Value {
+			conflict = true
+			finding := pass.ReportSpan(nodeSelectorConflict, own, own.Mention(), "%s demands %s, so%s the pods are refused, though the %s is accepted; make the two agree",
+				added.From, text, condition, pass.Object.Kind)
+			if pass.Object.Kind == "Pod" {
+				finding.Message = fmt.Sprintf("%s demands %s, so%s this Pod is refused; make the two agree", added.From, text, condition)
+			}
+			finding.SeeAt(added.At, "it is demanded here").Suggest("Change to "+syntax.Quote(fmt.Sprint(pair.Value)), own.Set(pair.Value))
+			if condition != "" {
+				finding.As(rules.Warning)
+			}
+		}
+	}
+	if conflict || len(lacking) == 0 {
+		return
+	}
+	holder := selector
+	if selector == nil {
+		holder, lacking = pod, syntax.Pairs{{Key: "nodeSelector", Value: lacking}}
+	}
+	pass.ReportKey(injectedNodeSelector, holder, "%s adds %s to the %s of each pod%s, which no diff or managedFields shows; state it here, or remove it there",
+		added.From, strings.Join(shown, ", "), pass.Spell(pod, "nodeSelector"), condition).
+		SeeAt(added.At, "it comes from here").Suggest("State the added keys", holder.Dialect().Insert(holder, lacking))
+}
