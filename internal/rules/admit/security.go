@@ -70,6 +70,10 @@ func (p pod) checkSecurity(namespace *index.Object) {
 	s.blameOmissions()
 	for _, finding := range p.Findings()[before:] {
 		finding.SeeAt(namespace.Locate(label.ValueAt), "the level is set here")
+		if finding.Built != nil {
+			// The setting is at fault, whatever a patch has changed beside it.
+			finding.Built.LastLayer = syntax.Location{}
+		}
 		// Many clusters exempt it.
 		if p.namespace == "kube-system" {
 			finding.As(rules.Warning)

@@ -39,7 +39,8 @@ var standIn = sync.OnceValue(func() *regexp.Regexp {
 func checkImage(p *rules.Pass, container *syntax.Node) {
 	image := container.Get("image")
 	text, isKnown := image.Str()
-	if !isKnown || isPlainImage(text) {
+	// Spaces around it are the matter of another rule.
+	if !isKnown || isPlainImage(text) || text != strings.TrimSpace(text) {
 		return
 	}
 	if _, err := reference.ParseNormalizedNamed(text); err == nil || standIn().MatchString(text) {
