@@ -73,7 +73,7 @@ func (e *Engine) formerTargets(known *Knowledge, file File) func(*load.Target) f
 		}
 		return pairing(func() (objects []*rules.Object) {
 			for _, former := range targets() {
-				if former.Path == target.Path && !former.Failed {
+				if former.Path == target.Path && former.Destination == target.Destination && !former.Failed {
 					objects = append(objects, former.Objects...)
 				}
 			}

@@ -53,6 +53,8 @@ type Include struct {
 type Target struct {
 	// Path is the file or folder that users know the target by.
 	Path string
+	// Destination tells apart the places that one path is deployed to, such as Argo CD's clusters and namespaces.
+	Destination string
 	// Files are those whose text takes part.
 	Files []string
 	// IsDefault marks the target that the others of its file vary. What it has is not said to be in only some.

@@ -183,6 +183,16 @@ func (d deployment) namesOtherRepository(workspace files.Reader) bool {
 	return isKnown && !d.namesThisRepository(workspace)
 }
 
+// destination returns an Application's, or "".
+func (d deployment) destination() string {
+	for holder := d.spec.Parent; holder != nil && !d.isFlux; holder = holder.Parent {
+		if to := holder.Entry("destination"); to != nil {
+			return textOf(to.Get("server")) + " " + textOf(to.Get("name")) + " " + textOf(to.Get("namespace"))
+		}
+	}
+	return ""
+}
+
 // settings returns what the deployment adds to its folder, as a kustomization.
 func (d deployment) settings(folder string) *kustomization {
 	root := &syntax.Node{Kind: syntax.Mapping, Span: d.spec.Span, KeySpan: d.spec.KeySpan}

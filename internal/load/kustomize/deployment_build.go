@@ -136,7 +136,8 @@ func deployedTargets(input *load.Input) (targets []*load.Target) {
 	const maxParents = 3
 	for _, d := range deploymentsIn(input, input.Source.Path, maxParents) {
 		for _, folder := range d.builtFolders(input) {
-			targets = append(targets, d.build(input.Files, folder, nil).target(folder))
+			target := d.build(input.Files, folder, nil).target(folder)
+			target.Destination, targets = d.destination(), append(targets, target)
 		}
 	}
 	return targets

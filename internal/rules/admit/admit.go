@@ -64,12 +64,18 @@ func (s scope) shares(x *index.Index, other *index.Object) bool {
 	if x.IsOfTarget(other) {
 		return true
 	}
-	folder := path.Dir(other.Path)
-	for slices.Contains(sharedFolders, path.Base(folder)) || path.Base(folder) == s.namespace {
-		folder = path.Dir(folder)
+	// All folders below the one that holds both files must count as their parent.
+	for below := other.Path[index.SharedFolder(s.file, other.Path):]; ; {
+		folder, rest, isFolder := strings.Cut(below, "/")
+		if !isFolder {
+			break
+		}
+		if below = rest; folder != s.namespace && !slices.Contains(sharedFolders, folder) {
+			return false
+		}
 	}
 	isTemplate := other.Conditional && syntax.LanguageOf(other.Path, "") == syntax.YAML && path.Base(other.Path) != "Pulumi.yaml"
-	return !other.Built && !isTemplate && strings.HasPrefix(s.file, strings.TrimSuffix(folder, "/")+"/")
+	return !other.Built && !isTemplate
 }
 
 // named returns the one object of a name, or nil.

@@ -106,6 +106,8 @@ func (r request) addClusterChoices(object map[string]any) {
 // valueOf converts a stored value, so that any use of what is unknown in it is doubtful.
 func valueOf(value any) ref.Val {
 	switch value := value.(type) {
+	case stored.Quantity:
+		return types.String(value)
 	case stored.Unknown:
 		return doubtful()
 	case []any:

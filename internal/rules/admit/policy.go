@@ -18,6 +18,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax/placeholder"
 )
 
+// maxBindings bounds those that one object is checked against, nearest first.
 const maxBindings = 64
 
 func (s scope) bindings(x *index.Index) []*index.Object {

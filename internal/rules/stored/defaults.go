@@ -23,6 +23,9 @@ var defaultsByType = map[string]string{
 	"ConfigMapVolumeSource": "defaultMode=420", "SecretVolumeSource": "defaultMode=420",
 	"DownwardAPIVolumeSource": "defaultMode=420", "ProjectedVolumeSource": "defaultMode=420",
 	"ServiceAccountTokenProjection": "expirationSeconds=3600", "ImageVolumeSource": "pullPolicy=?",
+	"AzureDiskVolumeSource": "cachingMode=ReadWrite fsType=ext4 readOnly=false kind=Shared",
+	"RBDVolumeSource":       "pool=rbd user=admin keyring=/etc/ceph/keyring", "RBDPersistentVolumeSource": "pool=rbd user=admin keyring=/etc/ceph/keyring",
+	"ScaleIOVolumeSource": "storageMode=ThinProvisioned fsType=xfs", "ScaleIOPersistentVolumeSource": "storageMode=ThinProvisioned fsType=xfs",
 	"ISCSIVolumeSource": "iscsiInterface=default", "ISCSIPersistentVolumeSource": "iscsiInterface=default",
 
 	"DeploymentSpec":            "replicas=1 revisionHistoryLimit=10 progressDeadlineSeconds=600 strategy={}",

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"k8s.io/apimachinery/pkg/api/resource"
+
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -27,6 +29,11 @@ func Difference(before, after any) (path []string, differ bool) {
 			}
 		}
 		return nil, false
+	case Quantity:
+		earlier, _ := before.(Quantity)
+		was, err := resource.ParseQuantity(string(earlier))
+		now, _ := resource.ParseQuantity(string(after))
+		return nil, err != nil || was.Cmp(now) != 0
 	case []any:
 		earlier, _ := before.([]any)
 		for i := range min(len(earlier), len(after)) {

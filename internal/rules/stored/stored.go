@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/distribution/reference"
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/schema"
@@ -22,6 +23,9 @@ import (
 
 // Unknown stands for a value that the text does not settle, or that the cluster chooses.
 type Unknown struct{}
+
+// Quantity is one in its canonical form. Two that are written in different units may still be equal.
+type Quantity string
 
 // Others is the key under which a mapping that may have further entries holds an Unknown.
 const Others = ""
@@ -51,7 +55,9 @@ func Value(n *syntax.Node, t *schema.Type) any {
 		return items
 	case t != nil && t.Shape == schema.Quantity:
 		if amount, isValid := expect.Quantity(n); isValid {
-			return amount.String()
+			// Adding makes it forget the text that it was read from.
+			amount.Add(resource.Quantity{})
+			return Quantity(amount.String())
 		}
 		return Unknown{}
 	}
@@ -67,7 +73,7 @@ func mapping(n *syntax.Node, t *schema.Type) map[string]any {
 		case field != nil && (field.Gate != "" || field.Name == "restartPolicy" && bareName(t) == "Container" && (n.Name() == "containers" || !entry.Equals("Always"))):
 			entries[entry.Key] = Unknown{}
 		case entry.Absent() && t != nil && t.Shape == schema.Map && t.Elem.Shape == schema.Quantity:
-			entries[entry.Key] = "0"
+			entries[entry.Key] = Quantity("0")
 		case field != nil && field.Name == "serviceAccount" && bareName(t) == "PodSpec":
 			// It is the former name of serviceAccountName, which it is made to equal.
 		case !entry.Absent() && (field == nil || t.Name == "" || !isDropped(entry, t, field)):
@@ -133,6 +139,8 @@ func defaultOf(holder *syntax.Node, t *schema.Type, field *schema.Field) any {
 		return number
 	case isListed && field.Type.Shape == schema.Boolean:
 		return text == "true"
+	case isListed && field.Type.Shape == schema.Quantity:
+		return Quantity(text)
 	case isListed:
 		return text
 	case field.Default == "" || t.Name != "" && (field.Default == `""` || field.Default == "0" || field.Default == "false" || field.Default == "{}"):

@@ -40,7 +40,9 @@ var checks = map[string]func(change){
 func checkJob(c change) {
 	spec := c.former.Get("spec")
 	fields := []string{"spec.completionMode", "spec.podFailurePolicy", "spec.backoffLimitPerIndex", "spec.managedBy", "spec.successPolicy", "spec.selector"}
-	if mode, _ := spec.Get("completionMode").StrOr("NonIndexed"); mode == "NonIndexed" {
+	// What the server has filled in stays, whatever the default would be now.
+	isWritten := !spec.Get("completions").Absent() || !c.Object.Root.At("spec", "completions").Absent()
+	if mode, _ := spec.Get("completionMode").StrOr("NonIndexed"); mode == "NonIndexed" && isWritten {
 		fields = append(fields, "spec.completions")
 	}
 	// One that has never started may be told where to run, and with what resources.
