@@ -102,7 +102,11 @@ func checkService(c change) {
 
 func checkClaim(c change) {
 	c.fixed("spec.accessModes", "spec.volumeMode", "spec.selector", "spec.resources.limits")
-	c.fixedOnceSet("spec.storageClassName", "spec.volumeName", "spec.dataSource", "spec.dataSourceRef")
+	// Where it had no class, the cluster has given it one.
+	if c.former.At("spec", "storageClassName").Present() {
+		c.fixed("spec.storageClassName")
+	}
+	c.fixedOnceSet("spec.volumeName", "spec.dataSource", "spec.dataSourceRef")
 	c.ignore([]string{"spec", "resources", "requests"}, "storage")
 	c.fixed("spec.resources.requests")
 	size := []string{"spec", "resources", "requests", "storage"}
@@ -118,6 +122,9 @@ var volumeSettings = []string{
 }
 
 func checkVolume(c change) {
+	if class := []string{"spec", "volumeAttributesClassName"}; c.former.At(class...).Filled() && c.Object.Root.At(class...).Absent() {
+		c.report(class, "volumeAttributesClassName cannot be taken away")
+	}
 	c.ignore([]string{"spec"}, volumeSettings...)
 	c.ignore([]string{"spec", "csi"}, "controllerExpandSecretRef")
 	c.fixed("spec")

@@ -1,7 +1,9 @@
 package update
 
 import (
+	"math"
 	"slices"
+	"strings"
 
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/stored"
@@ -14,6 +16,8 @@ func checkPod(c change) {
 	if c.checkScheduling(before, after) {
 		return
 	}
+	c.checkDeadline()
+	c.checkAppArmor()
 	// The cluster fills in some of these, and the others may change in some ways.
 	ignoreIn(after, []string{"activeDeadlineSeconds", "tolerations", "schedulingGates", "priority", "preemptionPolicy", "nodeName", "ephemeralContainers"})
 	for field, fallback := range map[string]any{"serviceAccountName": "default", "enableServiceLinks": true} {
@@ -93,5 +97,24 @@ func allowNarrowing(before, after any) {
 func allowKeptAccount(spec any) {
 	if stored.At(spec, "serviceAccountName") == nil {
 		ignoreIn(spec, []string{"serviceAccountName"})
+	}
+}
+
+func (c change) checkDeadline() {
+	path := []string{"spec", "activeDeadlineSeconds"}
+	before, wasSet := c.former.At(path...).Int()
+	if after, isKnown := c.Object.Root.At(path...).IntOr(math.MaxInt64); wasSet && isKnown && after > before {
+		c.report(path, "a Pod's deadline can only be brought forward")
+	}
+}
+
+func (c change) checkAppArmor() {
+	for _, entry := range slices.Concat(c.former.At("metadata", "annotations").Entries(), c.Object.Root.At("metadata", "annotations").Entries()) {
+		path := []string{"metadata", "annotations", entry.Key}
+		_, differ := stored.Difference(stored.At(c.before, path...), stored.At(c.after, path...))
+		if differ && strings.HasPrefix(entry.Key, "container.apparmor.security.beta.kubernetes.io/") {
+			c.report(path, "a Pod's AppArmor annotations cannot change")
+			return
+		}
 	}
 }
