@@ -91,3 +91,35 @@ func checkCommand(p *rules.Pass, holder *syntax.Node) {
 	}
 	p.Report(commandInOneItem, command[0], `no shell splits this, so all of it is taken for the program's name, and it fails with "executable file not found" or "no such file"; %s`, advice)
 }
+
+// variableUse matches $(NAME), and the $$ that escapes one.
+var variableUse = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\$|\$\(([\w.-]+)\)`) })
+
+func checkEnvOrder(p *rules.Pass, container *syntax.Node) {
+	env := container.Get("env")
+	hasUse := func(item *syntax.Node) bool {
+		text, _ := item.Get("value").Str()
+		return strings.Contains(text, "$(")
+	}
+	// What envFrom brings is defined before all of env.
+	if !slices.ContainsFunc(env.Elements(), hasUse) || !env.Complete() || !container.Get("envFrom").Empty() {
+		return
+	}
+	first := map[string]int{}
+	for i, item := range slices.Backward(env.Items) {
+		name, isKnown := item.Get("name").Str()
+		if !isKnown {
+			return
+		}
+		first[name] = i
+	}
+	for i, item := range env.Items {
+		text, _ := item.Get("value").Str()
+		for _, use := range variableUse().FindAllStringSubmatch(text, -1) {
+			if defined := first[use[1]]; defined > i {
+				p.Report(envDefinedLater, item.Get("value"), "%s is defined further down, so the container gets %s as it is written; move that variable up", use[1], use[0]).
+					See(env.Items[defined].Get("name"), "it is defined here")
+			}
+		}
+	}
+}

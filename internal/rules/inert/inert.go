@@ -14,6 +14,8 @@ var (
 	rootUnderNonRoot  = warning("root-under-non-root")
 	invalidImage      = warning("invalid-image")
 	commandInOneItem  = warning("command-in-one-item")
+	envDefinedLater   = warning("env-defined-later")
+	policyTypeMissing = warning("policy-type-missing")
 	roleWrongGroup    = warning("role-wrong-group")
 	credentialNewline = warning("credential-newline")
 	tooLargeToApply   = warning("too-large-to-apply")
@@ -24,7 +26,7 @@ var pages embed.FS
 
 // Set holds the rules.
 var Set = rules.Set{
-	Rules: []*rules.Rule{rootUnderNonRoot, invalidImage, commandInOneItem, roleWrongGroup, credentialNewline, tooLargeToApply},
+	Rules: []*rules.Rule{rootUnderNonRoot, invalidImage, commandInOneItem, envDefinedLater, policyTypeMissing, roleWrongGroup, credentialNewline, tooLargeToApply},
 	Pages: pages,
 	Checks: []rules.Check{
 		{Type: "core/v1.PodSpec", Late: true, Run: checkUsers},
@@ -33,6 +35,8 @@ var Set = rules.Set{
 		{Type: "core/v1.ExecAction", Run: checkCommand},
 		{Kind: "rbac.authorization.k8s.io/Role", Run: checkRole},
 		{Kind: "rbac.authorization.k8s.io/ClusterRole", Run: checkRole},
+		{Type: "core/v1.Container", Run: checkEnvOrder},
+		{Kind: "networking.k8s.io/NetworkPolicy", Run: checkPolicyTypes},
 		{Kind: "/Secret", Run: checkCredentials},
 		{Kind: "/Secret", Run: checkSize},
 		{Kind: "/ConfigMap", Run: checkSize},
