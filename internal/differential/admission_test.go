@@ -138,7 +138,7 @@ func TestUpdates(t *testing.T) {
 // TestAdmission sends the same pods to a namespace of each Pod Security level, to one with a LimitRange, and to one with policies.
 func TestAdmission(t *testing.T) {
 	server, seeds, checker := connect(t, judged), readSeeds(t, judged), &engine.Engine{Catalog: schema.Bundled(judged)}
-	governing, err := os.ReadFile("testdata/governing.yaml")
+	governing, err := os.ReadFile("testdata/admission/governing.yaml")
 	check(t, err)
 	for document := range strings.SplitSeq(string(governing), "---\n") {
 		var object map[string]any
