@@ -10,15 +10,24 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"pulumi-k8s-lsp/internal/testenv"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"pulumi-k8s-lsp": main}) }
 
+type testKey struct{}
+
 // TestScripts runs testdata/*.txtar. Beside the usual commands, "exits N ARG..."
 // runs the program and expects that status, "into-closed-pipe ARG..." expects it to end
-// in silence when nobody reads its output, and "unquote-to FILE STRING" writes a Go string.
+// in silence when nobody reads its output, "needs PROGRAM" skips or fails as testenv.Program does,
+// and "unquote-to FILE STRING" writes a Go string.
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){
+	keepTest := func(env *testscript.Env) error {
+		env.Values[testKey{}] = env.T()
+		return nil
+	}
+	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: keepTest, Cmds: map[string]func(*testscript.TestScript, bool, []string){
 		"exits": func(ts *testscript.TestScript, _ bool, args []string) {
 			status := 0
 			if failure, ok := errors.AsType[*exec.ExitError](ts.Exec("pulumi-k8s-lsp", args[1:]...)); ok {
@@ -38,6 +47,9 @@ func TestScripts(t *testing.T) {
 				ts.Fatalf("ended with %v, and said %q", err, &stderr)
 			}
 			ts.Check(writer.Close())
+		},
+		"needs": func(ts *testscript.TestScript, _ bool, args []string) {
+			testenv.Program(ts.Value(testKey{}).(testing.TB), args[0])
 		},
 		"unquote-to": func(ts *testscript.TestScript, _ bool, args []string) {
 			text, err := strconv.Unquote(`"` + args[1] + `"`)

@@ -24,15 +24,15 @@ func installsOf(known *Knowledge, unit *rules.Unit) []*rules.Install {
 
 // linkInstalls checks the installs of a file that no target judges.
 func (r *Result) linkInstalls(ctx context.Context, known *Knowledge, report *Report) {
-	isPartOfProject := r.IsProgram() && r.inclusion.Role == rules.Part
-	if report.Built || isPartOfProject || !slices.ContainsFunc(r.parts, func(p part) bool { return p.mayInstall() }) {
+	if r.isJudgedByTarget() || !slices.ContainsFunc(r.parts, func(p part) bool { return p.mayInstall() }) {
 		return
 	}
 	unit := &rules.Unit{}
 	if !r.claimed {
 		source := manifestSource(r.File)
 		for _, p := range r.parts {
-			if read := yaml.ParsePart(source, p.Part, rules.ManifestOptions); !slices.ContainsFunc(p.first.Findings, isBreakage) {
+			if !slices.ContainsFunc(p.first.Findings, isBreakage) {
+				read := yaml.ParsePart(source, p.Part, rules.ManifestOptions)
 				unit.Objects = append(unit.Objects, rules.Manifests(rules.Manifest, read.Roots...)...)
 			}
 		}

@@ -55,7 +55,7 @@ func (r *Result) LinkAlone(ctx context.Context, known *Knowledge) *Report {
 		Built: r.inclusion.Role == rules.Built, comments: r.comments, muted: r.muted,
 	}
 	world := rules.World{Schemas: r.engine.Schemas(known), Files: r.files, Inclusion: r.inclusion, Index: known.Index.ForChecks(known.record)}
-	if len(r.parts) > 0 && !report.Built && (!r.IsProgram() || r.inclusion.Role != rules.Part) {
+	if len(r.parts) > 0 && !r.isJudgedByTarget() {
 		world.Former = r.engine.formerIn(known, r.File)
 	}
 	for i := range r.parts {
@@ -76,6 +76,11 @@ func (r *Result) LinkAlone(ctx context.Context, known *Knowledge) *Report {
 	isChecked := report.Objects > 0 || r.claimed && !r.IsProgram()
 	report.complete = isChecked && len(report.Unchecked) == 0 && !slices.ContainsFunc(report.Findings, isBreakage)
 	return report
+}
+
+// isJudgedByTarget reports whether the file's objects take their final form in a build or a project.
+func (r *Result) isJudgedByTarget() bool {
+	return r.inclusion.Role == rules.Built || r.IsProgram() && r.inclusion.Role == rules.Part
 }
 
 func isBreakage(finding *rules.Finding) bool {

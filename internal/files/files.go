@@ -4,6 +4,7 @@ package files
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -102,6 +103,12 @@ func Find(workspace Reader, folder, name string) (Entry, bool) {
 	return Named(listed, name)
 }
 
+// IsFile reports whether a path names something other than a folder.
+func IsFile(workspace Reader, file string) bool {
+	entry, found := Find(workspace, path.Dir(file), path.Base(file))
+	return found && !entry.IsFolder
+}
+
 // Named returns the entry of a listing with a name, if it has one.
 func Named(entries []Entry, name string) (Entry, bool) {
 	i, found := slices.BinarySearchFunc(entries, name, func(entry Entry, name string) int { return strings.Compare(entry.Name, name) })
@@ -129,4 +136,13 @@ func Folder(file string) string {
 		return file[:slash]
 	}
 	return path.Dir(file)
+}
+
+// PathFrom returns the path that a name has from a folder.
+func PathFrom(folder, name string) string {
+	// On Windows an absolute path starts with its drive.
+	if path.IsAbs(name) || filepath.IsAbs(name) {
+		return path.Clean(name)
+	}
+	return path.Join(folder, name)
 }

@@ -72,7 +72,7 @@ func (a *argoSource) layers(chart string) (layers []*syntax.Node) {
 		case file == "":
 			layers = append(layers, Unseen())
 		case file == path.Join(chart, "values.yaml") && len(layers) == 0:
-		case !isFile(a.Files, file) && options.Get("ignoreMissingValueFiles").True():
+		case !files.IsFile(a.Files, file) && options.Get("ignoreMissingValueFiles").True():
 		default:
 			layers = append(layers, LayerAt(a.Files, file))
 		}
@@ -112,7 +112,7 @@ func (a *argoSource) valuesFile(chart, name string) string {
 			return ""
 		}
 		for _, top := range files.FoldersAbove(a.Files, a.file) {
-			if file := path.Join(top, path.Clean("/"+within)); isFile(a.Files, file) {
+			if file := path.Join(top, path.Clean("/"+within)); files.IsFile(a.Files, file) {
 				return file
 			}
 		}

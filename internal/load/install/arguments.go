@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/load/helm"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
@@ -17,7 +18,7 @@ var Set = rules.Set{Checks: []rules.Check{
 	{Kind: helmRelease.Group + "/" + helmRelease.Kind, Run: func(p *rules.Pass, root *syntax.Node) {
 		checkReleaseName(p, root.At("spec", "releaseName"))
 	}},
-	{Kind: application.Group + "/" + application.Kind, Run: func(p *rules.Pass, root *syntax.Node) {
+	{Kind: index.Application.Group + "/" + index.Application.Kind, Run: func(p *rules.Pass, root *syntax.Node) {
 		for _, source := range append([]*syntax.Node{root.At("spec", "source")}, root.At("spec", "sources").Elements()...) {
 			checkReleaseName(p, source.At("helm", "releaseName"))
 		}

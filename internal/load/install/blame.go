@@ -35,8 +35,10 @@ func (b *blame) installersOf(findings []*rules.Finding) (kept []*rules.Finding) 
 			kept, isExplained = append(kept, finding), isExplained || finding.Severity == rules.Error
 		}
 	}
-	if whole := b.onWhole(findings); whole != nil && !isExplained {
-		kept = append(kept, whole)
+	if !isExplained {
+		if whole := b.onWhole(findings); whole != nil {
+			kept = append(kept, whole)
+		}
 	}
 	for _, finding := range kept {
 		finding.Built = nil

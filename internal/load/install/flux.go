@@ -35,10 +35,9 @@ func (f *Finder) ofHelmRelease(root *syntax.Node) []*rules.Install {
 	}
 	var assignments []Assignment
 	for _, item := range spec.Get("valuesFrom").Elements() {
-		switch data := f.valuesFrom(item, namespace, root); {
-		case item.Get("targetPath").Empty():
-			install.Layers = append(install.Layers, f.layerOfData(data))
-		default:
+		if item.Get("targetPath").Empty() {
+			install.Layers = append(install.Layers, f.layerOfData(f.valuesFrom(item, namespace, root)))
+		} else {
 			assignments = append(assignments, Assignment{Path: item.Get("targetPath"), Value: Unseen()})
 		}
 	}

@@ -18,16 +18,13 @@ import (
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
-var (
-	helmRelease = index.Type{Group: "helm.toolkit.fluxcd.io", Kind: "HelmRelease"}
-	application = index.Type{Group: "argoproj.io", Kind: "Application"}
-)
+var helmRelease = index.Type{Group: "helm.toolkit.fluxcd.io", Kind: "HelmRelease"}
 
 // IsInstaller reports whether objects of a type may install charts.
-func IsInstaller(t index.Type) bool { return t == helmRelease || t == application }
+func IsInstaller(t index.Type) bool { return t == helmRelease || t == index.Application }
 
 func typeOf(object *rules.Object) index.Type {
-	if object.Kind != helmRelease.Kind && object.Kind != application.Kind {
+	if object.Kind != helmRelease.Kind && object.Kind != index.Application.Kind {
 		return index.Type{}
 	}
 	group, _ := schema.SplitAPIVersion(object.APIVersion)
@@ -49,20 +46,20 @@ type objectName struct{ kind, name string }
 // All returns the installs of every object.
 func (f *Finder) All() (installs []*rules.Install) {
 	for _, object := range f.Objects {
-		installs = append(installs, f.Of(object)...)
+		installs = append(installs, f.of(object)...)
 	}
 	return installs
 }
 
-// Of returns the installs of one object. A template or a patch has none, since it is only part of one.
-func (f *Finder) Of(object *rules.Object) []*rules.Install {
+// of returns the installs of one object. A template or a patch has none, since it is only part of one.
+func (f *Finder) of(object *rules.Object) []*rules.Install {
 	if object.Skip || object.Origin != rules.Manifest && object.Origin != rules.Resource || object.Root.Span.Source == nil {
 		return nil
 	}
 	switch typeOf(object) {
 	case helmRelease:
 		return f.ofHelmRelease(object.Root)
-	case application:
+	case index.Application:
 		return f.ofApplication(object.Root)
 	}
 	return nil
@@ -116,15 +113,10 @@ func (f *Finder) chartInRepository(file, address, within string) (chart, top str
 
 // ChartAt returns the path if it is that of a chart's folder or archive, and otherwise "".
 func ChartAt(workspace files.Reader, name string) string {
-	if helm.IsChart(workspace, name) || strings.HasSuffix(name, ".tgz") && isFile(workspace, name) {
+	if helm.IsChart(workspace, name) || strings.HasSuffix(name, ".tgz") && files.IsFile(workspace, name) {
 		return name
 	}
 	return ""
-}
-
-func isFile(workspace files.Reader, file string) bool {
-	entry, found := files.Find(workspace, path.Dir(file), path.Base(file))
-	return found && !entry.IsFolder
 }
 
 // Unseen returns a layer of values that is out of sight.

@@ -59,7 +59,7 @@ func (p *Program) glob(pattern string) []string {
 // noteMissingPath reports whether a path that names nothing leads into the workspace, and so is a mistake.
 func (r *Resource) noteMissingPath(n *syntax.Node) bool {
 	workspace := r.Program.project.files
-	missing := resolvePath(r.Program.folders[0], n.Text)
+	missing := files.PathFrom(r.Program.folders[0], n.Text)
 	for !files.CanList(workspace, path.Dir(missing)) {
 		if missing == path.Dir(missing) {
 			return false

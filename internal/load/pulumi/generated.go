@@ -26,7 +26,7 @@ var kubernetesToken = sync.OnceValue(func() *regexp.Regexp { return regexp.MustC
 func generatedToken(workspace files.Reader, location string, members []string) string {
 	return generatedTokens.Get(workspace, generatedClass{location, strings.Join(members, "/")}, func(workspace files.Reader, key generatedClass) string {
 		folder := key.location
-		if isFile(workspace, folder) {
+		if files.IsFile(workspace, folder) {
 			folder = path.Dir(folder)
 		}
 		class := path.Base(key.path)

@@ -42,7 +42,7 @@ func goWorkspaceAt(workspace files.Reader, folder string) goModule {
 		if parsed, err := modfile.ParseWork("", []byte(readIfFile(workspace, path.Join(folder, "go.work"))), nil); err == nil {
 			own.replaced = localReplacements(folder, parsed.Replace)
 			for _, used := range parsed.Use {
-				member := resolvePath(folder, used.Path)
+				member := files.PathFrom(folder, used.Path)
 				own.replaced[goModuleAt(workspace, member).path] = member
 			}
 		}
@@ -54,7 +54,7 @@ func localReplacements(folder string, replacements []*modfile.Replace) map[strin
 	folders := map[string]string{}
 	for _, replacement := range replacements {
 		if modfile.IsDirectoryPath(replacement.New.Path) {
-			folders[replacement.Old.Path] = resolvePath(folder, replacement.New.Path)
+			folders[replacement.Old.Path] = files.PathFrom(folder, replacement.New.Path)
 		}
 	}
 	return folders

@@ -46,7 +46,7 @@ var searchPaths, addedPaths files.Memo[string, []string]
 func searchPath(workspace files.Reader, start string) (folders []string) {
 	var installed []string
 	for folder := range ancestors(workspace, start) {
-		if !isFile(workspace, path.Join(folder, packageFile)) || isFile(workspace, path.Join(folder, pythonMain)) {
+		if !files.IsFile(workspace, path.Join(folder, packageFile)) || files.IsFile(workspace, path.Join(folder, pythonMain)) {
 			folders = append(folders, folder)
 		}
 		for _, name := range pythonManifests {
@@ -71,7 +71,7 @@ var (
 
 func localRequirements(workspace files.Reader, folder, manifest string) (roots []string) {
 	for _, match := range localRequirement().FindAllStringSubmatch(manifest, -1) {
-		roots = append(roots, resolvePath(folder, match[1]+match[2]))
+		roots = append(roots, files.PathFrom(folder, match[1]+match[2]))
 	}
 	for _, member := range quotedPath().FindAllStringSubmatch(workspaceMembers().FindString(manifest), -1) {
 		roots = append(roots, files.Glob(workspace, folder, member[1])...)
@@ -95,7 +95,7 @@ func addedPath(workspace files.Reader, file string) (folders []string) {
 
 // pythonFile returns the file of a module or package. That of a package need not exist.
 func pythonFile(reader files.Reader, base string) string {
-	if isFile(reader, base+".py") {
+	if files.IsFile(reader, base+".py") {
 		return base + ".py"
 	}
 	entries, _ := reader.List(base)

@@ -2,7 +2,6 @@ package pulumi
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,7 +26,7 @@ func (s typeScriptSDK) find(workspace files.Reader, from, module string) string 
 
 // typeScriptFile returns the file that a path names from a folder, or "".
 func typeScriptFile(reader files.Reader, folder, name string) string {
-	base := resolvePath(folder, name)
+	base := files.PathFrom(folder, name)
 	stems := []string{path.Join(base, "index")}
 	// A name such as ".." or "./lib/" is a folder, even if a file is named alike.
 	if last := name[strings.LastIndexByte(name, '/')+1:]; last != "" && last != "." && last != ".." {
@@ -36,19 +35,10 @@ func typeScriptFile(reader files.Reader, folder, name string) string {
 	}
 	for _, stem := range stems {
 		for _, extension := range []string{".ts", ".tsx", ".mts", ".cts", ".js", ".mjs", ".cjs", ""} {
-			if language, isScript := scriptLanguage(stem+extension, ""); isScript && language == syntax.TypeScript && isFile(reader, stem+extension) {
+			if language, isScript := scriptLanguage(stem+extension, ""); isScript && language == syntax.TypeScript && files.IsFile(reader, stem+extension) {
 				return stem + extension
 			}
 		}
 	}
 	return ""
-}
-
-// resolvePath returns the path that a name has from a folder.
-func resolvePath(folder, name string) string {
-	// On Windows an absolute path starts with its drive.
-	if path.IsAbs(name) || filepath.IsAbs(name) {
-		return path.Clean(name)
-	}
-	return path.Join(folder, name)
 }

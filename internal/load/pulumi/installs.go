@@ -94,7 +94,7 @@ func (r *Resource) layers() (layers []*syntax.Node) {
 }
 
 func fileAt(workspace files.Reader, name string) string {
-	if !isFile(workspace, name) {
+	if !files.IsFile(workspace, name) {
 		return ""
 	}
 	return name
@@ -107,8 +107,8 @@ func (p *Program) find(name string, at func(files.Reader, string) string) string
 		folders = []string{cmp.Or(files.Above(workspace, path.Join(p.project.folder, "file"), projectFiles...), p.project.folder)}
 	}
 	for _, folder := range folders {
-		if name != "" && at(workspace, resolvePath(folder, name)) != "" {
-			return resolvePath(folder, name)
+		if name != "" && at(workspace, files.PathFrom(folder, name)) != "" {
+			return files.PathFrom(folder, name)
 		}
 	}
 	return ""

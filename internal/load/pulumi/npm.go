@@ -81,9 +81,9 @@ func findLocalPackages(workspace files.Reader, folder string) map[string]string 
 		for name, version := range section {
 			protocol, relative, _ := strings.Cut(version, ":")
 			if strings.HasPrefix(version, ".") {
-				found[name] = resolvePath(folder, version)
+				found[name] = files.PathFrom(folder, version)
 			} else if protocol == "file" || protocol == "link" || protocol == "portal" {
-				found[name] = resolvePath(folder, relative)
+				found[name] = files.PathFrom(folder, relative)
 			}
 		}
 	}

@@ -68,16 +68,11 @@ func ancestors(reader files.Reader, folder string) iter.Seq[string] {
 	}
 }
 
-func isFile(reader files.Reader, file string) bool {
-	entry, found := files.Find(reader, path.Dir(file), path.Base(file))
-	return found && !entry.IsFolder
-}
-
 // read returns the text of a file, or "".
 func (p *project) read(file string) string { return readIfFile(p.files, file) }
 
 func readIfFile(workspace files.Reader, file string) string {
-	if !isFile(workspace, file) {
+	if !files.IsFile(workspace, file) {
 		return ""
 	}
 	text, _ := workspace.Read(file)

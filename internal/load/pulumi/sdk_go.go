@@ -102,7 +102,7 @@ func (goSDK) filesOf(workspace files.Reader, pkg string) (found []string) {
 }
 
 func (s goSDK) entry(workspace files.Reader, main string) string {
-	if isFile(workspace, main) {
+	if files.IsFile(workspace, main) {
 		main = path.Dir(main)
 	}
 	for _, file := range s.filesOf(workspace, main) {

@@ -48,7 +48,7 @@ func (pythonSDK) library(module string) []string {
 
 func (pythonSDK) entry(workspace files.Reader, main string) string {
 	for _, file := range []string{path.Join(main, pythonMain), main} {
-		if strings.HasSuffix(file, ".py") && isFile(workspace, file) {
+		if strings.HasSuffix(file, ".py") && files.IsFile(workspace, file) {
 			return file
 		}
 	}

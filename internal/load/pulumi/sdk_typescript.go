@@ -41,7 +41,7 @@ func (typeScriptSDK) library(module string) []string {
 }
 
 func (typeScriptSDK) entry(workspace files.Reader, main string) string {
-	if isFile(workspace, main) {
+	if files.IsFile(workspace, main) {
 		return sourceOf(workspace, path.Dir(main), path.Base(main))
 	}
 	return packageEntry(workspace, main, ".")

@@ -35,8 +35,8 @@ func entryOf(workspace files.Reader, source *syntax.Source) (entry entryPoint) {
 	}
 	entry.folder, entry.language = path.Dir(source.Path), language
 	main, _ := document.Get("main").Str()
-	main = resolvePath(entry.folder, main)
-	if entry.path, entry.workingFolder = sdks[language].entry(workspace, main), main; isFile(workspace, main) {
+	main = files.PathFrom(entry.folder, main)
+	if entry.path, entry.workingFolder = sdks[language].entry(workspace, main), main; files.IsFile(workspace, main) {
 		entry.workingFolder = path.Dir(main)
 	}
 	return entry
@@ -71,7 +71,7 @@ func outlineOfFile(workspace files.Reader, key sourceKey) (o outline) {
 	if file == nil {
 		return o
 	}
-	if isFile(workspace, key.path) {
+	if files.IsFile(workspace, key.path) {
 		o.files = []string{key.path}
 	}
 	for _, module := range file.Imports() {
@@ -121,7 +121,7 @@ func Above(workspace files.Reader, file string) []string {
 // ProjectIn returns a folder's project file, or "".
 func ProjectIn(workspace files.Reader, folder string) string {
 	for _, name := range projectFiles {
-		if file := path.Join(folder, name); isFile(workspace, file) {
+		if file := path.Join(folder, name); files.IsFile(workspace, file) {
 			return file
 		}
 	}

@@ -43,7 +43,7 @@ func aliasesFor(reader files.Reader, file string) aliases {
 func (a aliases) resolve(reader files.Reader, module string) string {
 	folder := cmp.Or(a.baseURL, a.pathsFolder)
 	for _, target := range a.targets(module) {
-		whole := resolvePath(folder, target)
+		whole := files.PathFrom(folder, target)
 		if strings.Contains(whole, "/node_modules/") {
 			break
 		}
@@ -125,7 +125,7 @@ func (r *tsconfigReader) read(file string) bool {
 		if !strings.HasPrefix(name, ".") && !path.IsAbs(name) {
 			continue
 		}
-		if name = resolvePath(folder, name); !isFile(r.files, name) {
+		if name = files.PathFrom(folder, name); !files.IsFile(r.files, name) {
 			name += ".json"
 		}
 		if !r.read(name) {
@@ -142,7 +142,7 @@ func (r *tsconfigReader) setBaseURL(option json.RawMessage, folder string) bool 
 	var name *string
 	err := json.Unmarshal(option, &name)
 	if r.baseURL = ""; name != nil {
-		r.baseURL = resolvePath(folder, r.expand(*name))
+		r.baseURL = files.PathFrom(folder, r.expand(*name))
 	}
 	return err == nil
 }

@@ -67,7 +67,7 @@ func holdsProgram(reader files.Reader, file string, document, projectFile *synta
 		if path.Base(file) == main {
 			break
 		}
-		if isFile(reader, path.Join(path.Dir(file), main)) {
+		if files.IsFile(reader, path.Join(path.Dir(file), main)) {
 			return false
 		}
 	}

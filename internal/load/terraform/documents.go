@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/load/install"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
@@ -72,10 +73,10 @@ func (m *module) documentOfCall(e expression, call *hclsyntax.FunctionCallExpr) 
 	case "file", "templatefile":
 		name, isKnown := m.value(first).Str()
 		if isKnown && call.Name == "file" {
-			return install.LayerAt(m.workspace, m.resolve(name))
+			return install.LayerAt(m.workspace, files.PathFrom(m.folder, name))
 		}
 		if isKnown && len(call.Args) == 2 && m.arguments == nil {
-			return m.templateFile(m.resolve(name), m.value(e.part(call.Args[1])))
+			return m.templateFile(files.PathFrom(m.folder, name), m.value(e.part(call.Args[1])))
 		}
 	}
 	return install.Unseen()

@@ -2,7 +2,6 @@ package terraform
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,13 +42,6 @@ type expression struct {
 func (e expression) part(inner hclsyntax.Expression) expression { return expression{e.in, inner} }
 
 func (e expression) span() syntax.Span { return e.in.span(e.Range()) }
-
-func (m *module) resolve(name string) string {
-	if path.IsAbs(name) || filepath.IsAbs(name) {
-		return path.Clean(name)
-	}
-	return path.Join(m.folder, name)
-}
 
 func (m *module) findLocals() {
 	m.locals = map[string]expression{}

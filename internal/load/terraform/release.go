@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/load/install"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -23,7 +24,7 @@ func (m *module) release(block *hclsyntax.Block) *rules.Install {
 	}
 	// A repository may be a folder.
 	if name, within := found.Remote.Name, found.Remote.Repository; name != "" && repository.Known() && !strings.Contains(within, "://") {
-		found.Folder = install.ChartAt(m.workspace, m.resolve(path.Join(within, name)))
+		found.Folder = install.ChartAt(m.workspace, files.PathFrom(m.folder, path.Join(within, name)))
 	}
 	if values := block.Body.Attributes["values"]; values != nil {
 		found.Layers = m.layers(expression{m.own, values.Expr})

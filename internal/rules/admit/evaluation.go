@@ -87,8 +87,8 @@ func (r request) addClusterChoices(object map[string]any) {
 	case "Pod":
 		unknown(spec, addedToPods...)
 		stored.FillRequests(spec)
-		for _, container := range stored.Containers(spec) {
-			if len(r.inNamespace(r.index, index.LimitRange)) > 0 {
+		if len(r.inNamespace(r.index, index.LimitRange)) > 0 {
+			for _, container := range stored.Containers(spec) {
 				unknown(container, "resources")
 			}
 		}
@@ -123,10 +123,11 @@ func valueOf(value any) ref.Val {
 		for key, entry := range value {
 			entries[types.String(key)], isPartial = valueOf(entry), isPartial || entry == any(stored.Unknown{})
 		}
-		if mapping := types.NewRefValMap(types.DefaultTypeAdapter, entries); isPartial {
+		mapping := types.NewRefValMap(types.DefaultTypeAdapter, entries)
+		if isPartial {
 			return partialMap{mapping, value[stored.Others] != nil}
 		}
-		return types.NewRefValMap(types.DefaultTypeAdapter, entries)
+		return mapping
 	}
 	return types.DefaultTypeAdapter.NativeToValue(value)
 }

@@ -8,17 +8,18 @@ import (
 	"embed"
 
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 )
 
 var (
-	rootUnderNonRoot  = warning("root-under-non-root")
-	invalidImage      = warning("invalid-image")
-	commandInOneItem  = warning("command-in-one-item")
-	envDefinedLater   = warning("env-defined-later")
-	policyTypeMissing = warning("policy-type-missing")
-	roleWrongGroup    = warning("role-wrong-group")
-	credentialNewline = warning("credential-newline")
-	tooLargeToApply   = warning("too-large-to-apply")
+	rootUnderNonRoot  = expect.WarningRule("root-under-non-root")
+	invalidImage      = expect.WarningRule("invalid-image")
+	commandInOneItem  = expect.WarningRule("command-in-one-item")
+	envDefinedLater   = expect.WarningRule("env-defined-later")
+	policyTypeMissing = expect.WarningRule("policy-type-missing")
+	roleWrongGroup    = expect.WarningRule("role-wrong-group")
+	credentialNewline = expect.WarningRule("credential-newline")
+	tooLargeToApply   = expect.WarningRule("too-large-to-apply")
 )
 
 //go:embed pages
@@ -41,8 +42,4 @@ var Set = rules.Set{
 		{Kind: "/Secret", Run: checkSize},
 		{Kind: "/ConfigMap", Run: checkSize},
 	},
-}
-
-func warning(id string) *rules.Rule {
-	return &rules.Rule{ID: id, Group: rules.APIServer, Severity: rules.Warning}
 }
