@@ -105,3 +105,16 @@ func (b *builder) monitor(spec *syntax.Node) {
 		}
 	}
 }
+
+// mutatedResources takes as keys the resources that a webhook configuration's rules name.
+func (b *builder) mutatedResources(root *syntax.Node) {
+	eachAt(root, "webhooks rules", func(rule *syntax.Node) {
+		for _, group := range rule.Get("apiGroups").Elements() {
+			for _, resource := range rule.Get("resources").Elements() {
+				if len(b.Keys) < maxItems {
+					b.Keys = append(b.Keys, Key{Name: b.keep(resource.Text + "." + group.Text)})
+				}
+			}
+		}
+	})
+}

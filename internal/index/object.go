@@ -34,6 +34,7 @@ var (
 	RuntimeClass       = Type{"node.k8s.io", "RuntimeClass"}
 	Policy             = Type{"admissionregistration.k8s.io", "ValidatingAdmissionPolicy"}
 	PolicyBinding      = Type{"admissionregistration.k8s.io", "ValidatingAdmissionPolicyBinding"}
+	MutatingWebhook    = Type{"admissionregistration.k8s.io", "MutatingWebhookConfiguration"}
 	NetworkPolicy      = Type{"networking.k8s.io", "NetworkPolicy"}
 	Budget             = Type{"policy", "PodDisruptionBudget"}
 	Role               = Type{rbacGroup, "Role"}
@@ -89,6 +90,7 @@ type Summary struct {
 	Watched []string
 	// Keys are those of a ConfigMap or Secret, of a Stack's configuration, or of what a Program
 	// declares under configuration. A Gateway's are its listeners, and a DestinationRule's its subsets.
+	// A mutating webhook's are the resources that it changes, as in "widgets.example.com".
 	Keys []Key
 	// KeysOpen means that there may be more keys than are listed.
 	KeysOpen bool

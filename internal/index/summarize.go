@@ -159,6 +159,8 @@ func (b *builder) contents(root *syntax.Node) {
 		if encoded, err := json.Marshal(spec.Value()); err == nil && spec.Settled() {
 			b.JSON = b.keep(string(encoded))
 		}
+	case MutatingWebhook:
+		b.mutatedResources(root)
 	case Application:
 		b.valuesFiles(spec)
 	case Gateway:

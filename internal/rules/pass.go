@@ -23,6 +23,8 @@ type Pass struct {
 	world    World
 	outcome  Outcome
 	missing  map[missingField]bool
+	// objectStart counts the findings that came before the present object's.
+	objectStart int
 	// tolerated gives the reason for each node passed to Tolerate, and "" for each passed to Insist.
 	tolerated map[*syntax.Node]string
 }
@@ -129,6 +131,16 @@ func (p *Pass) Missing(parent *syntax.Node, name, format string, args ...any) *F
 	}
 	finding.Field += name
 	return finding
+}
+
+// MissingFields returns the errors so far on fields that the object being checked lacks.
+func (p *Pass) MissingFields() (missing []*Finding) {
+	for _, finding := range p.findings[min(p.objectStart, len(p.findings)):] {
+		if finding.Rule == MissingField && finding.Severity == Error {
+			missing = append(missing, finding)
+		}
+	}
+	return missing
 }
 
 // Spell returns a field name of mapping in the user's language, for a message.

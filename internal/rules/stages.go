@@ -47,6 +47,7 @@ func (p *Pass) check(object *Object, listed bool) {
 	if listed && !p.world.InTarget && object.Origin != Patch && object.Kind == "CustomResourceDefinition" && object.APIVersion == "apiextensions.k8s.io/v1" {
 		p.outcome.Definitions = append(p.outcome.Definitions, schema.ReadCRD(object.Root, p.Source.Path)...)
 	}
+	p.objectStart = len(p.findings)
 	var root *schema.Type
 	if checkable && object.Schema != nil {
 		root = object.Schema.Type()

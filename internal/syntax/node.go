@@ -198,6 +198,15 @@ func (n *Node) Mark(flags Flags) {
 	}
 }
 
+// OpenAll marks each collection at or below the node as one that may hold more.
+func (n *Node) OpenAll() {
+	n.Visit(func(below *Node) {
+		if below.Kind.IsCollection() {
+			below.Mark(Open)
+		}
+	})
+}
+
 // String names the kind for a message, with its article.
 func (k Kind) String() string {
 	return [...]string{"an unknown value", "null", "a boolean", "a number", "a number",

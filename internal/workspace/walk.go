@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/pulled"
 	"pulumi-k8s-lsp/internal/rules"
@@ -32,6 +33,23 @@ func (d *Disk) walk(folder string, maxFolders int64) (paths []string, unread []r
 	return slices.Compact(w.paths), w.unread, w.failures
 }
 
+// ignoresAbove returns the .gitignore files between a folder and the root of its repository.
+func (d *Disk) ignoresAbove(folder string) *files.IgnoreFile {
+	parent := path.Dir(folder)
+	if parent == folder || !d.Holds(parent) {
+		return nil
+	}
+	return d.readIgnores(parent, d.ignoresAbove(parent))
+}
+
+func (d *Disk) readIgnores(folder string, above *files.IgnoreFile) *files.IgnoreFile {
+	text, err := d.Read(folder + "/.gitignore")
+	if err != nil {
+		return above
+	}
+	return files.ParseIgnores(text, folder, above)
+}
+
 type walker struct {
 	disk    *Disk
 	top     string
@@ -48,7 +66,7 @@ type walker struct {
 	failures []error
 }
 
-func (w *walker) visit(folder string, ignores *ignoreFile) {
+func (w *walker) visit(folder string, ignores *files.IgnoreFile) {
 	if w.folders.Add(1) > w.maxFolders {
 		return
 	}
@@ -78,7 +96,7 @@ func (w *walker) visit(folder string, ignores *ignoreFile) {
 			continue
 		}
 		switch child := parent + "/" + entry.Name; {
-		case ignores.match(child, entry.IsFolder && !entry.IsLink):
+		case ignores.Match(child, entry.IsFolder && !entry.IsLink):
 		case entry.IsLink:
 			w.follow(child)
 		case entry.IsFolder:
@@ -90,7 +108,7 @@ func (w *walker) visit(folder string, ignores *ignoreFile) {
 }
 
 // descend visits a folder, on another goroutine if a core is free.
-func (w *walker) descend(folder string, ignores *ignoreFile) {
+func (w *walker) descend(folder string, ignores *files.IgnoreFile) {
 	select {
 	case w.spare <- struct{}{}:
 		w.helpers.Go(func() {

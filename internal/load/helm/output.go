@@ -204,6 +204,9 @@ func (d *rendered) locateValue(n *syntax.Node) {
 	pieces := d.piecesOf(written)
 	isBlank := slices.ContainsFunc(pieces, func(p gotemplate.Piece) bool { return p.Blank })
 	if len(pieces) == 0 || n.Style == syntax.Implied && !isBlank {
+		if n.Style == syntax.Implied && isFilledByCondition(n.KeySpan) {
+			d.printedBy[n.KeySpan.Location()] = printing{blank: true}
+		}
 		n.Span = syntax.Span{Source: n.KeySpan.Source, Start: n.KeySpan.End, End: n.KeySpan.End}
 		return
 	}
@@ -241,6 +244,16 @@ func (d *rendered) locateValue(n *syntax.Node) {
 			d.versioned[n] = p.Action
 		}
 	}
+}
+
+// isFilledByCondition reports whether a key in a template is followed by a block that prints its value if some value is set.
+func isFilledByCondition(key syntax.Span) bool {
+	if key.Source == nil {
+		return false
+	}
+	action, isAction := strings.CutPrefix(strings.TrimLeft(key.Source.Text[key.End:], ": \r\n"), "{{")
+	keyword, _, _ := strings.Cut(strings.TrimLeft(action, "- "), " ")
+	return isAction && (keyword == "if" || keyword == "with" || keyword == "range")
 }
 
 var tidy = sync.OnceValue(func() *regexp.Regexp {
@@ -302,7 +315,14 @@ func (d *rendered) reportBroken(found syntax.Problem) {
 	}
 	reported := d.report(rules.SyntaxError, at.FirstLine(), "%s", message)
 	reported.other, reported.note = other, "printed here"
+	if !d.IsDeployed && strings.Contains(line, printedNil) {
+		reported.severity, reported.at = rules.Warning, cmp.Or(pieces[len(pieces)-1].Action, at).FirstLine()
+		reported.message = "this prints a value that is not set, so the output is not YAML unless whoever installs the chart sets it"
+	}
 }
+
+// printedNil is how printf shows a value that is not set.
+const printedNil = "%!s(<nil>)"
 
 var (
 	quotation = sync.OnceValue(func() *regexp.Regexp {

@@ -209,7 +209,9 @@ func (b *builder) merger() *merge.Merger {
 		},
 		Keyless: func(item *syntax.Node, key string) {
 			b.incomplete = true
-			b.fail(invalidPatch, item.Heading(), "this item needs %q; without it, kustomize drops it and the other items of the list that it patches", key).silent = true
+			f := b.fail(invalidPatch, item.Heading(), "this item needs %q; without it, kustomize drops it and the other items of the list that it patches", key)
+			// Dropping them all may be just what a list of deletions is for.
+			f.silent, f.isWarning = true, merge.DirectiveOf(item) == "delete"
 		},
 		HalfKeyed: func(base, patch *syntax.Node, key string) {
 			b.fail(noEffect, patch.Heading(), "kustomize ignores this item, since only one of it and the item that it patches gives %q; give it in both", key).

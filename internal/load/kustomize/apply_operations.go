@@ -84,6 +84,10 @@ func (b *builder) slotAt(r *resource, pointer *syntax.Node) (slot, bool) {
 
 // failAt reports a step of a pointer that leads nowhere in an object.
 func (b *builder) failAt(r *resource, at slot) {
+	// An earlier change that could not be read may have added it.
+	if b.incomplete {
+		return
+	}
 	where := cmp.Or(at.parent.PathFrom(r.root), "its top level")
 	lack := "nothing under " + syntax.Quote(at.key) + " in " + where
 	if at.parent.Kind == syntax.List {

@@ -67,6 +67,8 @@ type failure struct {
 	message string
 	// silent means that kustomize goes on, even if this is an error.
 	silent bool
+	// isWarning overrides the severity of the rule.
+	isWarning bool
 	// other explains it, as note says.
 	other syntax.Span
 	note  string

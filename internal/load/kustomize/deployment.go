@@ -106,8 +106,7 @@ func (d deployment) folders(workspace files.Reader) []string {
 		fixed = steps[:first]
 	}
 	found, count := followFromRoot(workspace, d.file, fixed)
-	// Other repositories have a top, and folders such as "deploy", too.
-	if count < len(fixed) || found == "" || count == 0 && !d.namesThisRepository(workspace) || count == 1 && d.namesOtherRepository(workspace) {
+	if count < len(fixed) || found == "" || d.mayMeanOtherRepository(workspace, found, count) {
 		return nil
 	}
 	folders := []string{found}
@@ -115,6 +114,16 @@ func (d deployment) folders(workspace files.Reader) []string {
 		folders = matchingIn(workspace, folders, step)
 	}
 	return folders
+}
+
+// mayMeanOtherRepository reports whether a path of some steps, which leads to a folder here, is too short to prove that it is meant to.
+// Other repositories have a top, and folders such as "deploy", too.
+func (d deployment) mayMeanOtherRepository(workspace files.Reader, found string, steps int) bool {
+	if steps > 1 || d.namesThisRepository(workspace) {
+		return false
+	}
+	top := files.Above(workspace, found, ".git")
+	return steps == 0 || d.namesOtherRepository(workspace) || top != "" && top != path.Dir(found)
 }
 
 // matchingIn returns the subfolders whose names match a pattern.

@@ -203,7 +203,7 @@ func (b *builder) absorb(r *resource, name, behavior *syntax.Node) {
 			suggest(name, b.namesOf(func(i id) bool { return i.kind == r.id.kind }))
 	case len(matches) == 0:
 		if changesAnother {
-			markOpen(r.root)
+			r.root.OpenAll()
 			b.mappingAt(r.root, "data", r.root.Span).Mark(syntax.Open)
 		}
 		b.addAll([]*resource{r}, func(*resource) syntax.Span { return name.Mention() })

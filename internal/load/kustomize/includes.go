@@ -2,6 +2,7 @@ package kustomize
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/files"
@@ -64,8 +65,16 @@ func (k *kustomization) includes(workspace files.Reader) []load.Include {
 	for _, item := range mergePatches {
 		c.file(textOf(item), rules.PatchFile, rules.Selector{})
 	}
+	changesKinds := slices.ContainsFunc(patches, func(item *syntax.Node) bool {
+		return strings.Contains(textOf(item.Get("patch")), "path: /kind\n")
+	})
 	for _, item := range patches {
-		c.file(cmp.Or(textOf(item.Get("path")), textOf(item)), rules.PatchFile, selectorOf(item))
+		selector := selectorOf(item)
+		if changesKinds {
+			// A patch may add the fields of the kind that its object is about to become.
+			selector = rules.Selector{Given: true, Kind: ".*"}
+		}
+		c.file(cmp.Or(textOf(item.Get("path")), textOf(item)), rules.PatchFile, selector)
 	}
 	for _, generator := range generators {
 		for _, file := range generator.Get("files").Elements() {

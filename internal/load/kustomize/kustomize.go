@@ -20,6 +20,7 @@ var Set = rules.Set{
 	Rules:   []*rules.Rule{missingFile, invalidPatch, buildFailure, noEffect, unlistedManifest, outsideFolder, deprecatedField},
 	Pages:   pages,
 	Prepare: []func(*rules.Pass){prepare},
+	Admit:   []func(*rules.Pass){allowForUnlistedPatch},
 }
 
 var (
@@ -100,6 +101,10 @@ func prepare(p *rules.Pass) {
 
 func prepareAsIncluded(p *rules.Pass) {
 	object, inclusion := p.Object, p.Inclusion()
+	if inclusion.Role == rules.Alone && object.Origin == rules.Manifest && !p.InTarget() && isNamedPatch(p.Source.Path) {
+		// It may be for kubectl patch, or for a kustomization in another repository.
+		inclusion.Role = rules.UnlistedPatch
+	}
 	switch inclusion.Role {
 	case rules.Built:
 		readAsKustomize(object.Root)
@@ -107,11 +112,14 @@ func prepareAsIncluded(p *rules.Pass) {
 	case rules.PatchFile, rules.UnlistedPatch:
 		readAsKustomize(object.Root)
 		asPatch(p, object, inclusion.Selector)
+		// Scaffolding leaves patches for former API versions, which do no harm until they are listed.
+		isStale := inclusion.Role == rules.UnlistedPatch && object.Schema != nil && !object.Schema.Served
+		object.Skip = object.Skip || isStale
 	case rules.Unlisted:
 		forgetVariables(object.Root)
 		// A CRD that is open would define nothing, and is seldom a patch.
 		if object.Kind != "CustomResourceDefinition" {
-			markOpen(object.Root)
+			object.Root.OpenAll()
 		}
 	case rules.Data:
 		object.Skip = true
@@ -132,14 +140,6 @@ func forgetVariables(root *syntax.Node) {
 	root.Visit(func(n *syntax.Node) {
 		if n.Kind == syntax.String && strings.Contains(n.Text, "$(") {
 			n.Forget()
-		}
-	})
-}
-
-func markOpen(root *syntax.Node) {
-	root.Visit(func(n *syntax.Node) {
-		if n.Kind.IsCollection() {
-			n.Mark(syntax.Open)
 		}
 	})
 }

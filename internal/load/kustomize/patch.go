@@ -49,6 +49,7 @@ func asPatch(p *rules.Pass, object *rules.Object, target rules.Selector) {
 		p.Mask(object.Root.Entry("data"))
 		p.Mask(object.Root.Entry("stringData"))
 	}
+	forgetVariables(object.Root)
 	object.Root.Visit(func(n *syntax.Node) {
 		directive := n.Entry("$patch")
 		if placeholder.Forget(directive); directive.Filled() && !slices.Contains(directives, directive.Text) {
@@ -63,7 +64,8 @@ func asPatch(p *rules.Pass, object *rules.Object, target rules.Selector) {
 		// A null may remove a field that the base should never have had.
 		n.Items = slices.DeleteFunc(n.Items, func(entry *syntax.Node) bool {
 			isDirective := len(entry.Items) == 1 && n.Kind == syntax.List && entry.Items[0].Key == "$patch"
-			return isDirective || isDirectiveKey(entry.Key) || entry.Kind == syntax.Null && n.Kind == syntax.Mapping
+			removes := n.Kind == syntax.Mapping && (entry.Kind == syntax.Null || merge.DirectiveOf(entry) == "delete")
+			return isDirective || isDirectiveKey(entry.Key) || removes
 		})
 	})
 	// With a target, kustomize ignores what the patch calls itself.

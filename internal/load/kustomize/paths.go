@@ -28,9 +28,20 @@ func checkSource(p *rules.Pass, item *syntax.Node) {
 	}
 	// An empty folder is likely a submodule that is not checked out.
 	folder := path.Join(path.Dir(p.Source.Path), item.Text)
-	if entries, _ := p.Files.List(folder); len(entries) > 0 && FileIn(p.Files, folder) == "" {
+	entries, _ := p.Files.List(folder)
+	if len(entries) > 0 && FileIn(p.Files, folder) == "" && !reportGenerated(p, item, path.Join(item.Text, "kustomization.yaml")) {
 		p.Report(missingFile, item, "the folder %s has no kustomization.yaml; add one, or list its files", item.Show())
 	}
+}
+
+// reportGenerated warns of a missing file if git ignores it, and reports whether it did. A build step probably writes it.
+func reportGenerated(p *rules.Pass, node *syntax.Node, name string) bool {
+	if !files.IsIgnored(p.Files, path.Join(path.Dir(p.Source.Path), name)) {
+		return false
+	}
+	p.Report(missingFile, node, "%s does not exist and git ignores it, so it must be generated before this folder is built", syntax.Quote(name)).
+		As(rules.Warning)
+	return true
 }
 
 // checkPath reports a relative path in node that certainly leads nowhere, or returns what it leads to.
@@ -58,6 +69,9 @@ func checkPath(p *rules.Pass, node *syntax.Node, name string) (found files.Entry
 }
 
 func reportMissing(p *rules.Pass, node *syntax.Node, name, step string, entries []files.Entry) {
+	if reportGenerated(p, node, name) {
+		return
+	}
 	// Comparing many missing names with a large folder would be quadratic.
 	const maxSuggestions = 100
 	if len(p.Findings()) >= maxSuggestions {

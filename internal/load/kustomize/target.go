@@ -48,7 +48,7 @@ func (b *builder) target(folder string) *load.Target {
 	for _, r := range b.resources {
 		if b.incomplete || slices.Contains(b.unpatched, r.id.kind) {
 			// Its file's findings on what it lacks must not count.
-			r.edit()
+			r.edit().Get("spec").OpenAll()
 		}
 		target.Objects = append(target.Objects, r.object())
 	}
@@ -103,6 +103,9 @@ func (r *resource) object() *rules.Object {
 
 func (f *failure) report(p *rules.Pass) {
 	finding := p.ReportAt(f.rule, f.at.Location(), "%s", f.message)
+	if f.isWarning {
+		finding.As(rules.Warning)
+	}
 	if f.other.Source != nil {
 		finding.SeeAt(f.other.Location(), "%s", f.note)
 	}

@@ -6,11 +6,12 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"pulumi-k8s-lsp/internal/files"
+	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/load"
 	"pulumi-k8s-lsp/internal/rules"
+	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
@@ -21,8 +22,17 @@ func (c *includer) addUnlisted(k *kustomization) {
 	for _, include := range c.includes {
 		listed[include.Path] = true
 	}
-	mentions := sync.OnceValue(k.mentions)
-	const maxDepth = 3
+	mentions := k.mentions()
+	for name, role := range mentions {
+		if file := path.Join(k.folder, name); load.IsManifestName(name) && !listed[file] && !IsKustomization(file) {
+			c.file(name, role, rules.Selector{})
+		}
+	}
+	// The subfolders of a repository's top may hold anything, such as examples to apply as they are.
+	maxDepth := 3
+	if _, isTop := files.Find(c.workspace, k.folder, ".git"); isTop {
+		maxDepth = 0
+	}
 	var visit func(folder string, depth int)
 	visit = func(folder string, depth int) {
 		entries, _ := c.workspace.List(folder)
@@ -34,19 +44,24 @@ func (c *includer) addUnlisted(k *kustomization) {
 			if !entry.IsRegular || listed[file] || !load.IsManifestName(entry.Name) || IsKustomization(file) {
 				continue
 			}
-			name := strings.TrimPrefix(file[len(k.folder):], "/")
-			role, isMentioned := mentions()[name]
-			switch {
-			case strings.Contains(strings.ReplaceAll(strings.ToLower(name), "dispatch", ""), "patch"):
-				c.add(file, rules.UnlistedPatch, rules.Selector{})
-			case isMentioned:
-				c.add(file, role, rules.Selector{})
-			case depth == 0:
-				c.add(file, rules.Unlisted, rules.Selector{})
+			role := rules.Unlisted
+			if strings.Contains(strings.ReplaceAll(strings.ToLower(file[len(k.folder):]), "dispatch", ""), "patch") {
+				role = rules.UnlistedPatch
 			}
+			c.add(file, role, rules.Selector{})
 		}
 	}
 	visit(k.folder, 0)
+}
+
+// isNamedPatch reports whether a file's name, or its folder's, says that it is a patch.
+func isNamedPatch(file string) bool {
+	folder, name := path.Split(file)
+	if strings.HasSuffix(folder, "/patches/") {
+		return true
+	}
+	isSeparator := func(r rune) bool { return r < 'a' || r > 'z' }
+	return strings.Contains(name, "patch") && slices.Contains(strings.FieldsFunc(name, isSeparator), "patch")
 }
 
 // mentions returns the last word of each line that is, or was, an item of a list, with the role that its list gives.
@@ -67,6 +82,30 @@ func (k *kustomization) mentions() map[string]rules.Role {
 		}
 	}
 	return mentions
+}
+
+// allowForUnlistedPatch makes a warning of a missing field if the object has the name of one beside it that a kustomization builds.
+func allowForUnlistedPatch(p *rules.Pass) {
+	if p.InTarget() || p.Object.Origin != rules.Manifest {
+		return
+	}
+	missing := p.MissingFields()
+	if len(missing) == 0 || p.Index() == nil {
+		return
+	}
+	const maxNeighbours = 64
+	group, _ := schema.SplitAPIVersion(p.Object.APIVersion)
+	name := p.Object.Root.At("metadata", "name")
+	for _, other := range p.Index().OfType(index.Type{Group: group, Kind: p.Object.Kind}, "", p.Source.Path, maxNeighbours) {
+		if !other.Built || !name.Equals(other.Name) || !index.Together(other.Path, p.Source.Path) {
+			continue
+		}
+		for _, finding := range missing {
+			finding.Message += " (unless this is a patch, which nothing lists)"
+			finding.As(rules.Warning).SeeAt(other.Locate(other.NameAt), "the object of that name")
+		}
+		return
+	}
 }
 
 // checkUnlisted warns of the manifests beside a kustomization that nothing lists or mentions.

@@ -20,13 +20,18 @@ func openIfPartial(p *rules.Pass) {
 	}
 	root.Mark(syntax.Open)
 	for _, entry := range root.Entries() {
-		if entry.Key == "metadata" {
-			continue
+		if entry.Key != "metadata" {
+			entry.OpenAll()
 		}
-		entry.Visit(func(n *syntax.Node) {
-			if n.Kind.IsCollection() {
-				n.Mark(syntax.Open)
-			}
-		})
+	}
+}
+
+// openIfBundleBase allows for the ClusterServiceVersion from which the Operator SDK generates the real one.
+func openIfBundleBase(p *rules.Pass) {
+	if p.Object.Kind != "ClusterServiceVersion" {
+		return
+	}
+	if install := p.Object.Root.At("spec", "install"); install.Get("strategy").Equals("") {
+		install.Forget()
 	}
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // Set makes such values unknown. It has no rules of its own.
-var Set = rules.Set{Prepare: []func(*rules.Pass){prepare, openIfPartial}}
+var Set = rules.Set{Prepare: []func(*rules.Pass){prepare, openIfPartial, openIfTest, openIfBundleBase}}
 
 // Loader reads manifests that are templates in languages other than Helm's.
 type Loader struct{ load.Declining }
@@ -55,5 +55,6 @@ func mayHoldPlaceholder(root *syntax.Node) bool {
 	text := root.Span.Text()
 	// An item of a list may take its values from an anchor outside its own text.
 	return text == "" || strings.Contains(text, "$") || strings.Contains(text, "{{") || strings.Contains(text, "ENC[") ||
-		strings.Contains(text, "%") || strings.Contains(text, "<path:") || root.Parent != nil && strings.Contains(text, "*")
+		strings.Contains(text, "%") || strings.Contains(text, "<path:") || strings.Contains(text, "((") ||
+		root.Parent != nil && strings.Contains(text, "*")
 }

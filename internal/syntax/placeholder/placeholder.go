@@ -35,7 +35,7 @@ func In(text string) bool {
 		return false
 	}
 	return strings.HasPrefix(text, "ENC[") || holdsVariable(text) || Encloses(text, "{{", "}}") || Encloses(text, "{%", "%}") ||
-		Encloses(text, "<%", "%>") || Encloses(text, "<path:", ">")
+		Encloses(text, "<%", "%>") || Encloses(text, "<path:", ">") || holdsBracketedVariable(text)
 }
 
 // isShortAndPlain clears most keys and values in one pass, where a search for each opening would take several.
@@ -44,7 +44,7 @@ func isShortAndPlain(text string) bool {
 		return false
 	}
 	for _, c := range []byte(text) {
-		if c == '$' || c == '{' || c == '<' || c == '[' {
+		if c == '$' || c == '{' || c == '<' || c == '[' || c == '(' {
 			return false
 		}
 	}
@@ -76,6 +76,13 @@ func holdsVariable(text string) bool {
 		}
 		from = at + 1
 	}
+}
+
+// holdsBracketedVariable finds the ((name)) of Concourse, BOSH and Spruce.
+func holdsBracketedVariable(text string) bool {
+	_, rest, _ := strings.Cut(text, "((")
+	name, _, isClosed := strings.Cut(rest, "))")
+	return isClosed && name != "" && !strings.ContainsAny(name, " \n()|[]*+?\\")
 }
 
 func isBoundary(c byte) bool { return strings.IndexByte(" -_./:=@,\"'\n", c) >= 0 }

@@ -67,6 +67,12 @@ func (r *rendering) copy(start, end int) {
 	if start == end {
 		return
 	}
+	// Text that trimming joins to the end of a fragment relies on that to end in its indentation.
+	if last := len(r.holes) - 1; last >= 0 && r.holes[last].at == len(r.text) && bytes.HasSuffix(r.text, []byte("\n")) {
+		if margin := strings.TrimRight(r.template[:start], " "); strings.HasSuffix(margin, "\n") {
+			start = len(margin)
+		}
+	}
 	// Helm splits documents at a "---" that trimming has joined to the next line.
 	if line := r.text[max(len(r.text)-4, 0):]; !isSpace(r.template[start]) && (string(line) == "---" || string(line) == "\n---") {
 		r.text = append(r.text, '\n')

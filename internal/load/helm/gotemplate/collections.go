@@ -67,7 +67,7 @@ func (f *frame) get(v []Value) Value {
 		return Value{Data: Opaque}
 	}
 	if _, found := mapping[key]; !found {
-		return Value{Data: ""}
+		return Value{Data: "", lacking: f.lack(v[0], mapping, key, f.ActionAt(f.at))}
 	}
 	return f.entry(v[0], mapping, key)
 }

@@ -32,6 +32,7 @@ var Set = rules.Set{
 	Admit: []func(*rules.Pass){checkTransitions},
 	Checks: []rules.Check{
 		{Kind: rules.AnyKind, Run: checkResource},
+		{Kind: rules.AnyKind, Run: allowForWebhook},
 		{Kind: "apiextensions.k8s.io/CustomResourceDefinition", Run: checkDefinition},
 	},
 }

@@ -6,9 +6,14 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/checker"
+	"github.com/google/cel-go/common/overloads"
 	servercel "k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
+	"k8s.io/apimachinery/pkg/util/version"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	"k8s.io/apiserver/pkg/cel/environment"
 
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expression"
@@ -35,6 +40,31 @@ type ruleResult struct {
 // compilations makes a keystroke cost only the rules whose text or types it changes.
 var compilations memo[[]ruleResult]
 
+// matchesCostedSince is the first release that estimates matches(text, pattern) as it does text.matches(pattern).
+const matchesCostedSince = 37
+
+var ruleEnvironments expression.PerRelease[*environment.EnvSet]
+
+// environmentOf gives the releases before that their own estimate, which is that of the cheapest call.
+func environmentOf(release schema.Release) func(*environment.EnvSet) *environment.EnvSet {
+	return func(base *environment.EnvSet) *environment.EnvSet {
+		if release >= matchesCostedSince {
+			return base
+		}
+		cheap := func(checker.CostEstimator, *checker.AstNode, []checker.AstNode) *checker.CallEstimate {
+			return &checker.CallEstimate{CostEstimate: checker.FixedCostEstimate(1)}
+		}
+		extended, err := base.Extend(environment.VersionedOptions{
+			IntroducedVersion: version.MajorMinor(1, 0),
+			EnvOptions:        []cel.EnvOption{cel.CostEstimatorOptions(checker.OverloadCostEstimate(overloads.Matches, cheap))},
+		})
+		if err != nil {
+			panic(err)
+		}
+		return extended
+	}
+}
+
 // run returns a result for each rule, or nil if CEL has no type for the value.
 func (c compilation) run(release schema.Release) []ruleResult {
 	return compilations.get(release.String()+strconv.FormatBool(c.isObject)+c.excerpt, func(string) []ruleResult {
@@ -42,7 +72,7 @@ func (c compilation) run(release schema.Release) []ruleResult {
 		if s == nil {
 			return []ruleResult{}
 		}
-		compiled, err := servercel.Compile(s, model.SchemaDeclType(s, c.isObject), celconfig.PerCallLimit, expression.Environment(release), servercel.NewExpressionsEnvLoader())
+		compiled, err := servercel.Compile(s, model.SchemaDeclType(s, c.isObject), celconfig.PerCallLimit, ruleEnvironments.Get(release, environmentOf(release)), servercel.NewExpressionsEnvLoader())
 		if err != nil {
 			return nil
 		}

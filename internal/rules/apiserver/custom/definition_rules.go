@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"strings"
 
+	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -82,6 +83,9 @@ func (d *definition) checkCompiled(rule *syntax.Node, result ruleResult, at plac
 		d.reportCompileError(text, result.ruleError, func(release schema.Release) bool { return in(release).ruleError == "" })
 	case result.messageError != "":
 		d.reportCompileError(message, result.messageError, func(release schema.Release) bool { return in(release).messageError == "" })
+	case cost > maxRuleCost && d.Release >= matchesCostedSince && isAffordable(in(matchesCostedSince-1), count):
+		d.Report(invalidRule, text, "from Kubernetes %s, the server estimates this rule at %s its cost limit; %s",
+			schema.Release(matchesCostedSince), multiple(cost, maxRuleCost), costAdvice).As(rules.Warning)
 	case cost > maxRuleCost:
 		d.Report(invalidRule, text, "the server estimates this rule at %s its cost limit; %s", multiple(cost, maxRuleCost), costAdvice)
 	case result.messageCost > maxRuleCost:
@@ -100,6 +104,10 @@ func (d *definition) checkCompiled(rule *syntax.Node, result ruleResult, at plac
 
 // optionalOldSelfSince is the first release that does not drop optionalOldSelf.
 const optionalOldSelfSince schema.Release = 30
+
+func isAffordable(result ruleResult, count uint64) bool {
+	return result.ruleError == "" && saturatingProduct(result.cost, count) <= maxRuleCost
+}
 
 func (d *definition) checkTotalCost() {
 	if d.cost > maxSchemaCost {

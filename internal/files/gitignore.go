@@ -1,4 +1,4 @@
-package workspace
+package files
 
 import (
 	"path"
@@ -8,11 +8,11 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// ignoreFile is one .gitignore, linked to those of the folders above. A nil one matches nothing.
-type ignoreFile struct {
+// IgnoreFile is one .gitignore, linked to those of the folders above. A nil one matches nothing.
+type IgnoreFile struct {
 	folder   string
 	patterns []ignorePattern
-	above    *ignoreFile
+	above    *IgnoreFile
 }
 
 type ignorePattern struct {
@@ -20,23 +20,30 @@ type ignorePattern struct {
 	negated, foldersOnly, hasPath bool
 }
 
-// ignoresAbove returns the .gitignore files between a folder and the root of its repository.
-func (d *Disk) ignoresAbove(folder string) *ignoreFile {
-	parent := path.Dir(folder)
-	if parent == folder || !d.Holds(parent) {
-		return nil
+// IsIgnored reports whether git ignores a file, which need not exist, or a folder above it.
+func IsIgnored(workspace Reader, file string) bool {
+	top := Above(workspace, file, ".gitignore")
+	if top == "" {
+		return false
 	}
-	return d.readIgnores(parent, d.ignoresAbove(parent))
+	var ignores *IgnoreFile
+	for _, folder := range slices.Backward(FoldersAbove(workspace, top+"/.gitignore")) {
+		text, _ := workspace.Read(path.Join(folder, ".gitignore"))
+		ignores = ParseIgnores(text, folder, ignores)
+	}
+	for name := file; len(name) > len(top); name = Folder(name) {
+		if ignores.Match(name, name != file) {
+			return true
+		}
+	}
+	return false
 }
 
-func (d *Disk) readIgnores(folder string, above *ignoreFile) *ignoreFile {
-	text, err := d.Read(folder + "/.gitignore")
-	if err != nil {
-		return above
-	}
+// ParseIgnores reads the .gitignore of a folder.
+func ParseIgnores(text, folder string, above *IgnoreFile) *IgnoreFile {
 	// Braces are plain characters to git.
 	escapeBraces := strings.NewReplacer("{", `\{`, "}", `\}`)
-	file := &ignoreFile{folder: strings.TrimSuffix(folder, "/") + "/", above: above}
+	file := &IgnoreFile{folder: strings.TrimSuffix(folder, "/") + "/", above: above}
 	for line := range strings.Lines(text) {
 		if line = strings.TrimRight(line, " \r\n"); line == "" || line[0] == '#' {
 			continue
@@ -55,8 +62,8 @@ func (d *Disk) readIgnores(folder string, above *ignoreFile) *ignoreFile {
 	return file
 }
 
-// match reports whether git ignores the path. The last pattern that matches decides.
-func (f *ignoreFile) match(full string, isFolder bool) bool {
+// Match reports whether git ignores the path. The last pattern that matches decides.
+func (f *IgnoreFile) Match(full string, isFolder bool) bool {
 	for ; f != nil; f = f.above {
 		for _, pattern := range slices.Backward(f.patterns) {
 			subject := path.Base(full)
