@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -67,7 +68,9 @@ func TestRulePagesAreCurrent(t *testing.T) {
 // generate returns the text of the index and of each page, by file.
 func generate(t *testing.T, registry *rules.Registry) map[string]string {
 	files := map[string]string{}
-	index := notice + "# Rules\n\n`pulumi-k8s-lsp explain RULE` prints a rule's page. Only errors fail a run, unless `--fail-on` says otherwise.\n"
+	index := notice + "# Rules\n\n`pulumi-k8s-lsp explain RULE` prints a rule's page. Only errors fail a run, unless `--fail-on` says otherwise.\n" +
+		"Each page shows a wrong example, what `lint` reports for it, and the corrected example. " +
+		"Start with [misplaced-field](rules/misplaced-field.md).\n"
 	unlisted := registry.Rules()
 	for _, group := range groups {
 		heading := "\n## " + group.title + "\n\n| Rule | Severity | Finds |\n|---|---|---|\n"
@@ -75,7 +78,7 @@ func generate(t *testing.T, registry *rules.Registry) map[string]string {
 			if rule.Group != group.id {
 				return false
 			}
-			page := registry.Page(rule.ID)
+			page := withOutput(t, rule, registry.Page(rule.ID))
 			paragraphs := strings.SplitN(page, "\n\n", 3)
 			if len(paragraphs) < 2 {
 				t.Fatalf("%s has no page with a title and a summary", rule.ID)
@@ -92,6 +95,43 @@ func generate(t *testing.T, registry *rules.Registry) map[string]string {
 	}
 	files["rules.md"] = index
 	return files
+}
+
+// exampleBlock matches an example on a rule's page: its language, its side, its file name if it has one, and its text.
+var exampleBlock = regexp.MustCompile("(?ms)^```(\\w+) (bad|both)(?: (\\S+))?\n(.*?)^```\n")
+
+// withOutput adds the rule's findings after the last file of the page's bad example.
+func withOutput(t *testing.T, rule *rules.Rule, page string) string {
+	files := map[string]string{}
+	end := 0
+	for _, block := range exampleBlock.FindAllStringSubmatch(page, -1) {
+		language, side, name, text := block[1], block[2], block[3], block[4]
+		if name == "" {
+			name = "example." + language
+		}
+		files[name] = text
+		if side == "bad" {
+			end = strings.Index(page, block[0]) + len(block[0])
+		}
+	}
+	if end == 0 {
+		return page
+	}
+	result := markertest.Lint(t, markertest.DefaultRelease, files)
+	result.Findings = slices.DeleteFunc(result.Findings, func(finding *rules.Finding) bool { return finding.Rule != rule })
+	var output strings.Builder
+	if err := report.Write(&output, "text", result, report.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	// The summary follows the last blank line.
+	findings := output.String()[:strings.LastIndex(output.String(), "\n\n")+1]
+	// A message may name the temporary folder, which differs on each run.
+	for path, text := range result.Texts {
+		if folder, found := strings.CutSuffix(path, text.Name); found {
+			findings = strings.ReplaceAll(findings, folder, "")
+		}
+	}
+	return page[:end] + "\n`lint` reports:\n\n```text\n" + findings + "```\n" + page[end:]
 }
 
 // store writes a file, or removes it if there is no text.
