@@ -26,7 +26,8 @@ func TestSettingsReferenceIsCurrent(t *testing.T) {
 		t.Errorf("settings.md is out of date; run: %s", repair)
 	}
 
-	_, example, _ := strings.Cut(before, "```yaml\n")
+	_, example, _ := strings.Cut(before, "## The settings file\n")
+	_, example, _ = strings.Cut(example, "```yaml\n")
 	example, _, _ = strings.Cut(example, "```")
 	crd := "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition}"
 	for _, finding := range markertest.Lint(t, 0, map[string]string{settings.Name: example, "vendor/crds/a.yaml": crd}).Findings {
