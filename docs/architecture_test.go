@@ -31,7 +31,7 @@ var layers = [][]string{
 	{"internal/merge", "internal/revision"},
 	{"internal/index", "internal/schema", "internal/files"},
 	{"internal/syntax", "internal/download", "internal/testenv"},
-	{"internal/atomicfile", "internal/collector", "internal/secrecy", "internal/reads", "internal/parallel"},
+	{"internal/atomicfile", "internal/collector", "internal/secrecy", "internal/reads", "internal/parallel", "internal/failures"},
 }
 
 // confined gives the only package that may import each of these.

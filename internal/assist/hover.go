@@ -2,7 +2,6 @@ package assist
 
 import (
 	"slices"
-	"strings"
 
 	"pulumi-k8s-lsp/internal/engine"
 	"pulumi-k8s-lsp/internal/rules"
@@ -156,7 +155,7 @@ func typeName(t *schema.Type) (name string) {
 	case t == nil:
 		return name + shapeNames[schema.Any]
 	case t.Shape == schema.Object && t.Name != "":
-		return name + t.Name[strings.LastIndexByte(t.Name, '.')+1:]
+		return name + rules.BareName(t.Name)
 	case t.Format == "byte":
 		return name + "base64 string"
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/live"
 )
@@ -23,11 +24,9 @@ type plugin struct {
 	setBy []string
 }
 
-const namespaceSelector = "scheduler.alpha.kubernetes.io/node-selector"
-
 // An unknown value of a selector or class is left out, which can spare a Pod a refusal but never cause one.
 var plugins = []plugin{
-	{phrases: []string{"node label selector"}, field: "nodeSelector", setBy: []string{"annotations", namespaceSelector}},
+	{phrases: []string{"node label selector"}, field: "nodeSelector", setBy: []string{"annotations", index.NodeSelectorAnnotation}},
 	{phrases: []string{"conflict: runtimeClass.scheduling.nodeSelector"}, field: "nodeSelector", clusterWide: true},
 	{phrases: []string{"RuntimeClass"}, field: "runtimeClassName", reads: []string{"overhead", "runtimeClassName"}, clusterWide: true},
 	{phrases: []string{"PriorityClass"}, field: "priorityClassName", reads: []string{"priority", "priorityClassName", "preemptionPolicy"}, clusterWide: true},
@@ -141,12 +140,12 @@ func (t *trial) plansNew(kind, plural, field string) bool {
 
 // adviceOn adds what the server's message leaves out.
 func (t *trial) adviceOn(by *plugin) string {
-	if by == nil || !slices.Contains(by.setBy, namespaceSelector) {
+	if by == nil || !slices.Contains(by.setBy, index.NodeSelectorAnnotation) {
 		return ""
 	}
 	namespace, _ := t.read("/api/v1/namespaces/" + t.namespace)
-	if demanded := text(namespace, "metadata", "annotations", namespaceSelector); demanded != "" {
-		return fmt.Sprintf("; the annotation %s of namespace %s demands %s", namespaceSelector, t.namespace, show(demanded))
+	if demanded := text(namespace, "metadata", "annotations", index.NodeSelectorAnnotation); demanded != "" {
+		return fmt.Sprintf("; the annotation %s of namespace %s demands %s", index.NodeSelectorAnnotation, t.namespace, show(demanded))
 	}
 	return ""
 }

@@ -60,9 +60,7 @@ func holds(outer, inner syntax.Location) bool {
 }
 
 // faulty reports whether the object has an offline error, which the server's validation would only repeat.
-func (q *question) faulty() bool {
-	return slices.ContainsFunc(q.offline, func(finding *rules.Finding) bool { return finding.Severity == rules.Error })
-}
+func (q *question) faulty() bool { return slices.ContainsFunc(q.offline, (*rules.Finding).IsError) }
 
 // reportedOffline reports whether a finding of at least some gravity lies in a draft's text.
 func (q *question) reportedOffline(at *draft, gravity rules.Severity) bool {

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/schema"
 )
 
@@ -119,12 +120,12 @@ func (i *inquiry) placement(c change, runtimeClass string) (name string, cluster
 	const namespaceTolerations = "scheduler.alpha.kubernetes.io/defaultTolerations"
 	annotations := dig(i.object("/api/v1/namespaces", i.namespace), "metadata", "annotations")
 	// The server takes a broken annotation for none, or refuses the Pod.
-	selector, _ := labels.ConvertSelectorToLabelsMap(text(annotations, namespaceSelector))
+	selector, _ := labels.ConvertSelectorToLabelsMap(text(annotations, index.NodeSelectorAnnotation))
 	var tolerations []any
 	_ = json.Unmarshal([]byte(text(annotations, namespaceTolerations)), &tolerations)
 	switch {
 	case field == "nodeSelector" && selector.Has(c.key) && selector.Get(c.key) == c.now:
-		return fmt.Sprintf("the annotation %s of namespace %s", namespaceSelector, i.namespace), false
+		return fmt.Sprintf("the annotation %s of namespace %s", index.NodeSelectorAnnotation, i.namespace), false
 	case field == "tolerations" && holdsItem(tolerations, c.now):
 		return fmt.Sprintf("the annotation %s of namespace %s", namespaceTolerations, i.namespace), false
 	}

@@ -161,7 +161,7 @@ func (s *Store) locate(key kindKey) (found *schema.Kind, final bool) {
 			case errors.Is(err, download.ErrPending):
 				return nil, false
 			case !errors.Is(err, fs.ErrNotExist):
-				s.fail(fmt.Sprintf("the schema of %s %s at %s was not loaded: %v", key.APIVersion, key.Kind, shown(place), err))
+				s.failures.Add(fmt.Sprintf("the schema of %s %s at %s was not loaded: %v", key.APIVersion, key.Kind, shown(place), err))
 				final = false
 			}
 		}
@@ -194,27 +194,6 @@ func shown(location string) string {
 	return location
 }
 
-func (s *Store) fail(message string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.failures == nil {
-		s.failures = map[string]bool{}
-	}
-	if _, known := s.failures[message]; !known {
-		s.failures[message] = false
-	}
-}
-
 // TakeFailures returns why locations, or schemas that they may have, were not
 // loaded: each cause once. They are faults of the run, not of any file.
-func (s *Store) TakeFailures() []error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	var failures []error
-	for _, message := range slices.Sorted(maps.Keys(s.failures)) {
-		if !s.failures[message] {
-			s.failures[message], failures = true, append(failures, errors.New(message))
-		}
-	}
-	return failures
-}
+func (s *Store) TakeFailures() []error { return s.failures.Take() }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/download"
@@ -112,7 +113,7 @@ func (s *Store) Check(p *rules.Pass, m *Modeline, root *syntax.Node, objects []*
 	// The server goes by the kind's own schema, so against that this one is only advice, and waits its turn.
 	if p.Object == nil || p.Object.Schema == nil {
 		compiled.Check(p, root, value)
-	} else if !hasError(p.Findings()) {
+	} else if !slices.ContainsFunc(p.Findings(), (*rules.Finding).IsError) {
 		compiled.Check(p, root, value)
 		for _, finding := range p.Findings()[before:] {
 			finding.As(max(finding.Severity, rules.Warning))
@@ -134,16 +135,7 @@ func dialectFor(objects []*rules.Object) dialect {
 	return kubernetes
 }
 
-func hasError(findings []*rules.Finding) bool {
-	for _, finding := range findings {
-		if finding.Severity == rules.Error {
-			return true
-		}
-	}
-	return false
-}
-
-// fileKey remembers the text of a workspace's schema.
+// schemaFiles caches the text of the workspace's schemas.
 var schemaFiles files.Memo[string, input]
 
 func (s *Store) follow(p *rules.Pass, reference string, d dialect) (*conform.Schema, error) {

@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"pulumi-k8s-lsp/internal/download"
+	"pulumi-k8s-lsp/internal/failures"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/custom"
 	"pulumi-k8s-lsp/internal/rules/conform"
@@ -54,12 +55,11 @@ type location struct {
 // shared is what a store has in common with those made from it.
 type shared struct {
 	// client is nil when offline.
-	client *download.Client
+	client   *download.Client
+	failures failures.Log
 
-	mu       sync.Mutex // guards the rest
+	mu       sync.Mutex // guards compiled
 	compiled map[slotKey]*slot
-	// failures holds whether each message has been taken.
-	failures map[string]bool
 }
 
 type kindKey struct {
@@ -81,7 +81,7 @@ func New(options Options) *Store {
 	}
 	for _, location := range options.Locations {
 		if err := s.addLocation(location); err != nil {
-			s.fail(err.Error())
+			s.failures.Add(err.Error())
 		}
 	}
 	return s

@@ -154,7 +154,7 @@ func (b *builder) contents(root *syntax.Node) {
 	case RuntimeClass:
 		b.flatten(root.At("scheduling", "nodeSelector"), "")
 	case Namespace:
-		b.flatten(annotations.Get("scheduler.alpha.kubernetes.io/node-selector"), "")
+		b.flatten(annotations.Get(NodeSelectorAnnotation), "")
 	case Policy, PolicyBinding:
 		if encoded, err := json.Marshal(spec.Value()); err == nil && spec.Settled() {
 			b.JSON = b.keep(string(encoded))
@@ -303,3 +303,6 @@ func PodTemplate(root *syntax.Node, typ Type) *syntax.Node {
 	}
 	return nil
 }
+
+// NodeSelectorAnnotation, on a Namespace, holds the selector that the PodNodeSelector plugin adds to its pods.
+const NodeSelectorAnnotation = "scheduler.alpha.kubernetes.io/node-selector"

@@ -1,6 +1,9 @@
 package report
 
-import "pulumi-k8s-lsp/internal/engine"
+import (
+	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/rules"
+)
 
 // jsonAdvice says which cluster was asked, and how far that got.
 type jsonAdvice struct {
@@ -28,7 +31,7 @@ func AdviceLines(advice *engine.Advice) (lines []string) {
 	case len(advice.Failures) > 0:
 		lines = append(lines, "The check against "+Printable(advice.Cluster)+" is incomplete.")
 	default:
-		lines = append(lines, "The cluster of "+Printable(advice.Cluster)+" judged "+plural(advice.Judged(), "object")+".")
+		lines = append(lines, "The cluster of "+Printable(advice.Cluster)+" judged "+rules.Plural(advice.Judged(), "object")+".")
 	}
 	for _, note := range advice.Notes {
 		lines = append(lines, "  note: "+Printable(note))

@@ -35,7 +35,7 @@ func writeSARIF(out *bufio.Writer, run *engine.Run, options Options) error {
 		notifications = append(notifications, object{"level": "error", "message": sarifMessage(failure.Error())})
 	}
 	for _, kind := range uncheckedKinds(run) {
-		text := plural(kind.Objects, "object") + " of " + kind.APIVersion + " " + kind.Kind + " not checked for want of a schema"
+		text := rules.Plural(kind.Objects, "object") + " of " + kind.APIVersion + " " + kind.Kind + " not checked for want of a schema"
 		notifications = append(notifications, object{"level": "note", "message": sarifMessage(text)})
 	}
 	log := object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{{

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/engine"
@@ -18,12 +17,12 @@ const maxNamed = 8
 func (w textWriter) summary(fixed int) {
 	run := w.run
 	if kinds := uncheckedKinds(run); len(kinds) > 0 {
-		w.line("%s not checked for want of a schema; pass the CRDs with --schemas PATH, or set schemaLocations to a catalog:", plural(run.UncheckedObjects(), "object"))
+		w.line("%s not checked for want of a schema; pass the CRDs with --schemas PATH, or set schemaLocations to a catalog:", rules.Plural(run.UncheckedObjects(), "object"))
 		for _, kind := range kinds[:min(len(kinds), maxNamed)] {
 			w.line("  %4d %s", kind.Objects, Printable(strings.TrimSpace(kind.APIVersion+" "+kind.Kind)))
 		}
 		if len(kinds) > maxNamed {
-			w.line("  and %s, which --output json lists", plural(len(kinds)-maxNamed, "more kind"))
+			w.line("  and %s, which --output json lists", rules.Plural(len(kinds)-maxNamed, "more kind"))
 		}
 	}
 	for _, line := range UnreadLines(run.Unread) {
@@ -36,24 +35,24 @@ func (w textWriter) summary(fixed int) {
 		w.line("%s", line)
 	}
 	if fixed > 0 {
-		w.line("Fixed %s.", plural(fixed, "finding"))
+		w.line("Fixed %s.", rules.Plural(fixed, "finding"))
 	}
 	if run.Baselined > 0 {
-		w.line("The baseline holds back %s.", plural(run.Baselined, "finding"))
+		w.line("The baseline holds back %s.", rules.Plural(run.Baselined, "finding"))
 	}
 	if len(run.Reports) == 0 {
 		return
 	}
 	verdict := "No errors or warnings"
 	if errors, warnings := run.Count(rules.Error), run.Count(rules.Warning); errors+warnings > 0 {
-		verdict = plural(errors, "error") + " and " + plural(warnings, "warning")
+		verdict = rules.Plural(errors, "error") + " and " + rules.Plural(warnings, "warning")
 	}
 	var releases []string
 	for _, release := range run.Releases {
 		releases = append(releases, release.String())
 	}
 	w.line("Checked against Kubernetes %s.", strings.Join(releases, " and "))
-	scope := plural(run.Objects-run.UncheckedObjects(), "object") + " of " + plural(len(run.Reports), "file")
+	scope := rules.Plural(run.Objects-run.UncheckedObjects(), "object") + " of " + rules.Plural(len(run.Reports), "file")
 	if unchecked := run.UncheckedObjects(); unchecked > 0 {
 		scope += fmt.Sprintf("; %d more not checked", unchecked)
 	}
@@ -122,11 +121,4 @@ func fixAdvice(run *engine.Run) string {
 		return fmt.Sprintf(" --fix --unsafe-fixes repairs %d.", unsafe)
 	}
 	return ""
-}
-
-func plural(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(count) + " " + noun
 }

@@ -69,6 +69,14 @@ func (f *Finding) Suggest(title string, edits []syntax.Edit) *Finding {
 	return f.offer(Fix{title, false, edits})
 }
 
+// SuggestValue suggests writing text in a scalar's place. It does nothing if text is "".
+func (f *Finding) SuggestValue(scalar *syntax.Node, text string) *Finding {
+	if text == "" {
+		return f
+	}
+	return f.Suggest("Change to "+text, scalar.Set(text))
+}
+
 func (f *Finding) offer(fix Fix) *Finding {
 	void := func(edit syntax.Edit) bool { return edit.Path == "" }
 	if len(fix.Edits) > 0 && !slices.ContainsFunc(fix.Edits, void) {
@@ -129,6 +137,9 @@ func (f *Finding) SeeAt(at syntax.Location, format string, args ...any) *Finding
 	}
 	return f
 }
+
+// IsError reports whether the finding's severity is Error.
+func (f *Finding) IsError() bool { return f.Severity == Error }
 
 // As overrides the rule's severity.
 func (f *Finding) As(severity Severity) *Finding {

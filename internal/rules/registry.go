@@ -46,18 +46,19 @@ func NewRegistry(sets ...*Set) *Registry {
 			} else if check.Kind == AnyKind {
 				r.onAny = append(r.onAny, check)
 			} else {
-				r.onType[bareName(check.Type)] = append(r.onType[bareName(check.Type)], check)
+				r.onType[BareName(check.Type)] = append(r.onType[BareName(check.Type)], check)
 			}
 		}
 	}
 	return r
 }
 
-func bareName(typeName string) string { return typeName[strings.LastIndexByte(typeName, '.')+1:] }
+// BareName returns a type's name without its package: Probe for core/v1.Probe.
+func BareName(typeName string) string { return typeName[strings.LastIndexByte(typeName, '.')+1:] }
 
 // checksOn returns the checks on a built-in type.
 func (r *Registry) checksOn(typeName string) []Check {
-	return slices.DeleteFunc(slices.Clone(r.onType[bareName(typeName)]), func(check Check) bool { return !check.Covers(typeName) })
+	return slices.DeleteFunc(slices.Clone(r.onType[BareName(typeName)]), func(check Check) bool { return !check.Covers(typeName) })
 }
 
 // Covers reports whether a check on a type applies to the named type.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"strings"
 
 	"pulumi-k8s-lsp/internal/schema"
@@ -68,6 +69,20 @@ func singular(plural string) string {
 		return plural
 	}
 	return strings.TrimSuffix(plural, "s")
+}
+
+// Plural returns a number with its noun, such as "1 item" or "2 items".
+func Plural[N int | int64](count N, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", count, noun)
+}
+
+// FirstWords puts a text on one line, and cuts it after limit words.
+func FirstWords(text string, limit int) string {
+	words := strings.Fields(text)
+	return strings.Join(words[:min(len(words), limit)], " ")
 }
 
 // maxListed bounds how many allowed values a message spells out.

@@ -33,7 +33,7 @@ func (w *Workspace) Lint(ctx context.Context, inputs *Inputs) *engine.Run {
 	}
 	w.gather(run, inputs, checked.Reports)
 	w.applyBaselines(run, known.Files)
-	run.Failures = slices.Concat(run.Failures, w.external.TakeFailures(), w.since.takeFailures())
+	run.Failures = slices.Concat(run.Failures, w.external.TakeFailures(), w.since.failures.Take())
 	return run
 }
 

@@ -53,7 +53,7 @@ func (s *Session) run(t *turn) {
 	if failure != nil {
 		s.fail(fmt.Errorf("%s: %w", t.path, failure))
 	}
-	for _, failure := range append(t.snapshot.Workspace.external.TakeFailures(), t.snapshot.Workspace.since.takeFailures()...) {
+	for _, failure := range append(t.snapshot.Workspace.external.TakeFailures(), t.snapshot.Workspace.since.failures.Take()...) {
 		s.misconfigured(failure)
 	}
 

@@ -4,11 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
-	"slices"
 	"sync"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/failures"
 	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/revision"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -19,10 +18,10 @@ type revisions struct {
 	name string
 	disk *Disk
 
-	mu     sync.Mutex // guards the rest
+	failures failures.Log
+
+	mu     sync.Mutex // guards byRoot
 	byRoot map[string]*engine.Revision
-	// failures holds whether each message has been taken.
-	failures map[string]bool
 }
 
 // of returns nil if there is no such revision.
@@ -37,7 +36,8 @@ func (r *revisions) of(path string) *engine.Revision {
 		return opened
 	}
 	source, err := revision.Open(root, r.name)
-	if r.byRoot[root] = nil; err != nil {
+	if err != nil {
+		r.byRoot[root] = nil
 		r.fail(err)
 	} else {
 		r.byRoot[root] = &engine.Revision{Known: engine.NewKnowledge(watchedRevision{source, r}, nil), Had: source.Had}
@@ -45,24 +45,8 @@ func (r *revisions) of(path string) *engine.Revision {
 	return r.byRoot[root]
 }
 
-// fail needs the lock.
 func (r *revisions) fail(cause error) {
-	message := fmt.Sprintf("cannot compare with %s: %v", syntax.Quote(r.name), cause)
-	if _, isKnown := r.failures[message]; !isKnown {
-		r.failures[message] = false
-	}
-}
-
-// takeFailures returns those that it has not returned before.
-func (r *revisions) takeFailures() (failures []error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, message := range slices.Sorted(maps.Keys(r.failures)) {
-		if !r.failures[message] {
-			r.failures[message], failures = true, append(failures, errors.New(message))
-		}
-	}
-	return failures
+	r.failures.Add(fmt.Sprintf("cannot compare with %s: %v", syntax.Quote(r.name), cause))
 }
 
 // watchedRevision keeps a file that cannot be read from passing for one that is new.
@@ -74,8 +58,6 @@ type watchedRevision struct {
 func (w watchedRevision) Read(path string) (string, error) {
 	text, err := w.Source.Read(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		w.owner.mu.Lock()
-		defer w.owner.mu.Unlock()
 		w.owner.fail(err)
 	}
 	return text, err

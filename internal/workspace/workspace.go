@@ -72,7 +72,7 @@ func New(disk *Disk, options Options) (w *Workspace, failures []error) {
 		flags:    settings.Choices{Release: options.Release, Schemas: options.Schemas},
 		defaults: settings.Choices{Release: options.Editor.Release, Schemas: options.Editor.Schemas},
 	}
-	w.since = &revisions{name: options.Since, disk: disk, byRoot: map[string]*engine.Revision{}, failures: map[string]bool{}}
+	w.since = &revisions{name: options.Since, disk: disk, byRoot: map[string]*engine.Revision{}}
 	if options.External.Online {
 		w.charts = chartrepo.New(options.External.CacheFolder, options.External.Downloaded)
 	}

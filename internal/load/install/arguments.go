@@ -45,7 +45,7 @@ func checkReleaseName(p *rules.Pass, name *syntax.Node) {
 	default:
 		finding := p.Report(expect.InvalidName, name, `Helm refuses the release's name %s; it takes lower-case letters, digits, "-" and "."`, name.Show())
 		if meant := strings.ToLower(strings.NewReplacer("_", "-", " ", "-").Replace(text)); isReleaseName(meant) {
-			finding.Suggest("Change to "+meant, name.Set(meant))
+			finding.SuggestValue(name, meant)
 		}
 	}
 }

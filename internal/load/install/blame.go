@@ -189,6 +189,5 @@ func (b *blame) withoutValues(message string) string {
 		})
 	}
 	message = strings.NewReplacer(gotemplate.Opaque, "…", gotemplate.Random, "…").Replace(message)
-	words := strings.Fields(message)
-	return strings.Join(words[:min(len(words), maxWords)], " ")
+	return rules.FirstWords(message, maxWords)
 }

@@ -1,12 +1,11 @@
 package pulumi
 
 import (
+	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/admit"
 	"pulumi-k8s-lsp/internal/syntax"
 )
-
-const namespaceSelector = "scheduler.alpha.kubernetes.io/node-selector"
 
 func (r *Resource) checkNodeSelector(pass *rules.Pass) {
 	path := r.podSpecPath()
@@ -29,7 +28,7 @@ func (r *Resource) injections(pod *syntax.Node) (all []admit.Injection) {
 		namespace = provider.Inputs.Get("namespace")
 	}
 	for _, from := range p.named(r, namespace, "Namespace") {
-		if at := from.Inputs.At("metadata", "annotations", namespaceSelector); at.Filled() {
+		if at := from.Inputs.At("metadata", "annotations", index.NodeSelectorAnnotation); at.Filled() {
 			all = append(all, admit.FromNamespace(from.describe(), at.Text, at.Mention().Location()))
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	admission "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,8 +17,12 @@ import (
 	"pulumi-k8s-lsp/internal/syntax/placeholder"
 )
 
-// maxBindings bounds those that one object is checked against, nearest first.
-const maxBindings = 64
+const (
+	// maxBindings bounds the bindings that one object is checked against, nearest first.
+	maxBindings = 64
+	// maxWords bounds what a finding repeats of a policy's message.
+	maxWords = 50
+)
 
 func (s scope) bindings(x *index.Index) []*index.Object {
 	return slices.DeleteFunc(x.OfType(index.PolicyBinding, "", s.file, maxBindings), func(binding *index.Object) bool {
@@ -180,13 +183,7 @@ func (r request) validate(named *index.Object, policy *admission.ValidatingAdmis
 		if subject != r.Object.Root {
 			at = subject.Mention()
 		}
-		r.ReportSpan(policyDenies, subject, at, "the policy %s %s this %s: %s", syntax.Quote(named.Name), verb, r.Object.Kind, oneLine(message)).
+		r.ReportSpan(policyDenies, subject, at, "the policy %s %s this %s: %s", syntax.Quote(named.Name), verb, r.Object.Kind, rules.FirstWords(message, maxWords)).
 			As(severity).SeeAt(named.Locate(named.NameAt), "the policy is here")
 	}
-}
-
-func oneLine(text string) string {
-	const maxWords = 50
-	words := strings.Fields(text)
-	return strings.Join(words[:min(len(words), maxWords)], " ")
 }

@@ -54,17 +54,17 @@ func (e *explainer) word(refusal *jsonschema.ValidationError, node *syntax.Node,
 	case "multipleOf":
 		demand = "be a multiple of " + decimal(owner.MultipleOf)
 	case "minLength":
-		demand = "have at least " + Count(int64(owner.MinLength), "character")
+		demand = "have at least " + rules.Plural(owner.MinLength, "character")
 	case "maxLength":
-		demand = "have at most " + Count(int64(owner.MaxLength), "character")
+		demand = "have at most " + rules.Plural(owner.MaxLength, "character")
 	case "minItems":
-		demand = "have at least " + Count(int64(owner.MinItems), "item")
+		demand = "have at least " + rules.Plural(owner.MinItems, "item")
 	case "maxItems":
-		demand = "have at most " + Count(int64(owner.MaxItems), "item")
+		demand = "have at most " + rules.Plural(owner.MaxItems, "item")
 	case "minProperties":
-		demand = "have at least " + Count(int64(owner.MinProperties), "key")
+		demand = "have at least " + rules.Plural(owner.MinProperties, "key")
 	case "maxProperties":
-		demand = "have at most " + Count(int64(owner.MaxProperties), "key")
+		demand = "have at most " + rules.Plural(owner.MaxProperties, "key")
 	case "uniqueItems":
 		demand = "not repeat an item"
 	case "dependencies":
@@ -94,14 +94,6 @@ func Subject(p *rules.Pass, node *syntax.Node) string {
 		return "this item of " + p.Name(node)
 	}
 	return p.Name(node)
-}
-
-// Count returns a number with its noun, such as "1 item" or "2 items".
-func Count(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }
 
 func decimal(number *big.Rat) string {

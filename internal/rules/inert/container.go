@@ -53,7 +53,7 @@ func checkImage(p *rules.Pass, container *syntax.Node) {
 	meant := strings.ToLower(name[:tag]) + name[tag:]
 	if _, err := reference.ParseNormalizedNamed(meant); err == nil {
 		finding.Message += "; did you mean " + syntax.Quote(meant) + "?"
-		finding.Suggest("Change to "+meant, image.Set(meant))
+		finding.SuggestValue(image, meant)
 	}
 }
 

@@ -100,13 +100,6 @@ func nameOf(item *syntax.Node) *syntax.Node {
 	return item
 }
 
-// suggest offers to write text in a scalar's place, unless text is "".
-func suggest(finding *rules.Finding, node *syntax.Node, text string) {
-	if text != "" {
-		finding.Suggest("Change to "+text, node.Set(text))
-	}
-}
-
 // didYouMean ends a message with the suggestion, or else with the advice.
 func didYouMean(suggestion, advice string) string {
 	if suggestion != "" {

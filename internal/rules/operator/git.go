@@ -29,8 +29,8 @@ func (w *workspace) checkGit() {
 	}
 	if name, _ := branch.Str(); strings.HasPrefix(name, "refs/remotes/") || strings.HasPrefix(name, "origin/") {
 		_, short, _ := strings.Cut(strings.TrimPrefix(name, "refs/remotes/"), "/")
-		suggest(report(w.pass, gitBranchRemote, branch, "branch %s is a clone's name for it, which the server does not have, so the Stack stalls; %s",
-			branch.Show(), didYouMean(short, "use the branch's own name")), branch, short)
+		report(w.pass, gitBranchRemote, branch, "branch %s is a clone's name for it, which the server does not have, so the Stack stalls; %s",
+			branch.Show(), didYouMean(short, "use the branch's own name")).SuggestValue(branch, short)
 	}
 	if text, _ := repo.Str(); text != "" {
 		w.checkRepository(repo, parseGitURL(text))

@@ -47,6 +47,6 @@ func (w *workspace) reportMismatch(rule *rules.Rule, node *syntax.Node, mismatch
 	if mismatch != nil {
 		finding := report(w.pass, rule, node, "%s", mismatch.Message).SeeAt(mismatch.Related.Location, "%s", mismatch.Related.Message)
 		finding.Group = rules.Operator
-		suggest(finding, node, mismatch.Suggestion)
+		finding.SuggestValue(node, mismatch.Suggestion)
 	}
 }

@@ -56,13 +56,13 @@ func (w *workspace) checkStackName(state backend) {
 	case invalid >= 0:
 		report(w.pass, stackNameInvalid, name, "%s is not 1 to 100 letters, digits, dashes, underscores and dots, %s", syntax.Quote(own[invalid]), fails)
 	case len(parts) > 1 && state.diy && parts[0] != "organization":
-		suggest(report(w.pass, stackNameInvalid, name, "outside Pulumi Cloud the organization is always \"organization\", not %s, %s", syntax.Quote(parts[0]), fails).
-			See(nameOf(state.entry), "the backend is set here"), name, "organization/"+strings.Join(own, "/"))
+		report(w.pass, stackNameInvalid, name, "outside Pulumi Cloud the organization is always \"organization\", not %s, %s", syntax.Quote(parts[0]), fails).
+			See(nameOf(state.entry), "the backend is set here").SuggestValue(name, "organization/"+strings.Join(own, "/"))
 	}
 	program := w.program().Get("name")
 	if project, _ := program.Str(); project != "" && len(parts) == 3 && parts[1] != project {
-		suggest(report(w.pass, stackProjectMismatch, name, "the project is named after Program %s, so Pulumi refuses a stack of project %s", program.Show(), syntax.Quote(parts[1])).
-			See(program, "the Program is named here"), name, parts[0]+"/"+project+"/"+parts[2])
+		report(w.pass, stackProjectMismatch, name, "the project is named after Program %s, so Pulumi refuses a stack of project %s", program.Show(), syntax.Quote(parts[1])).
+			See(program, "the Program is named here").SuggestValue(name, parts[0]+"/"+project+"/"+parts[2])
 	}
 }
 

@@ -61,7 +61,7 @@ func (w *workspace) checkContainer(container *syntax.Node, list string) {
 			builtIns, advice = []string{bootstrapContainer, fetchContainer}, "the operator's init containers are \"bootstrap\" and \"fetch\""
 		}
 		nearest := rules.Nearest(text, builtIns)
-		suggest(w.blame(podContainerUnknown, container, "%s is a new container without an image, %s; %s", name.Show(), refused, didYouMean(nearest, advice)), name, nearest)
+		w.blame(podContainerUnknown, container, "%s is a new container without an image, %s; %s", name.Show(), refused, didYouMean(nearest, advice)).SuggestValue(name, nearest)
 	}
 }
 
@@ -70,8 +70,8 @@ func (w *workspace) reportDangling(mount *syntax.Node, volumes map[string]bool) 
 	if len(volumes) <= maxCompared {
 		nearest = rules.Nearest(name.Text, slices.Sorted(maps.Keys(volumes)))
 	}
-	suggest(w.blame(podMountDangling, mount, "the workspace pod has no volume %s, so Kubernetes refuses it; %s",
-		name.Show(), didYouMean(nearest, "declare it under the podTemplate's volumes")), name, nearest)
+	w.blame(podMountDangling, mount, "the workspace pod has no volume %s, so Kubernetes refuses it; %s",
+		name.Show(), didYouMean(nearest, "declare it under the podTemplate's volumes")).SuggestValue(name, nearest)
 }
 
 // volumeNames returns the names of the merged pod's volumes, and whether those are all.

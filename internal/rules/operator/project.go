@@ -40,8 +40,8 @@ func (w *workspace) checkProject() {
 			if dir.Absent() {
 				at = source
 			}
-			suggest(report(w.pass, projectNotFound, at, "this repository has no Pulumi project in %s, so the workspace finds none to run; %s",
-				syntax.Quote(path.Clean("./"+name)), didYouMean(meant, "name the folder of its Pulumi.yaml")), dir, meant)
+			report(w.pass, projectNotFound, at, "this repository has no Pulumi project in %s, so the workspace finds none to run; %s",
+				syntax.Quote(path.Clean("./"+name)), didYouMean(meant, "name the folder of its Pulumi.yaml")).SuggestValue(dir, meant)
 		}
 	case isOwn || folder != top && path.Dir(project) == folder:
 		w.checkProjectName(project)
@@ -122,8 +122,8 @@ func (w *workspace) checkProjectName(file string) {
 	source.Text, _ = w.pass.Files.Read(file)
 	for _, root := range yaml.Parse(source, yaml.Options{}).Roots {
 		if project, _ := root.Get("name").Str(); project != "" && project != parts[1] {
-			suggest(report(w.pass, stackProjectMismatch, name, "the project there is named %s, so Pulumi refuses a stack of project %s", syntax.Quote(project), syntax.Quote(parts[1])).
-				As(rules.Warning).See(root.Get("name"), "the project is named here"), name, parts[0]+"/"+project+"/"+parts[2])
+			report(w.pass, stackProjectMismatch, name, "the project there is named %s, so Pulumi refuses a stack of project %s", syntax.Quote(project), syntax.Quote(parts[1])).
+				As(rules.Warning).See(root.Get("name"), "the project is named here").SuggestValue(name, parts[0]+"/"+project+"/"+parts[2])
 		}
 	}
 }

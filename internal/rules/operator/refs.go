@@ -48,7 +48,7 @@ func (w *workspace) checkRefType(ref *syntax.Node, inGitAuth bool) *syntax.Node 
 		if nearest == "Secret" && strings.EqualFold(name, nearest) {
 			finding.Fix("Change to Secret", typ.Set(nearest))
 		} else {
-			suggest(finding, typ, nearest)
+			finding.SuggestValue(typ, nearest)
 		}
 	case inGitAuth && name != "Secret" && w.release >= v20:
 		report(w.pass, refTypeUnsupported, typ, "gitAuth takes only type Secret since operator 2.0; %s stalls the Stack", name)
@@ -58,7 +58,7 @@ func (w *workspace) checkRefType(ref *syntax.Node, inGitAuth bool) *syntax.Node 
 		finding := w.pass.ReportKey(refSelectorMissing, ref, "type %s needs a %q block, without which the Stack never runs", name, refBlocks[position])
 		for i, block := range refBlocks[:2] {
 			if ref.Get(block).Present() {
-				suggest(finding, typ, refTypes[i])
+				finding.SuggestValue(typ, refTypes[i])
 			}
 		}
 	default:

@@ -41,6 +41,6 @@ func checkDuration(p *rules.Pass, node *syntax.Node) {
 	} else if isNumber(text) {
 		meant = text + "s"
 	}
-	suggest(report(p, durationInvalid, node, "%s is not a duration in h, m and s, so the operator cannot decode this %s, which can hold up every other; %s",
-		node.Show(), p.Object.Kind, didYouMean(meant, "write it like 1h30m")), node, meant)
+	report(p, durationInvalid, node, "%s is not a duration in h, m and s, so the operator cannot decode this %s, which can hold up every other; %s",
+		node.Show(), p.Object.Kind, didYouMean(meant, "write it like 1h30m")).SuggestValue(node, meant)
 }

@@ -45,7 +45,7 @@ func (w *workspace) checkChoice(node *syntax.Node, outcome string, choices ...st
 	if strings.EqualFold(nearest, text) {
 		return finding.Fix("Change to "+nearest, node.Set(nearest))
 	}
-	suggest(finding, node, nearest)
+	finding.SuggestValue(node, nearest)
 	return finding
 }
 

@@ -55,12 +55,12 @@ func (w *workspace) checkFluxSource(ref *syntax.Node) {
 	if known && (group == "" || version == "" || strings.Contains(version, "/")) {
 		finding := report(w.pass, fluxSourceRef, apiVersion, "apiVersion %s is not group/version, so the source is never found; write it like %q",
 			apiVersion.Show(), "source.toolkit.fluxcd.io/v1")
-		suggest(finding, apiVersion, "source.toolkit.fluxcd.io/v1")
+		finding.SuggestValue(apiVersion, "source.toolkit.fluxcd.io/v1")
 	} else if name, known := kind.Str(); known && group == "source.toolkit.fluxcd.io" && !slices.Contains(fluxKinds, name) {
 		nearest := rules.Nearest(name, fluxKinds)
 		finding := report(w.pass, fluxSourceRef, kind, "the operator cannot read a Flux source of kind %s; %s",
 			kind.Show(), didYouMean(nearest, "use GitRepository, OCIRepository or Bucket"))
-		suggest(finding, kind, nearest)
+		finding.SuggestValue(kind, nearest)
 	}
 }
 

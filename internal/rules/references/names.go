@@ -65,9 +65,7 @@ func CheckPart(p *rules.Pass, link index.Link, target *index.Object) {
 	}
 	if mismatch := check(found, &reference); mismatch != nil {
 		finding := p.Report(rule, link.Part, "%s", mismatch.Message).SeeAt(mismatch.Related.Location, "%s", mismatch.Related.Message)
-		if mismatch.Suggestion != "" {
-			finding.Suggest("Change to "+mismatch.Suggestion, link.Part.Set(mismatch.Suggestion))
-		}
+		finding.SuggestValue(link.Part, mismatch.Suggestion)
 	}
 }
 

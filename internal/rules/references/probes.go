@@ -51,7 +51,5 @@ func checkNamedPort(p *rules.Pass, container, port *syntax.Node) {
 	if suggestion == "" && len(names) == 1 {
 		suggestion = names[0]
 	}
-	if suggestion != "" {
-		finding.Suggest("Change to "+suggestion, port.Set(suggestion))
-	}
+	finding.SuggestValue(port, suggestion)
 }

@@ -70,11 +70,11 @@ func mapping(n *syntax.Node, t *schema.Type) map[string]any {
 		field := t.Field(entry.Key)
 		switch {
 		// A feature gate decides whether any container but a sidecar keeps its restart policy.
-		case field != nil && (field.Gate != "" || field.Name == "restartPolicy" && bareName(t) == "Container" && (n.Name() == "containers" || !entry.Equals("Always"))):
+		case field != nil && (field.Gate != "" || field.Name == "restartPolicy" && rules.BareName(t.Name) == "Container" && (n.Name() == "containers" || !entry.Equals("Always"))):
 			entries[entry.Key] = Unknown{}
 		case entry.Absent() && t != nil && t.Shape == schema.Map && t.Elem.Shape == schema.Quantity:
 			entries[entry.Key] = Quantity("0")
-		case field != nil && field.Name == "serviceAccount" && bareName(t) == "PodSpec":
+		case field != nil && field.Name == "serviceAccount" && rules.BareName(t.Name) == "PodSpec":
 			// It is the former name of serviceAccountName, which it is made to equal.
 		case !entry.Absent() && (field == nil || t.Name == "" || !isDropped(entry, t, field)):
 			entries[entry.Key] = Value(entry, t.Child(entry.Key))
@@ -97,8 +97,6 @@ func mapping(n *syntax.Node, t *schema.Type) map[string]any {
 	return entries
 }
 
-func bareName(t *schema.Type) string { return t.Name[strings.LastIndexByte(t.Name, '.')+1:] }
-
 // isDropped reports whether a built-in field's value is one that the server cannot tell from none.
 func isDropped(entry *syntax.Node, holder *schema.Type, field *schema.Field) bool {
 	switch field.Type.Shape {
@@ -106,26 +104,26 @@ func isDropped(entry *syntax.Node, holder *schema.Type, field *schema.Field) boo
 		return entry.Empty()
 	case schema.String, schema.Boolean, schema.Integer:
 		isZero := entry.Equals("") || entry.False() || entry.Kind == syntax.Int && entry.Text == "0"
-		return isZero && !keepsZero[field.Name] && (!keepsZero[bareName(holder)] || field.Type.Shape == schema.String)
+		return isZero && !keepsZero[field.Name] && (!keepsZero[rules.BareName(holder.Name)] || field.Type.Shape == schema.String)
 	}
 	return false
 }
 
 func defaultOf(holder *syntax.Node, t *schema.Type, field *schema.Field) any {
-	text, isListed := defaults()[bareName(t)+"."+field.Name]
+	text, isListed := defaults()[rules.BareName(t.Name)+"."+field.Name]
 	switch {
 	case field.Name == "imagePullPolicy" && t.Name != "":
 		return pullPolicy(holder.Get("image"))
-	case field.Name == "serviceAccountName" && bareName(t) == "PodSpec" && !holder.Get("serviceAccount").Empty():
+	case field.Name == "serviceAccountName" && rules.BareName(t.Name) == "PodSpec" && !holder.Get("serviceAccount").Empty():
 		return Value(holder.Get("serviceAccount"), field.Type)
 	case field.Name == "hostPort" && t.Name != "" && !podOfPort(holder).Get("hostNetwork").NotTrue():
 		return Unknown{}
-	case field.Name == "emptyDir" && bareName(t) == "Volume" && !slices.ContainsFunc(holder.Items, isSource):
+	case field.Name == "emptyDir" && rules.BareName(t.Name) == "Volume" && !slices.ContainsFunc(holder.Items, isSource):
 		return map[string]any{}
 	// Only an object's own metadata is filled in.
-	case bareName(t) == "ObjectMeta" && holder.Parent != nil && holder.Parent.Parent != nil:
+	case rules.BareName(t.Name) == "ObjectMeta" && holder.Parent != nil && holder.Parent.Parent != nil:
 		return nil
-	case field.Name == "completions" && bareName(t) == "JobSpec" && holder.Get("parallelism").Known():
+	case field.Name == "completions" && rules.BareName(t.Name) == "JobSpec" && holder.Get("parallelism").Known():
 		if holder.Get("parallelism").Absent() {
 			return int64(1)
 		}

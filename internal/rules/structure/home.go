@@ -204,6 +204,7 @@ func likeliestItem(list *syntax.Node, t *schema.Type, stray *syntax.Node) *synta
 	return list.Items[len(list.Items)-1]
 }
 
+// encloses reports whether node is outer or lies below it.
 func encloses(outer, node *syntax.Node) bool {
 	for node != nil && node != outer {
 		node = node.Parent

@@ -96,7 +96,7 @@ func checkQuantity(p *rules.Pass, node *syntax.Node) {
 		p.Report(invalidQuantity, node, "%s is not a quantity; write a number and a unit such as m, k, M, G, Ki, Mi or Gi", node.Show())
 		return
 	}
-	p.Report(invalidQuantity, node, "%s is not a quantity; did you mean %q?", node.Show(), meant).Suggest("Change to "+meant, node.Set(meant))
+	p.Report(invalidQuantity, node, "%s is not a quantity; did you mean %q?", node.Show(), meant).SuggestValue(node, meant)
 }
 
 func isQuantity(text string) bool {

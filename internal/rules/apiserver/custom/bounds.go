@@ -10,7 +10,6 @@ import (
 	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/rules/apiserver/metadata"
-	"pulumi-k8s-lsp/internal/rules/conform"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -45,9 +44,9 @@ func (r *resource) checkSize(n *syntax.Node, unit string, least, most int64, min
 	case minimum != nil && most < *minimum && *minimum == 1:
 		r.report(rules.OutOfRange, n, "%s must not be empty", r.name(n))
 	case minimum != nil && most < *minimum:
-		r.report(rules.OutOfRange, n, "%s needs at least %s, but has %d", r.name(n), conform.Count(*minimum, unit), most)
+		r.report(rules.OutOfRange, n, "%s needs at least %s, but has %d", r.name(n), rules.Plural(*minimum, unit), most)
 	case maximum != nil && least > *maximum:
-		r.report(rules.OutOfRange, n, "%s can have at most %s, but has %d", r.name(n), conform.Count(*maximum, unit), least)
+		r.report(rules.OutOfRange, n, "%s can have at most %s, but has %d", r.name(n), rules.Plural(*maximum, unit), least)
 	default:
 		return true
 	}
@@ -155,6 +154,6 @@ func (r *resource) checkGeneratedName(meta *syntax.Node, t *schema.Type) {
 		return
 	}
 	if length := int64(len(metadata.GeneratedName(prefix))); length > *name.Constraints.MaxLength {
-		r.Report(rules.OutOfRange, meta.Get("generateName"), "the name can have at most %s, but the generated one has %d", conform.Count(*name.Constraints.MaxLength, "character"), length)
+		r.Report(rules.OutOfRange, meta.Get("generateName"), "the name can have at most %s, but the generated one has %d", rules.Plural(*name.Constraints.MaxLength, "character"), length)
 	}
 }

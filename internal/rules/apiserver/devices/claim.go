@@ -83,7 +83,7 @@ func checkClaim(p *rules.Pass, claim *syntax.Node) {
 				finding := p.Report(undefinedRequest, reference, "this claim has no request %s", reference.Show())
 				if meant := rules.Nearest(name, names); meant != "" {
 					finding.Message += fmt.Sprintf("; did you mean %q?", meant)
-					finding.Suggest("Change to "+meant, reference.Set(meant))
+					finding.SuggestValue(reference, meant)
 				}
 			}
 		})

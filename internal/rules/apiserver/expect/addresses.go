@@ -84,7 +84,7 @@ func ambiguous(p *rules.Pass, node *syntax.Node, meant string) {
 		return
 	}
 	p.Report(rule, node, "%s is ambiguous, and Kubernetes refuses it from %s; write %s", subject(p, node), strictAddresses, meant).
-		Suggest("Change to "+meant, node.Set(meant))
+		SuggestValue(node, meant)
 }
 
 func warnOfSpelling(p *rules.Pass, node *syntax.Node, usual string) {

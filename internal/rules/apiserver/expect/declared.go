@@ -80,7 +80,7 @@ func (d *Declared) Refers(p *rules.Pass, rule *rules.Rule, node *syntax.Node, no
 	}
 	if nearest := d.Nearest(name); nearest != "" {
 		p.Report(rule, node, "the pod has no %s named %s; did you mean %q?", noun, node.Show(), nearest).
-			Suggest("Change to "+nearest, node.Set(nearest))
+			SuggestValue(node, nearest)
 	} else {
 		p.Report(rule, node, "the pod has no %s named %s; add it to %s, or change this name", noun, node.Show(), where)
 	}

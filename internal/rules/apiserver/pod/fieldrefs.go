@@ -66,7 +66,7 @@ func reportBadSubscript(p *rules.Pass, node *syntax.Node) {
 	finding := p.Report(invalidFieldRef, node, "%s cannot be read here; name one key in single quotes, as in %s['app']", node.Show(), base)
 	if key := strings.Trim(node.Text[len(base):], `.[]"'`); expect.QualifiedNameProblem(key) == "" {
 		meant := base + "['" + key + "']"
-		finding.Suggest("Change to "+meant, node.Set(meant))
+		finding.SuggestValue(node, meant)
 	}
 }
 
@@ -83,7 +83,7 @@ func reportNotOffered(p *rules.Pass, node *syntax.Node, reader string, offered [
 		return
 	}
 	p.Report(invalidFieldRef, node, "%s cannot read %s; did you mean %q?", reader, node.Show(), nearest).
-		Suggest("Change to "+nearest, node.Set(nearest))
+		SuggestValue(node, nearest)
 }
 
 func checkResourceFieldRef(p *rules.Pass, reference *syntax.Node) {

@@ -36,7 +36,7 @@ func checkTimeZone(p *rules.Pass, node *syntax.Node) {
 		p.Report(invalidTimeZone, node, "%s is not a time zone; use a name such as Europe/London or Etc/UTC", node.Show())
 		return
 	}
-	p.Report(invalidTimeZone, node, "%s is not a time zone; did you mean %q?", node.Show(), nearest).Suggest("Change to "+nearest, node.Set(nearest))
+	p.Report(invalidTimeZone, node, "%s is not a time zone; did you mean %q?", node.Show(), nearest).SuggestValue(node, nearest)
 }
 
 // isCityOf reports whether text ends in the zone's city, as Berlin and America/New York do.
