@@ -81,7 +81,7 @@ func Check(ctx context.Context, fsys fs.FS, paths []string, options Options) (*R
 	return report, nil
 }
 
-// candidatesIn lists the files that could be ours. A folder that cannot be read holds none.
+// candidatesIn lists the files that may hold Kubernetes objects. A folder that cannot be read holds none.
 func candidatesIn(fsys fs.FS) (paths []string) {
 	_ = fs.WalkDir(fsys, ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {

@@ -36,7 +36,7 @@ func (f *clusterFlags) register(command *cobra.Command) {
 	registerConnection(command, &f.Options)
 }
 
-// apply connects, if that is wanted. If it fails the run goes on offline, and tells why at its end.
+// apply connects to the cluster if --cluster is given. If that fails, the run goes on offline and reports the failure at its end.
 func (f *clusterFlags) apply(command *cobra.Command, options *workspace.Options) error {
 	flags := command.Flags()
 	for _, name := range []string{"kubeconfig", "context", "namespace", "request-timeout"} {
@@ -88,7 +88,8 @@ func pull(ctx context.Context, options cluster.Options, folder string, out io.Wr
 	if err != nil {
 		return err
 	}
-	for _, line := range append(lines, fmt.Sprintf("To use them, pass --schemas %s, or list the folder under \"schemas\" in %s.", folder, settings.Name)) {
+	lines = append(lines, fmt.Sprintf(`To use them, pass --schemas %s, or list the folder under "schemas" in %s.`, folder, settings.Name))
+	for _, line := range lines {
 		if _, err := fmt.Fprintln(out, report.Printable(line)); err != nil {
 			return err
 		}

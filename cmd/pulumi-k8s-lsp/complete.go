@@ -23,7 +23,7 @@ var flagValues = map[string]func() []string{
 	"api-version": func() []string { return bundledNames((*schema.Kind).APIVersion) },
 }
 
-// addCompletions teaches the shells the flag values and arguments of a command and all below it.
+// addCompletions registers shell completion for the flags of a command and of its subcommands.
 func addCompletions(command *cobra.Command) {
 	for name, values := range flagValues {
 		if command.Flags().Lookup(name) != nil {

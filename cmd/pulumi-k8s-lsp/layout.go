@@ -9,13 +9,13 @@ import (
 	"pulumi-k8s-lsp/internal/report"
 )
 
-// printInert breaks the "::" with which a line of a stranger's CRD would pass for a CI runner's command.
+// printInert prints untrusted text. It breaks up a leading "::", which a CI runner would take for a command.
 func printInert(out io.Writer, text string) error {
 	_, err := io.WriteString(out, regexp.MustCompile(`(?m)^([\s\pZ]*):(:)`).ReplaceAllString(text, "$1: $2"))
 	return err
 }
 
-// table aligns cells, which may hold a stranger's text, in columns.
+// table aligns cells in columns. They may hold untrusted text.
 func table(indent string, rows [][]string) string {
 	var padded, trimmed strings.Builder
 	columns := tabwriter.NewWriter(&padded, 0, 0, 2, ' ', 0)

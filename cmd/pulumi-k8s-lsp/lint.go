@@ -96,7 +96,7 @@ func (f *lintFlags) run(command *cobra.Command, paths []string) error {
 	}
 	options.Baseline = l.known
 	if f.writeBaseline {
-		// An empty one keeps that of the settings from hiding what is to be recorded.
+		// The baseline that the settings name would otherwise hide findings that must be recorded.
 		options.Baseline = &workspace.Baseline{}
 	}
 	if err := f.cluster.apply(command, &options); err != nil {

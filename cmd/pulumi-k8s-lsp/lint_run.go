@@ -22,7 +22,7 @@ type linter struct {
 	*lintFlags
 	command *cobra.Command
 	paths   []string
-	// known is nil if there is no baseline to write, and none was given.
+	// known is the baseline that --baseline names or --write-baseline writes, or nil.
 	known *workspace.Baseline
 
 	targets   *workspace.Inputs
@@ -33,7 +33,7 @@ type linter struct {
 
 func (l *linter) run(options workspace.Options) error {
 	l.stopProgress, options.Progress = func() {}, &engine.Progress{}
-	// In a pipe, the terminal belongs to the program that feeds us until it ends.
+	// While standard input is being read, the program that writes it may be using the terminal.
 	piped := slices.Contains(l.paths, "-")
 	if !piped {
 		l.startProgress(options.Progress)
@@ -61,7 +61,7 @@ func (l *linter) run(options workspace.Options) error {
 		result.Run = l.workspace.Lint(l.command.Context(), l.targets)
 	}
 	l.stopProgress()
-	// Whatever went wrong, a filter's output is the text or the diff, and never the report.
+	// Standard output carries the fixed text or the diff, so the report goes to standard error, even after a failure.
 	if l.diff || l.fix && (piped || len(l.targets.Piped()) > 0) {
 		result.reportTo = l.command.ErrOrStderr()
 	}
@@ -99,7 +99,7 @@ func (l *linter) nothingToCheck(run *engine.Run) error {
 	return fmt.Errorf("found no Kubernetes object in %s; if that is fine, pass --allow-empty", where)
 }
 
-// findBaselineToWrite falls back on the settings file's.
+// findBaselineToWrite reads the baseline that the settings file names, when --baseline names none.
 func (l *linter) findBaselineToWrite() (err error) {
 	if l.baseline = l.workspace.BaselineSetting(l.targets); l.baseline == "" {
 		return errors.New("--write-baseline needs --baseline FILE, or a baseline in " + settings.Name)
@@ -122,10 +122,11 @@ func (l *linter) record(run *engine.Run) {
 // conclude prints the report and the failures, and returns the exit status.
 func (l *linter) conclude(result outcome) error {
 	threshold, stderr := thresholds[l.failOn], l.command.ErrOrStderr()
-	if err := report.Write(result.reportTo, l.output, result.Run, report.Options{
+	options := report.Options{
 		Colour: wantsColour(result.reportTo), Fixed: result.fixed, Root: l.targets.Root(), Version: ownVersion(),
 		FailOn: threshold, FailOnUnchecked: l.failOnUnchecked,
-	}); err != nil {
+	}
+	if err := report.Write(result.reportTo, l.output, result.Run, options); err != nil {
 		result.Failures = append(result.Failures, fmt.Errorf("cannot write the report: %w", err))
 	}
 	if l.output != "text" {
@@ -157,7 +158,8 @@ func uncheckedFiles(run *engine.Run) string {
 		for _, kind := range run.NeedSchemas[file.Path] {
 			if !named[kind] {
 				named[kind] = true
-				lines.WriteString(report.Printable(fmt.Sprintf("%s: %s %s (%d in all)", run.Texts[file.Path].Name, kind.APIVersion, kind.Kind, run.Unchecked[kind])) + "\n")
+				line := fmt.Sprintf("%s: %s %s (%d in all)", run.Texts[file.Path].Name, kind.APIVersion, kind.Kind, run.Unchecked[kind])
+				lines.WriteString(report.Printable(line) + "\n")
 			}
 		}
 	}

@@ -73,7 +73,7 @@ func rootCommand() *cobra.Command {
 	return root
 }
 
-// complain prints an error, which may hold a stranger's file names.
+// complain prints an error, which may hold untrusted file names.
 func complain(out io.Writer, err error) {
 	prefix := "pulumi-k8s-lsp: "
 	for line := range strings.Lines(err.Error()) {

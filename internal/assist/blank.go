@@ -5,7 +5,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// The bounds of a blank, since a type may require itself, and many times over.
+// These bound a blank value, since a recursive type may require itself in several fields.
 const (
 	maxBlankDepth = 6
 	maxBlankSize  = 1000

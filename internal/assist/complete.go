@@ -68,7 +68,7 @@ func (d Document) Complete(offset int) []Completion {
 	return c.tidied(found, offset)
 }
 
-// tidied drops the completions that are repeated, or would get in the way at an offset of the real text.
+// tidied drops the completions that are duplicates, or that would get in the way at an offset of the real text.
 func (c *cursor) tidied(found []Completion, offset int) []Completion {
 	seen := map[[2]string]bool{}
 	found = slices.DeleteFunc(found, func(completion Completion) bool {
@@ -94,7 +94,7 @@ func (c *cursor) sparingWhatIsTyped(found []Completion, typed string, atEnd bool
 	if found[0].Kind != NameCompletion {
 		return found
 	}
-	// Any name may be whole, since what it names may not be written yet.
+	// Any name may be complete, since what it names may not be written yet.
 	indent := c.lead[:len(c.lead)-len(strings.TrimLeft(c.lead, " "))]
 	asTyped := Completion{
 		Label: typed, Detail: "as typed", Kind: NameCompletion, Preselect: true, Replace: c.word,

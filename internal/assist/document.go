@@ -17,7 +17,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
-// Document is a file in its workspace. Known must have learnt this very text.
+// Document is a file in its workspace. Known must be up to date with this text.
 type Document struct {
 	engine.File
 	Engine *engine.Engine
@@ -31,7 +31,7 @@ type parsed struct {
 	objects []*rules.Object
 	// roots holds the objects, and for plain YAML every other document too.
 	roots []*syntax.Node
-	// unit is set if a special reader claimed the file.
+	// unit is set if a loader handles the file.
 	unit *rules.Unit
 	// program is set for Pulumi YAML, and expanded holds its objects with their variables filled in.
 	program  *pulumi.Program

@@ -12,7 +12,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// mayHoldValues spares most files a second parse.
+// mayHoldValues is a quick test that saves most files a second parse.
 func (d Document) mayHoldValues() bool {
 	has := func(word string) bool { return strings.Contains(d.Text, word) }
 	return !d.IsProgram() && (has("HelmRelease") || has("valuesObject") || has("valuesInline"))

@@ -8,7 +8,7 @@ import (
 // Prose is text for people, in both forms that editors take. What goes into it stays text.
 type Prose struct{ Markdown, Plain string }
 
-// words makes prose of a text that may be a stranger's: no HTML, images or links of its choosing.
+// words makes prose of untrusted text, which must not bring in HTML, images or links.
 func words(text string) Prose {
 	var markdown strings.Builder
 	for _, r := range text {

@@ -23,7 +23,7 @@ func helmFile(variable, name string) string {
 		base = filepath.Join(filepath.Dir(base), "Preferences")
 	}
 	folder := cmp.Or(os.Getenv("HELM_CONFIG_HOME"), filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), base), "helm"))
-	// A relative path would lead into the workspace, which may be a stranger's.
+	// A relative path would lead into the workspace, which may be untrusted.
 	if !filepath.IsAbs(folder) {
 		return os.Getenv(variable)
 	}

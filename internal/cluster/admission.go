@@ -12,7 +12,7 @@ import (
 
 // plugin is a part of the server's own admission.
 type plugin struct {
-	// phrases are how its refusals can be told.
+	// phrases identify its refusals.
 	phrases []string
 	// field is that of the Pod's spec which a refusal is reported on.
 	field string
@@ -109,7 +109,7 @@ func (t *trial) placeFor(by *plugin) *draft {
 	return t.sent.nearest("spec", by.field)
 }
 
-// wouldChange reports whether the files change what a plugin goes by.
+// wouldChange reports whether the files change the settings that a plugin follows.
 func (t *trial) wouldChange(by *plugin) bool {
 	if by != nil && by.field == "resources" {
 		return t.plansNew("LimitRange", "limitranges", "limits") || t.plansNew("ResourceQuota", "resourcequotas", "hard")
@@ -145,7 +145,7 @@ func (t *trial) adviceOn(by *plugin) string {
 	}
 	namespace, _ := t.read("/api/v1/namespaces/" + t.namespace)
 	if demanded := text(namespace, "metadata", "annotations", index.NodeSelectorAnnotation); demanded != "" {
-		return fmt.Sprintf("; the annotation %s of namespace %s demands %s", index.NodeSelectorAnnotation, t.namespace, show(demanded))
+		return fmt.Sprintf("; the annotation %s of namespace %s requires %s", index.NodeSelectorAnnotation, t.namespace, show(demanded))
 	}
 	return ""
 }

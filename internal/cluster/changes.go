@@ -65,7 +65,7 @@ func (c *comparison) compareMapping(sent *draft, got map[string]any, owned field
 		case entry != nil:
 			c.compare(entry, got[key], inner, append(slices.Clip(path), key))
 		case sent.open:
-		case isOwned || len(owned) == 0 && owned != nil && len(sent.items) > 0 && !isMap || owned == nil && !isMap && len(path) > 1:
+		case isOwned, !isMap && owned != nil && len(owned) == 0 && len(sent.items) > 0, !isMap && owned == nil && len(path) > 1:
 			c.compareDefault(sent, got[key], inner, path, key)
 		default:
 			c.add(sent, got[key], path, key)

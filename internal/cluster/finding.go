@@ -62,7 +62,7 @@ func holds(outer, inner syntax.Location) bool {
 // faulty reports whether the object has an offline error, which the server's validation would only repeat.
 func (q *question) faulty() bool { return slices.ContainsFunc(q.offline, (*rules.Finding).IsError) }
 
-// reportedOffline reports whether a finding of at least some gravity lies in a draft's text.
+// reportedOffline reports whether a finding of at least some severity lies in a draft's text.
 func (q *question) reportedOffline(at *draft, gravity rules.Severity) bool {
 	node := at.written()
 	return node != nil && slices.ContainsFunc(q.offline, func(finding *rules.Finding) bool {

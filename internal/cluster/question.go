@@ -14,7 +14,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// question is the asking about one object.
+// question is the check of one object against the cluster.
 type question struct {
 	*survey
 	*engine.Subject
@@ -70,7 +70,8 @@ func (s *survey) newQuestion(subject *engine.Subject) *question {
 	// A chart goes where it is installed, and only the user can say where that is.
 	installed := subject.Origin == rules.Template && s.namespaceChosen &&
 		(metadata.get("namespace") == nil || strings.Contains(metadata.get("namespace").node.Span.Text(), ".Release.Namespace"))
-	if q.displaced = to.NamespaceUnknown || q.namespace == "" && !metadata.knows("namespace") && !installed; q.displaced || q.namespace == "" {
+	q.displaced = to.NamespaceUnknown || q.namespace == "" && !metadata.knows("namespace") && !installed
+	if q.displaced || q.namespace == "" {
 		q.namespace = s.defaultNamespace
 	}
 	metadata.set("name", q.name)
@@ -169,7 +170,7 @@ func (q *question) note(format string, args ...any) {
 	q.notes = append(q.notes, fmt.Sprintf(format, args...))
 }
 
-// fail records what kept the question from being answered. An outage is the survey's to tell.
+// fail records what kept the question from being answered. The survey itself reports an outage, once.
 func (q *question) fail(err error) {
 	if _, isOutage := errors.AsType[outage](err); isOutage {
 		return

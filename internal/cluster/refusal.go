@@ -18,7 +18,7 @@ const (
 	noteFaulty    = "admission was not asked, since the object has errors"
 )
 
-// judge sorts a "no" into a finding, a failure of the run, or a note. Created is
+// judge turns a rejection into a finding, a failure of the run, or a note. created is
 // the answer to a create, which for a live object is not the one being judged.
 func (t *trial) judge(answer, created *reply) {
 	kind, name := answer.missing()
@@ -65,7 +65,7 @@ func (t *trial) refuse(at *draft, reason string) *rules.Finding {
 	return t.report(live.Refuses, at, "the cluster refuses this %s: %s", t.Kind, reason)
 }
 
-// excused reports whether the server's verdict on the object's form is no news, and notes why.
+// excused reports whether a validation error is expected, from an offline error or an outdated CRD, and notes why.
 func (t *trial) excused() bool {
 	switch {
 	case t.faulty():
@@ -131,8 +131,11 @@ func (t *trial) judgeCauses(answer, created *reply) {
 
 // standsAlone reports whether a cause is about one written value, with no guess beside it.
 func standsAlone(cause metav1.StatusCause, at *draft) bool {
-	return at.kind == syntax.String && at.node != nil && at.parent.certain() && at.parent.key != "metadata" &&
-		slices.Contains([]metav1.CauseType{metav1.CauseTypeFieldValueInvalid, metav1.CauseTypeFieldValueNotSupported, metav1.CauseTypeTypeInvalid, metav1.CauseTypeTooLong}, cause.Type)
+	switch cause.Type {
+	case metav1.CauseTypeFieldValueInvalid, metav1.CauseTypeFieldValueNotSupported, metav1.CauseTypeTypeInvalid, metav1.CauseTypeTooLong:
+		return at.kind == syntax.String && at.node != nil && at.parent.certain() && at.parent.key != "metadata"
+	}
+	return false
 }
 
 // judgeChange reports what the live object cannot be changed to.

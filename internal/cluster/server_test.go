@@ -39,7 +39,7 @@ func (w *world) nodeSelectors(t *testing.T) {
 	w.lint(t, w.reader, files{"web.yaml": deployment("web", "team", "nodeSelector: {disk: ssd}")}).
 		expect(t, 0, addedKey, "warning cluster-no-node | nodeSelector | disk=ssd, pool=gpu")
 	w.lint(t, w.reader, files{"web.yaml": deployment("web", "team", "nodeSelector: {pool: cpu}")}).
-		expect(t, 1, "error cluster-refuses | nodeSelector | the Pods of this Deployment | conflicts | demands pool=gpu")
+		expect(t, 1, "error cluster-refuses | nodeSelector | the Pods of this Deployment | conflicts | requires pool=gpu")
 
 	got := w.run(t, t.TempDir(), files{"web.yaml": deployment("web", "null")}, "lint", "--cluster", "--kubeconfig", w.reader, "--context", "local", "-n", "team")
 	if !hasAll(got.stdout, "adds pool=gpu to nodeSelector", `context "local"`, "v1.34.3", "judged 1 object") {

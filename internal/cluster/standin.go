@@ -10,7 +10,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// standInMark is in every text that we make up, so that an echo of one can be told.
+// standInMark is in every text that we make up, so that we recognise it in the server's messages.
 const standInMark = "stand-in"
 
 // lookedUp are the fields whose values admission looks up or acts on. Leaving one out is closer to the truth than any guess.

@@ -52,7 +52,7 @@ func (r *reply) lacking() string {
 	return action
 }
 
-// missing returns the object for want of which the request failed, if that is why.
+// missing returns the object whose absence made the request fail, if that is the cause.
 func (r *reply) missing() (kind, name string) {
 	match := wording().missing.FindStringSubmatch(r.status.Message)
 	if match == nil || r.isDenial() {

@@ -17,7 +17,7 @@ import (
 	"pulumi-k8s-lsp/internal/schema"
 )
 
-// survey is one round of questions, with what they share.
+// survey is one check of many objects against the cluster, with what their questions share.
 type survey struct {
 	*Client
 	ctx  context.Context
@@ -112,7 +112,7 @@ func inParallel(ctx context.Context, count int, work func(i int) error) error {
 	return context.Cause(ctx)
 }
 
-// heed ends the survey at an outage, and returns the error.
+// heed stops the survey if the error is an outage, and returns the error.
 func (s *survey) heed(err error) error {
 	if _, isOutage := errors.AsType[outage](err); isOutage {
 		s.stop(err)

@@ -93,7 +93,7 @@ func (t *trial) dryRun(r request) (*reply, error) {
 	return answer, t.heed(err)
 }
 
-// doWithout leaves out what the server misses and the files would create, and reports whether to try again.
+// doWithout drops references to an object that the cluster lacks but the files would create, and reports whether to try again.
 func (t *trial) doWithout(answer *reply) bool {
 	kind, name := answer.missing()
 	if kind == "" || !t.creates(kind, name) {

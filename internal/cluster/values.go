@@ -12,7 +12,7 @@ import (
 	"pulumi-k8s-lsp/internal/schema"
 )
 
-// dig follows keys through decoded JSON. It and its kin give nothing where the shape is another.
+// dig follows keys through decoded JSON. Like the functions below, it returns nothing if the JSON has another shape.
 func dig(value any, keys ...string) any {
 	for _, key := range keys {
 		mapping, _ := value.(map[string]any)

@@ -114,7 +114,7 @@ func isFromCRD(root keywords) bool {
 	return possible && isStructural(root)
 }
 
-// isStructural reports whether each field has a type, and is declared outside allOf and its kin.
+// isStructural reports whether each field has a type, and is declared outside allOf, anyOf and oneOf.
 func isStructural(s keywords) bool {
 	properties, _ := s["properties"].(keywords)
 	typed := s["type"] != nil || s["x-kubernetes-preserve-unknown-fields"] == true

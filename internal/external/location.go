@@ -139,7 +139,7 @@ func (s *Store) Kind(apiVersion, kind string, release schema.Release) *schema.Ki
 // locate also reports whether asking again later would be pointless.
 func (s *Store) locate(key kindKey) (found *schema.Kind, final bool) {
 	group, version := schema.SplitAPIVersion(key.APIVersion)
-	// These come from a stranger's file, and go into a path.
+	// These come from an untrusted file, and go into a path.
 	if validation.IsDNS1123Subdomain(group) != nil || validation.IsDNS1035Label(version) != nil || validation.IsDNS1035Label(strings.ToLower(key.Kind)) != nil {
 		return nil, true
 	}

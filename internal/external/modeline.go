@@ -110,7 +110,7 @@ func (s *Store) Check(p *rules.Pass, m *Modeline, root *syntax.Node, objects []*
 		p.Object = objects[0]
 		defer func() { p.Object = nil }()
 	}
-	// The server goes by the kind's own schema, so against that this one is only advice, and waits its turn.
+	// The server goes by the kind's own schema, so this one gives only warnings, and only once the errors are fixed.
 	if p.Object == nil || p.Object.Schema == nil {
 		compiled.Check(p, root, value)
 	} else if !slices.ContainsFunc(p.Findings(), (*rules.Finding).IsError) {

@@ -11,7 +11,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// marker opens what a comment says to us.
+// marker opens a directive in a comment.
 const marker = "pulumi-k8s-lsp:"
 
 const (
@@ -186,7 +186,7 @@ func (c *Comments) Misspelt(registry *rules.Registry) []*rules.Finding {
 	return r.Findings()
 }
 
-// meantVerb returns "" for a comment that merely speaks of us.
+// meantVerb returns the verb that a word was probably meant as, or "" if the comment only mentions this program.
 func meantVerb(word string) string {
 	if meant := rules.Nearest(word, []string{verbEntry, verbFile}); meant != "" {
 		return meant
@@ -201,7 +201,7 @@ func meantVerb(word string) string {
 	return verbEntry
 }
 
-// Unused returns a hint for each rule that a comment names in vain.
+// Unused returns a hint for each rule in a comment that silenced nothing.
 func (c *Comments) Unused(registry *rules.Registry, used Usage) []*rules.Finding {
 	var r rules.Reporter
 	for _, each := range c.all {

@@ -79,7 +79,7 @@ func checkReplaceable(folder string) error {
 	}
 	var index Index
 	ours, indexFile := map[string]bool{}, filepath.Join(folder, IndexName)
-	// A stranger's link could lead anywhere, such as to a device that never ends.
+	// An untrusted link could lead anywhere, such as to a device that never ends.
 	if info, err := os.Lstat(indexFile); err == nil && info.Mode().IsRegular() {
 		// An index that cannot be read lists no file.
 		text, _ := os.ReadFile(indexFile)

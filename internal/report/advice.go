@@ -9,7 +9,7 @@ import (
 type jsonAdvice struct {
 	Context string `json:"context"`
 	Judged  int    `json:"judged"`
-	// Complete is false if the cluster could not be asked all that it should have been.
+	// Complete is false if some requests to the cluster failed.
 	Complete bool     `json:"complete"`
 	Notes    []string `json:"notes"`
 }

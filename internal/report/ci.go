@@ -11,7 +11,7 @@ import (
 
 const toolName = "pulumi-k8s-lsp"
 
-// inRepository returns a path as a code host knows it, whichever folder the run started in.
+// inRepository returns a path relative to the repository's root, as code hosts expect, whichever folder the run started in.
 func (o Options) inRepository(path string) (_ string, inside bool) {
 	if o.Root == "" {
 		return path, false
@@ -19,7 +19,7 @@ func (o Options) inRepository(path string) (_ string, inside bool) {
 	return strings.CutPrefix(path, strings.TrimSuffix(o.Root, "/")+"/")
 }
 
-// message returns a finding's message, for a format with no other place for its template.
+// message returns a finding's message with the name of its Helm template, for formats that have no field for that.
 func (l *locator) message(finding *rules.Finding) string {
 	if template := l.template(finding.Location); template != "" {
 		return finding.Message + " (from " + template + ")"

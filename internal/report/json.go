@@ -3,7 +3,6 @@ package report
 import (
 	"bufio"
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -115,8 +114,8 @@ func findingInJSON(locate *locator, finding *rules.Finding) jsonFinding {
 // uncheckedKinds returns the kinds that have no schema, commonest first.
 func uncheckedKinds(run *engine.Run) []uncheckedKind {
 	kinds := []uncheckedKind{}
-	for name := range maps.Keys(run.Unchecked) {
-		kinds = append(kinds, uncheckedKind{name.APIVersion, name.Kind, run.Unchecked[name]})
+	for name, count := range run.Unchecked {
+		kinds = append(kinds, uncheckedKind{name.APIVersion, name.Kind, count})
 	}
 	slices.SortFunc(kinds, func(a, b uncheckedKind) int {
 		return cmp.Or(b.Objects-a.Objects, strings.Compare(a.APIVersion, b.APIVersion), strings.Compare(a.Kind, b.Kind))

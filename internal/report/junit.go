@@ -88,7 +88,8 @@ func writeJUnit(out *bufio.Writer, run *engine.Run, options Options) error {
 				continue
 			}
 			seen[kind] = true
-			test := junitCase{Name: Printable(strings.TrimSpace(kind.APIVersion + " " + kind.Kind)), Skipped: &junitVerdict{Message: "there is no schema for this kind"}}
+			test := junitCase{Name: Printable(strings.TrimSpace(kind.APIVersion + " " + kind.Kind))}
+			test.Skipped = &junitVerdict{Message: "there is no schema for this kind"}
 			if options.FailOnUnchecked && slices.Contains(run.NeedSchemas[report.Path], kind) {
 				test.Failure, test.Skipped = test.Skipped, nil
 			}
@@ -106,7 +107,9 @@ func writeJUnit(out *bufio.Writer, run *engine.Run, options Options) error {
 	for _, name := range slices.Sorted(maps.Keys(suites)) {
 		suite := suites[name]
 		report.Suites = append(report.Suites, suite)
-		report.Tests, report.Failures, report.Errors = report.Tests+suite.Tests, report.Failures+suite.Failures, report.Errors+suite.Errors
+		report.Tests += suite.Tests
+		report.Failures += suite.Failures
+		report.Errors += suite.Errors
 	}
 	encoded, err := xml.MarshalIndent(report, "", "  ")
 	if err == nil {

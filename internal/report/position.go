@@ -28,7 +28,8 @@ type locator struct {
 	files map[string]*lines
 }
 
-// stride is the distance between character counts, which keep many findings on one long line linear.
+// stride is the number of bytes between cached character counts.
+// The cache keeps many findings on one long line from taking quadratic time.
 const stride = 256
 
 type lines struct {

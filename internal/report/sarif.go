@@ -28,7 +28,8 @@ func writeSARIF(out *bufio.Writer, run *engine.Run, options Options) error {
 	described, notifications := []object{}, []object{}
 	for _, finding := range run.Findings {
 		if !slices.Contains(met, finding.Rule) {
-			met, described = append(met, finding.Rule), append(described, sarifRule(finding.Rule))
+			met = append(met, finding.Rule)
+			described = append(described, sarifRule(finding.Rule))
 		}
 	}
 	for _, failure := range run.Failures {
@@ -99,7 +100,8 @@ func (w sarifWriter) changes(edits []syntax.Edit) (changes []object) {
 		if replacements[edit.Path] == nil {
 			paths = append(paths, edit.Path)
 		}
-		replacements[edit.Path] = append(replacements[edit.Path], object{"deletedRegion": w.region(edit.Location), "insertedContent": object{"text": edit.Text}})
+		replacement := object{"deletedRegion": w.region(edit.Location), "insertedContent": object{"text": edit.Text}}
+		replacements[edit.Path] = append(replacements[edit.Path], replacement)
 	}
 	for _, path := range paths {
 		changes = append(changes, object{"artifactLocation": w.artifact(path), "replacements": replacements[path]})

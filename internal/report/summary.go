@@ -102,7 +102,7 @@ func folderOfMostErrors(run *engine.Run) (deepest string, count int) {
 func fixAdvice(run *engine.Run) string {
 	safe, unsafe := 0, 0
 	for _, finding := range run.Findings {
-		// Nothing is fixed while the settings are in doubt.
+		// --fix changes nothing while the settings file has a mistake.
 		if settings.IsFile(finding.Location.Path) {
 			return ""
 		}

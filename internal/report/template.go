@@ -8,7 +8,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// document is where one starts in a file, and the template that Helm says it came from, if any.
+// document is the offset of a YAML document, with the template that Helm's "# Source:" comment names, if any.
 type document struct {
 	start    int
 	template string

@@ -17,7 +17,7 @@ const (
 	blue   = "1;34"
 )
 
-// palette paints only if it is true.
+// palette is true if the output is in colour.
 type palette bool
 
 func (p palette) paint(code, text string) string {

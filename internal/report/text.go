@@ -43,7 +43,8 @@ func (w textWriter) finding(finding *rules.Finding) {
 	margin := strings.Repeat(" ", max(len(number), 4))
 	if before, marked, after := w.excerpt(finding, at.Start.Line); before+marked+after != "" {
 		w.line("%s %s", w.paint(dim, margin[len(number):]+number+" |"), before+marked+after)
-		w.line("%s %s%s", w.paint(dim, margin+" |"), strings.Repeat(" ", displayWidth(before)), w.paint(tone, strings.Repeat("^", max(displayWidth(marked), 1))))
+		carets := strings.Repeat("^", max(displayWidth(marked), 1))
+		w.line("%s %s%s", w.paint(dim, margin+" |"), strings.Repeat(" ", displayWidth(before)), w.paint(tone, carets))
 	}
 	if template := w.locate.template(finding.Location); template != "" {
 		w.line("%s %s %s", margin, w.paint(dim, "= from"), Printable(template))
@@ -74,15 +75,17 @@ func clickable(at place) string {
 func (w textWriter) excerpt(finding *rules.Finding, line int) (before, marked, after string) {
 	text := w.run.Texts[finding.Location.Path]
 	lineStart, lineEnd := w.locate.lines(finding.Location.Path).bounds(line)
+	// whole moves an offset into the line, and to the start of a character.
 	whole := func(offset int) int {
-		for offset = min(max(offset, lineStart), lineEnd); offset > lineStart && offset < lineEnd && !utf8.RuneStart(text.Content[offset]); {
+		offset = min(max(offset, lineStart), lineEnd)
+		for offset > lineStart && offset < lineEnd && !utf8.RuneStart(text.Content[offset]) {
 			offset--
 		}
 		return offset
 	}
 	start := whole(finding.Location.Start)
 	end := whole(min(finding.Location.End, start+excerptContext))
-	// Part of a masked value stands for all of it.
+	// A finding on part of a masked value marks the whole value.
 	if masks := masksIn(text, start, max(end, start+1)); len(masks) > 0 {
 		start, end = whole(min(start, masks[0].Start)), whole(max(end, masks[len(masks)-1].End))
 	}

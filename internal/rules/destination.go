@@ -2,7 +2,7 @@ package rules
 
 import "pulumi-k8s-lsp/internal/syntax"
 
-// Destination is what the tool that deploys an object settles beyond the object's own text.
+// Destination is the name and namespace that the deploying tool gives an object, whatever its text says.
 type Destination struct {
 	// Withheld means that the object is never sent as it stands.
 	Withheld bool

@@ -1,12 +1,9 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
-	"pulumi-k8s-lsp/internal/secrecy"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -16,7 +13,7 @@ type Finding struct {
 	Group    Group
 	Severity Severity
 	Message  string
-	// Object tells the object from the others of its file, or is "".
+	// Object identifies the object within its file, or is "".
 	Object string
 	// Field is the path within the object, or "".
 	Field    string
@@ -96,40 +93,6 @@ func (f *Finding) See(node *syntax.Node, format string, args ...any) *Finding {
 	return f.SeeAt(node.Mention().Location(), format, args...)
 }
 
-// Mistake tells findings apart: two with the same one say the same thing.
-type Mistake struct {
-	at   syntax.Location
-	rule *Rule
-	// detail is set where one place may have several findings of one rule.
-	detail string
-}
-
-// Mistake returns what the finding has in common with its repeats.
-func (f *Finding) Mistake() Mistake {
-	mistake := Mistake{at: f.Location, rule: f.Rule}
-	switch {
-	case f.Rule == MissingField:
-		mistake.detail = f.Field[strings.LastIndexByte(f.Field, '.')+1:]
-	case f.Group == Cluster, f.Rule.HasManyCauses:
-		mistake.detail = f.Message
-	}
-	return mistake
-}
-
-// Distinct returns findings in source order, with the first of those that repeat one mistake. It reuses their slice.
-func Distinct(findings []*Finding) []*Finding {
-	slices.SortStableFunc(findings, func(a, b *Finding) int {
-		return cmp.Or(strings.Compare(a.Location.Path, b.Location.Path), a.Location.Start-b.Location.Start,
-			strings.Compare(a.Rule.ID, b.Rule.ID), cmp.Compare(a.Severity, b.Severity), strings.Compare(a.Message, b.Message))
-	})
-	seen := make(map[Mistake]bool, len(findings))
-	return slices.DeleteFunc(findings, func(f *Finding) bool {
-		repeated := seen[f.Mistake()]
-		seen[f.Mistake()] = true
-		return repeated
-	})
-}
-
 // SeeAt points to a related location.
 func (f *Finding) SeeAt(at syntax.Location, format string, args ...any) *Finding {
 	if at.Path != "" {
@@ -169,39 +132,4 @@ func (f *Finding) Shifted(path string, delta int) *Finding {
 		moved.Fixes[i].Edits = edits
 	}
 	return &moved
-}
-
-// Reporter collects findings.
-type Reporter struct {
-	findings []*Finding
-}
-
-// ReportAt reports a finding at a location.
-func (r *Reporter) ReportAt(rule *Rule, at syntax.Location, format string, args ...any) *Finding {
-	finding := &Finding{
-		Rule: rule, Group: rule.Group, Severity: rule.Severity,
-		Message: secrecy.Redact(fmt.Sprintf(format, args...)), Location: at,
-	}
-	r.findings = append(r.findings, finding)
-	return finding
-}
-
-// Findings returns what was reported, in that order.
-func (r *Reporter) Findings() []*Finding { return r.findings }
-
-// Doubt runs a check whose errors may not hold. They become warnings, and end with the reason.
-func (r *Reporter) Doubt(reason string, check func()) {
-	start := len(r.findings)
-	check()
-	for _, finding := range r.findings[start:] {
-		if finding.Severity == Error {
-			finding.Severity = Warning
-			finding.Message += " (" + reason + ")"
-		}
-	}
-}
-
-// Withdraw takes back the findings so far that pass the test.
-func (r *Reporter) Withdraw(test func(*Finding) bool) {
-	r.findings = slices.DeleteFunc(r.findings, test)
 }

@@ -1,6 +1,6 @@
 package rules
 
-// Inclusion is what other files make of a file. The zero value is a file that nothing includes.
+// Inclusion is how other files use a file. The zero value is a file that nothing includes.
 type Inclusion struct {
 	Role Role
 	// Selector is the target of a PatchFile.
@@ -41,7 +41,7 @@ type Selector struct {
 	Group, Version, Kind string
 }
 
-// Inclusion returns what other files make of the one being checked.
+// Inclusion returns how other files use the one being checked.
 func (p *Pass) Inclusion() Inclusion { return p.world.Inclusion }
 
 // InTarget reports whether the objects are those that a target has built, rather than those written in a file.

@@ -15,7 +15,7 @@ type Install struct {
 	Remote RemoteChart
 	// Release and Namespace are nil where the installer leaves them to the cluster or to chance.
 	Release, Namespace *syntax.Node
-	// Layers are laid over the chart's values, a later one winning. One that is out of sight is unknown.
+	// Layers override the chart's values, in order. A layer that cannot be read is an unknown node.
 	Layers []*syntax.Node
 	// Rewritten means that something, such as a post-renderer, changes the objects once they are rendered.
 	Rewritten bool
@@ -37,10 +37,10 @@ type RemoteChart struct {
 	Unfetchable string
 }
 
-// HasAllValues reports whether every key that the installer sets is in sight.
+// HasAllValues reports whether every key that the installer sets is known.
 func (i *Install) HasAllValues() bool { return !slices.ContainsFunc(i.Layers, mayLackKeys) }
 
-// MayBeOverridden reports whether values out of sight come after some that are in sight.
+// MayBeOverridden reports whether an incomplete layer comes after one that is present.
 func (i *Install) MayBeOverridden() bool {
 	first := slices.IndexFunc(i.Layers, (*syntax.Node).Present)
 	return first >= 0 && slices.ContainsFunc(i.Layers[first+1:], mayLackKeys)

@@ -27,8 +27,8 @@ type Object struct {
 	Identity string
 	// IncludedAt is the line that brings the object into its target, if it is written elsewhere.
 	IncludedAt syntax.Location
-	// Unchanged marks an object that its target leaves as it is written, or as a chart's defaults render it. Its tree is shared.
-	// Checking its file, or those defaults, has found all that is wrong with it alone.
+	// Unchanged marks an object that its target leaves as it is written, or as a chart's defaults render it.
+	// Its tree is shared. Its own mistakes were found when its file, or those defaults, were checked.
 	Unchanged bool
 	// Inline marks a patch that is written within another file's text.
 	Inline bool
@@ -54,7 +54,7 @@ func (o *Object) WrittenIdentity() string {
 	if o.Identity != "" {
 		return o.Identity
 	}
-	// Searching for them at each finding would be quadratic in a mapping full of mistakes.
+	// The names are cached, since a search at each finding would be quadratic in a mapping full of mistakes.
 	if o.names == nil {
 		o.names = &[2]*syntax.Node{o.Root.At("metadata", "namespace"), o.Root.At("metadata", "name")}
 	}

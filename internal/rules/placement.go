@@ -6,14 +6,14 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// placementOf looks for the layer that may have spoilt a node which its base had right.
-// A rule that points to a related node knows better, and overrides it.
+// placementOf looks for the layer, such as a patch, that may have broken a node which is right in its base.
+// Finding.See overrides the guess, since a rule that points to a related node knows better.
 func placementOf(rule *Rule, object *Object, node *syntax.Node) *Placement {
 	if node != nil && node.Layer > 0 {
 		return &Placement{layer: node.Layer}
 	}
 	placement := &Placement{IncludedAt: object.IncludedAt}
-	// An unknown key or a wrong type is so whatever stands around it.
+	// An unknown key or a wrong type does not depend on the values around it.
 	if rule.Group == Structure && rule != MissingField && rule != InvalidValue {
 		return placement
 	}
@@ -60,7 +60,7 @@ func lastWritten(top *syntax.Node) (at syntax.Span) {
 	return at
 }
 
-// seeOrigins points to the places that a node passed through, but for those that the finding may move to.
+// seeOrigins adds the places that a node passed through as related ones, except those that the finding may move to.
 func (f *Finding) seeOrigins(node *syntax.Node) {
 	for _, origin := range node.Origins() {
 		related := Related{origin.At.Location(), origin.Note}

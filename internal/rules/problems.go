@@ -6,17 +6,6 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// The rules for what readers report. Their pages are in package structure.
-var (
-	SyntaxError        = &Rule{ID: "syntax-error", Group: Syntax, Severity: Error}
-	DuplicateKey       = &Rule{ID: "duplicate-key", Group: Syntax, Severity: Error}
-	LostSeparator      = &Rule{ID: "lost-separator", Group: Syntax, Severity: Error}
-	LimitExceeded      = &Rule{ID: "limit-exceeded", Group: Syntax, Severity: Error}
-	MergeClash         = &Rule{ID: "merge-clash", Group: Syntax, Severity: Warning}
-	UnrenderedTemplate = &Rule{ID: "unrendered-template", Group: Syntax, Severity: Warning}
-	PastedCharacter    = &Rule{ID: "pasted-character", Group: Syntax, Severity: Error}
-)
-
 // ReportProblems reports what a reader met.
 func (r *Reporter) ReportProblems(problems []syntax.Problem) {
 	ruleOf := [...]*Rule{
@@ -38,7 +27,7 @@ func (r *Reporter) ReportProblems(problems []syntax.Problem) {
 	}
 }
 
-// explainPasted lets a pasted character stand for the errors that it causes.
+// explainPasted drops the errors that a pasted character causes, and keeps the finding on the character.
 func explainPasted(findings []*Finding) []*Finding {
 	var pasted map[syntax.Location]*Finding
 	return slices.DeleteFunc(findings, func(f *Finding) bool {

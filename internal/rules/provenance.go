@@ -9,14 +9,15 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// NotListed marks a finding on a field or value that the schema lacks, and that is no plain slip for one that it has.
-// Another release of a pinned kind may well have it.
+// NotListed marks a finding on a field or value that the schema lacks, and that is no obvious typo.
+// The schema of a pinned kind is that of one release, and another release may have it.
 func (f *Finding) NotListed() *Finding {
 	f.notListed = true
 	return f
 }
 
-// attribute says which CRD gave each of an object's findings, and leaves an error only where every release would refuse.
+// attribute adds the schema's origin to the errors on a custom resource.
+// For a pinned kind, an error that another release of the CRD may not give becomes a warning.
 func (p *Pass) attribute(findings []*Finding, root *schema.Type) {
 	kind := p.Object.Schema
 	// The operator's schemas are the product's own.
@@ -29,13 +30,14 @@ func (p *Pass) attribute(findings []*Finding, root *schema.Type) {
 			finding.notListed = finding.notListed || holder != nil && slices.Contains(holder.Former, node.Slot().Key)
 		}
 	}
-	// What the schema does not list may be of a later release, whose demands differ too.
+	// What the schema does not list may be of a later release, whose constraints differ too.
 	mayBeLater := slices.ContainsFunc(findings, func(finding *Finding) bool { return finding.notListed })
 	for _, finding := range findings {
 		if finding.Severity != Error || finding.node == nil || strings.HasPrefix(finding.Field, "metadata") {
 			continue
 		}
-		if kind.Pinned && (finding.notListed || mayBeLater && !finding.Rule.FindsSlips && finding.Rule.Demand != schema.TypeDemand || p.restsOnVaryingDemand(finding, root)) {
+		mayHaveChanged := mayBeLater && !finding.Rule.FindsSlips && finding.Rule.Demand != schema.TypeDemand
+		if kind.Pinned && (finding.notListed || mayHaveChanged || p.restsOnVaryingDemand(finding, root)) {
 			finding.Doubt(kind)
 		} else {
 			finding.Message += " (schema: " + ShortOrigin(kind) + ")"
@@ -49,7 +51,7 @@ func (f *Finding) Doubt(kind *schema.Kind) {
 	f.Message += " (schema: " + kind.Origin + "; other releases may differ)"
 }
 
-// ShortOrigin names where a kind's schema comes from, with no more of a path than tells it from others.
+// ShortOrigin names where a kind's schema comes from. Of a long path it keeps the last folder and the file.
 func ShortOrigin(kind *schema.Kind) string {
 	if folder, name := path.Split(kind.Origin); strings.Count(folder, "/") > 1 {
 		return path.Base(folder) + "/" + name
@@ -57,8 +59,9 @@ func ShortOrigin(kind *schema.Kind) string {
 	return kind.Origin
 }
 
+// restsOnVaryingDemand reports whether a finding comes from a keyword that differs between releases of the CRD.
 func (p *Pass) restsOnVaryingDemand(finding *Finding, root *schema.Type) bool {
-	// Rules and branches may blame any value below their own, and a missing field may be written with no value.
+	// CEL rules and branches may report on any value below their own, and a missing field may be written with no value.
 	var own, holder, above schema.Demands
 	for node, level := finding.node, 0; node != nil; node, level = node.Container(), level+1 {
 		switch t := TypeAt(root, p.Object.Root, node); {

@@ -19,8 +19,9 @@ type Rule struct {
 	ID       string
 	Group    Group
 	Severity Severity
-	// Demand is the sort of a CRD's demand that it enforces, if that is no limit. FindsSlips means that it finds names that a schema lacks.
-	Demand     schema.Demands
+	// Demand is the class of CRD keywords that the rule enforces. It is 0 for limits such as patterns and bounds.
+	Demand schema.Demands
+	// FindsSlips means that the rule reports field names or values that the schema does not list.
 	FindsSlips bool
 	// HasManyCauses means that two of its findings at one place are two mistakes, if their messages differ.
 	HasManyCauses bool
@@ -39,7 +40,8 @@ type Set struct {
 	Prepare []func(*Pass)
 	// Schemaless checks what can be checked of an object whose kind has no schema.
 	Schemaless []func(*Pass)
-	// Admit checks a final object that has a schema, in the light of those that govern it and of what it was. It runs in each target, even where the object is unchanged.
+	// Admit checks a final object that has a schema against the objects that govern it, such as policies,
+	// and against its former version. It runs in each target, even where the object is unchanged.
 	Admit []func(*Pass)
 	// Across checks one summary against the index, with no tree at hand.
 	Across []func(*Reporter, *index.Index, *index.Object)
@@ -78,7 +80,7 @@ const (
 
 func (s Severity) String() string { return [...]string{"off", "error", "warning", "info", "hint"}[s] }
 
-// Group says whose verdict a finding foretells.
+// Group names what would reject the mistake: the parser, the API server, the operator, and so on.
 type Group string
 
 // The groups.

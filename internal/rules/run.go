@@ -21,7 +21,7 @@ type World struct {
 	Index *index.Index
 	// Former, which may be nil, returns an object as it was at an earlier revision, or nil.
 	Former func(*Object) *syntax.Node
-	// Checked, which may be nil, hears of each object that is meant for a cluster, once it is prepared.
+	// Checked, which may be nil, is called with each object that is meant for a cluster, once it is prepared.
 	Checked func(*Object)
 }
 
@@ -36,11 +36,11 @@ type Outcome struct {
 	// Objects counts the objects; Unchecked names the kind of each that has no schema.
 	Objects   int
 	Unchecked []TypeName
-	// HasInstalls means that the unit had some.
+	// HasInstalls means that the unit installs a chart.
 	HasInstalls bool
 	// UsesIndex means that a check asked for the index.
 	UsesIndex bool
-	// NeedsIndexIf has the tests under which a check would have asked for it.
+	// NeedsIndexIf has the tests passed to IndexIf. If one comes to hold, the text is checked again.
 	NeedsIndexIf []func(*index.Index) bool
 	// Lookups are the kinds whose schema the workspace decides.
 	Lookups []Lookup
@@ -81,7 +81,7 @@ func (r *Registry) Run(ctx context.Context, world World, source *syntax.Source, 
 // such as an inline patch. The object is neither counted nor indexed.
 func (p *Pass) Check(object *Object) { p.check(object, false) }
 
-// CheckPart checks only the structure of a value of a built-in type whose object is out of sight.
+// CheckPart checks only the structure of a value of a built-in type whose enclosing object is not known.
 // The name stands for the object's kind in messages.
 func (p *Pass) CheckPart(root *syntax.Node, t *schema.Type, name string) {
 	outer := p.Object

@@ -2,7 +2,7 @@ package rules
 
 import "pulumi-k8s-lsp/internal/syntax"
 
-// maskSecret masks all of a Secret but what is known to be harmless, so that
+// maskSecret masks everything in a Secret that is not known to be harmless, so that
 // values under a misspelt or misplaced key stay hidden too.
 func (p *Pass) maskSecret() {
 	if !p.Object.mayBeSecret() {

@@ -19,7 +19,7 @@ func (p *Pass) check(object *Object, listed bool) {
 		p.Count()
 		return
 	}
-	// Whoever hears of the object needs it as the checks leave it.
+	// An unchanged object has been checked already, but World.Checked needs it as the checks leave it.
 	isJudged := object.Unchanged && p.world.Checked == nil
 	if isJudged && object.Kind == "CustomResourceDefinition" {
 		// It is large, and no other object refers to it.
@@ -44,7 +44,8 @@ func (p *Pass) check(object *Object, listed bool) {
 		p.world.Checked(object)
 	}
 	group, _ := schema.SplitAPIVersion(object.APIVersion)
-	if listed && !p.world.InTarget && object.Origin != Patch && object.Kind == "CustomResourceDefinition" && object.APIVersion == "apiextensions.k8s.io/v1" {
+	isCRD := object.Kind == "CustomResourceDefinition" && object.APIVersion == "apiextensions.k8s.io/v1"
+	if isCRD && listed && !p.world.InTarget && object.Origin != Patch {
 		p.outcome.Definitions = append(p.outcome.Definitions, schema.ReadCRD(object.Root, p.Source.Path)...)
 	}
 	p.objectStart = len(p.findings)
@@ -77,7 +78,7 @@ func (p *Pass) check(object *Object, listed bool) {
 	}
 }
 
-// room is what the checking of one object hands on to the next.
+// room is memory that is reused from one object to the next.
 type room struct {
 	mappings []Typed
 	// checks caches Registry.checksOn.

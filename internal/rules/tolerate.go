@@ -18,7 +18,8 @@ func (p *Pass) Tolerate(node *syntax.Node, why string) {
 // Insist exempts a node from the tolerance of one above it.
 func (p *Pass) Insist(node *syntax.Node) { p.Tolerate(node, "") }
 
-// applyTolerance takes an object's findings on structure, and then its others.
+// applyTolerance softens an object's findings below tolerated nodes.
+// Of the structural ones it softens only missing fields and enums, since the server must still decode the rest.
 func (p *Pass) applyTolerance(structural, others []*Finding) {
 	if len(p.tolerated) == 0 {
 		return

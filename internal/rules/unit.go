@@ -9,7 +9,7 @@ type Unit struct {
 	Others int
 	// Installs are the charts that it installs other than through one of Objects.
 	Installs []*Install
-	// Unchecked has one entry for each object that is in sight, but in a form that cannot be checked.
+	// Unchecked has one entry for each object that was found, but in a form that cannot be checked.
 	Unchecked []TypeName
 	Problems  []syntax.Problem
 	// Sensitive are values to mask before anything is checked.

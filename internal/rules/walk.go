@@ -29,9 +29,9 @@ type StructureChecks struct {
 	Mappings func(*Pass, []Typed)
 }
 
-// checkStructure appends the object's mappings, with their types, to room.
-func (p *Pass) checkStructure(root *schema.Type, room []Typed) []Typed {
-	w := walk{pass: p, mappings: room}
+// checkStructure appends the object's mappings, with their types, to buffer.
+func (p *Pass) checkStructure(root *schema.Type, buffer []Typed) []Typed {
+	w := walk{pass: p, mappings: buffer}
 	w.visit(Typed{Node: p.Object.Root, Type: root, Decoded: !p.Object.Schema.Custom}, nil)
 	p.registry.structure.Mappings(p, w.mappings)
 	for _, node := range w.gated {
@@ -86,7 +86,8 @@ func (w *walk) visit(at Typed, field *schema.Field) {
 			field := t.Field(entry.Key)
 			if field != nil {
 				child.Type = field.Type
-				child.Dropped = at.Dropped || field.Unvalidated && field.Gate == "" || field.Discarded || entry.Key == "status" && w.dropsStatus(node)
+				child.Dropped = at.Dropped || field.Unvalidated && field.Gate == "" || field.Discarded ||
+					entry.Key == "status" && w.dropsStatus(node)
 			} else {
 				w.mappings[place].OtherKeys = true
 			}

@@ -21,7 +21,8 @@ func ManifestsIn(workspace files.Reader, file string) []*Object {
 	})
 }
 
-// Written returns the trees of the nearest objects that have a name, for what their summaries lack. They must not be changed.
+// Written returns the trees of the nearest objects with a name, for a check that needs more than their summaries.
+// The trees are shared, and must not be changed.
 func Written(workspace files.Reader, x *index.Index, t index.Type, namespace, name, from string) (roots []*syntax.Node) {
 	for _, summary := range x.Find(t, namespace, name, from).Objects {
 		at := summary.Locate(summary.NameAt)

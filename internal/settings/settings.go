@@ -1,7 +1,7 @@
 // Package settings reads, checks and describes .pulumi-k8s-lsp.yaml.
 //
 // It does not look for the file, and knows nothing of flags or editors. The file
-// may be a stranger's, so no setting can name a program or a cluster, or open the network.
+// may be untrusted, so no setting can name a program or a cluster, or open the network.
 package settings
 
 import (

@@ -36,7 +36,7 @@ type argoSource struct {
 	file     string
 	source   *syntax.Node
 	siblings []*syntax.Node
-	// top is that of the repository, if the chart lies in it.
+	// top is the repository's root, if the chart lies in it.
 	top string
 }
 
@@ -98,7 +98,7 @@ func (a *argoSource) layers(chart string) (layers []*syntax.Node) {
 	return layers
 }
 
-// valuesFile returns where an item of valueFiles lies, or "" if that is out of sight.
+// valuesFile returns the path of an item of valueFiles, or "" if it is not in the workspace.
 func (a *argoSource) valuesFile(chart, name string) string {
 	alias, within, _ := strings.Cut(name, "/")
 	switch {

@@ -93,7 +93,7 @@ func itemIn(list *syntax.Node, index int, earlier *syntax.Node) *syntax.Node {
 		}
 	}
 	for len(list.Items) <= index {
-		// An item that is skipped may come from values out of sight.
+		// An item that is skipped may come from values that cannot be read.
 		list.Add(&syntax.Node{Span: list.Span})
 	}
 	return list.Items[index]

@@ -13,7 +13,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// blame tells the installer's mistakes from the chart's own.
+// blame separates the installer's mistakes from the chart's own.
 type blame struct {
 	*Checker
 	install *rules.Install
@@ -23,7 +23,7 @@ type blame struct {
 	// values are the installer's as one layer, and given the files in which they are written.
 	values *syntax.Node
 	given  []string
-	// own holds the chart's errors without them, once that has been asked.
+	// own holds the errors that the chart has without those values. It is filled on first use.
 	own map[rules.Mistake]bool
 }
 
@@ -32,7 +32,8 @@ func (b *blame) installersOf(findings []*rules.Finding) (kept []*rules.Finding) 
 	isExplained := false
 	for _, finding := range findings {
 		if b.moveToValue(finding) && b.holds(finding) {
-			kept, isExplained = append(kept, finding), isExplained || finding.Severity == rules.Error
+			kept = append(kept, finding)
+			isExplained = isExplained || finding.IsError()
 		}
 	}
 	if !isExplained {
@@ -85,7 +86,8 @@ func (b *blame) moveToNamesake(finding *rules.Finding) bool {
 		if n.Key != steps[len(steps)-1] || !b.isGiven(n.KeySpan.Location()) {
 			return
 		}
-		if holder, _, _ := strings.Cut(steps[len(steps)-2], "["); isOnKey && n.Parent.Name() == holder || !isOnKey && n.Scalar() && strings.Contains(finding.Message, n.Show()) {
+		holder, _, _ := strings.Cut(steps[len(steps)-2], "[")
+		if isOnKey && n.Parent.Name() == holder || !isOnKey && n.Scalar() && strings.Contains(finding.Message, n.Show()) {
 			found = append(found, n)
 		}
 	})
@@ -99,7 +101,8 @@ func (b *blame) moveToNamesake(finding *rules.Finding) bool {
 	return true
 }
 
-// holds reports whether a finding on a given value outlasts what is out of sight. It makes a warning of an error that may not.
+// holds reports whether a finding on a given value should be kept although some values or patches are unknown.
+// An error that those may remove becomes a warning.
 func (b *blame) holds(finding *rules.Finding) bool {
 	isOnValues := finding.Rule == conform.Mismatch || finding.Rule == helm.RenderFailure
 	doubt := ""
@@ -107,7 +110,7 @@ func (b *blame) holds(finding *rules.Finding) bool {
 	case finding.Rule == conform.Unavailable:
 		return false
 	case !b.install.HasAllValues() && (finding.Rule != conform.Mismatch || b.install.MayBeOverridden()):
-		doubt = "unless values out of sight change it"
+		doubt = "unless values that cannot be read change it"
 	case b.install.Rewritten && !isOnValues:
 		doubt = "unless it is patched after rendering"
 	}
@@ -121,7 +124,7 @@ func (b *blame) holds(finding *rules.Finding) bool {
 	return true
 }
 
-// onWhole returns why an install fails, if no one value is to blame, or nil.
+// onWhole returns why an install fails, if no single value is the cause, or nil.
 func (b *blame) onWhole(findings []*rules.Finding) *rules.Finding {
 	if !b.install.HasAllValues() {
 		return nil

@@ -34,7 +34,7 @@ type Checker struct {
 	CheckTarget func(*load.Target) rules.Outcome
 }
 
-// Locate returns an install's chart, with no values yet, or why it is out of sight.
+// Locate returns an install's chart, with no values yet, or why it is not available.
 func Locate(workspace files.Reader, fetcher Fetcher, install *rules.Install) (chart helm.Install, err error) {
 	switch {
 	case install.Folder != "":
@@ -62,7 +62,7 @@ func (c *Checker) Check(install *rules.Install) (rules.Outcome, []rules.Unread) 
 		if operator.IsChart(install.Remote) && c.Fetcher == nil {
 			return rules.Outcome{}, nil
 		}
-		return rules.Outcome{}, unread(install, "is out of sight: "+err.Error())
+		return rules.Outcome{}, unread(install, "is not available: "+err.Error())
 	}
 	bare.IsDeployed, bare.SkipsSchema = true, install.SkipsSchema
 	bare.Release, bare.Namespace = gotemplate.Random, cmp.Or(textOf(install.Namespace), gotemplate.Random)
@@ -86,7 +86,7 @@ func (c *Checker) Check(install *rules.Install) (rules.Outcome, []rules.Unread) 
 	outcome.Findings = b.installersOf(outcome.Findings)
 	outcome.Masked = slices.DeleteFunc(outcome.Masked, func(at syntax.Location) bool { return !slices.Contains(b.given, at.Path) })
 	if len(target.Unread) > 0 {
-		return outcome, unread(install, "is partly out of sight: "+target.Unread[0].Reason)
+		return outcome, unread(install, "is only partly available: "+target.Unread[0].Reason)
 	}
 	return outcome, nil
 }

@@ -119,7 +119,7 @@ func ChartAt(workspace files.Reader, name string) string {
 	return ""
 }
 
-// Unseen returns a layer of values that is out of sight.
+// Unseen returns a layer whose values are unknown.
 func Unseen() *syntax.Node { return &syntax.Node{} }
 
 // LayerAt returns the values in a file.

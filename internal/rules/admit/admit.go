@@ -1,5 +1,5 @@
-// Package admit foretells what a cluster does to an object because of others in the files: a
-// Namespace's Pod Security level, an admission policy, a LimitRange, a quota, a node selector, the volume that a claim names.
+// Package admit predicts what a cluster does to an object because of other objects in the files: a Namespace's
+// Pod Security level, an admission policy, a LimitRange, a quota, a node selector, or the volume that a claim names.
 //
 // It reads those others from the index, and only where they are sure to go to the same cluster.
 package admit
@@ -52,14 +52,16 @@ type scope struct {
 
 func scopeOf(p *rules.Pass) (s scope, isKnown bool) {
 	namespace, isKnown := p.Object.Root.At("metadata", "namespace").StrOr("")
-	return scope{p.Object.Root.Span.Location().Path, strings.Clone(namespace), p.Object.Origin == rules.Resource}, isKnown && p.Object.Root.Span.Source != nil
+	s = scope{p.Object.Root.Span.Location().Path, strings.Clone(namespace), p.Object.Origin == rules.Resource}
+	return s, isKnown && p.Object.Root.Span.Source != nil
 }
 
 // sharedFolders are the names under which a cluster's governing objects are kept beside its applications.
 var sharedFolders = []string{"admission", "infra", "infrastructure", "namespace", "namespaces", "platform", "policies", "policy"}
 
-// shares reports whether another object is sure to be deployed along with this one: it is of the same target, or it is no
-// template and lies in the same folder or above. One of sharedFolders, or a folder with the namespace's name, counts as its parent.
+// shares reports whether another object is sure to be deployed along with this one. It is if it has the same target,
+// or if it is no template and lies in the same folder or above. One of sharedFolders, or a folder with the
+// namespace's name, counts as its parent.
 func (s scope) shares(x *index.Index, other *index.Object) bool {
 	if x.IsOfTarget(other) {
 		return true
@@ -135,7 +137,7 @@ func (p pod) containers() []*syntax.Node {
 	return slices.Concat(p.spec.Get("initContainers").Elements(), p.spec.Get("containers").Elements())
 }
 
-// outcome completes "…, so".
+// outcome says what the server does, for the end of a message.
 func (p pod) outcome() string {
 	if p.Object.Kind == "Pod" {
 		return "this Pod is refused"

@@ -52,7 +52,7 @@ func checkBinding(p *rules.Pass, spec *syntax.Node, volume *index.Object) {
 		}
 		return fallback
 	}
-	// An annotation of old may name the class instead.
+	// A deprecated annotation may name the class instead.
 	class, wanted := own("storageClassName", ""), spec.Get("storageClassName")
 	switch text, isKnown := wanted.Str(); {
 	case !p.Object.Root.At("metadata", "annotations", "volume.beta.kubernetes.io/storage-class").Absent():

@@ -55,7 +55,10 @@ func checkPolicies(p *rules.Pass) {
 			continue
 		}
 		named := s.named(x, index.Policy, binding.PolicyName)
-		if named != nil && json.Unmarshal([]byte(named.JSON), &policy) == nil && policy.MatchConstraints != nil && r.matches(policy.MatchConstraints) && r.matches(binding.MatchResources) {
+		if named == nil || json.Unmarshal([]byte(named.JSON), &policy) != nil {
+			continue
+		}
+		if policy.MatchConstraints != nil && r.matches(policy.MatchConstraints) && r.matches(binding.MatchResources) {
 			r.validate(named, &policy, &binding)
 		}
 	}
@@ -74,8 +77,9 @@ func (r request) matches(wanted *admission.MatchResources) bool {
 		}
 		return r.matchesRule(rule)
 	}
+	hasNoNamespace := !r.Object.Schema.Namespaced && r.Object.Kind != index.Namespace.Kind
 	return isListed && !slices.ContainsFunc(wanted.ExcludeResourceRules, mayBeExcluded) &&
-		selects(wanted.ObjectSelector, r.ownLabels()) && (!r.Object.Schema.Namespaced && r.Object.Kind != index.Namespace.Kind || selects(wanted.NamespaceSelector, r.namespaceLabels()))
+		selects(wanted.ObjectSelector, r.ownLabels()) && (hasNoNamespace || selects(wanted.NamespaceSelector, r.namespaceLabels()))
 }
 
 func (r request) matchesRule(rule admission.NamedRuleWithOperations) bool {
@@ -86,8 +90,9 @@ func (r request) matchesRule(rule admission.NamedRuleWithOperations) bool {
 	name, _ := r.Object.Root.At("metadata", "name").Str()
 	isInScope := rule.Scope == nil || *rule.Scope == admission.AllScopes || (*rule.Scope == admission.NamespacedScope) == kind.Namespaced
 	creates := slices.Contains(rule.Operations, admission.Create) || slices.Contains(rule.Operations, admission.OperationAll)
-	return creates && isInScope && has(rule.APIGroups, kind.Group) && has(rule.APIVersions, kind.Version) &&
-		(has(rule.Resources, kind.Plural) || slices.Contains(rule.Resources, "*/*")) && (len(rule.ResourceNames) == 0 || slices.Contains(rule.ResourceNames, name))
+	hasResource := has(rule.Resources, kind.Plural) || slices.Contains(rule.Resources, "*/*")
+	hasName := len(rule.ResourceNames) == 0 || slices.Contains(rule.ResourceNames, name)
+	return creates && isInScope && has(rule.APIGroups, kind.Group) && has(rule.APIVersions, kind.Version) && hasResource && hasName
 }
 
 const namespaceNameLabel = "kubernetes.io/metadata.name"
@@ -97,7 +102,8 @@ func (r request) ownLabels() (own index.Labels) {
 		own = summaries[0].Labels
 	}
 	if name, isKnown := r.Object.Root.At("metadata", "name").Str(); r.Object.Kind == index.Namespace.Kind {
-		own.Items, own.Open = append(slices.Clip(own.Items), index.Label{Key: namespaceNameLabel, Value: name}), own.Open || !isKnown
+		own.Items = append(slices.Clip(own.Items), index.Label{Key: namespaceNameLabel, Value: name})
+		own.Open = own.Open || !isKnown
 	}
 	return own
 }
@@ -116,7 +122,7 @@ func (r request) namespaceLabels() index.Labels {
 	return known
 }
 
-// selects reports whether a selector, which may be nil, certainly does.
+// selects reports whether a selector certainly matches the labels. A nil one matches all.
 func selects(wanted *metav1.LabelSelector, known index.Labels) bool {
 	if wanted == nil {
 		return true
@@ -130,7 +136,8 @@ func selects(wanted *metav1.LabelSelector, known index.Labels) bool {
 		set[label.Key] = label.Value
 	}
 	requirements, _ := selector.Requirements()
-	return selector.Matches(set) && (!known.Open || !slices.ContainsFunc(requirements, func(r labels.Requirement) bool { return !set.Has(r.Key()) }))
+	mayBeSet := func(r labels.Requirement) bool { return known.Open && !set.Has(r.Key()) }
+	return selector.Matches(set) && !slices.ContainsFunc(requirements, mayBeSet)
 }
 
 // parameters returns the value of params, which is nil for a policy that takes none.

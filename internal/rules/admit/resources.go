@@ -90,7 +90,11 @@ func (p pod) checkRange(limits *index.Object, name string, request, limit *synta
 	}
 	requested, hasRequest := expect.Quantity(request)
 	limited, hasLimit := expect.Quantity(limit)
-	if ratio := of("maxLimitRequestRatio"); ratio != nil && hasRequest && hasLimit && limited.AsApproximateFloat64() > 1.001*ratio.AsApproximateFloat64()*requested.AsApproximateFloat64() {
+	ratio := of("maxLimitRequestRatio")
+	if ratio == nil || !hasRequest || !hasLimit {
+		return
+	}
+	if limited.AsApproximateFloat64() > 1.001*ratio.AsApproximateFloat64()*requested.AsApproximateFloat64() {
 		report(limit, "more times its request than the ratio", ratio)
 	}
 }
@@ -116,7 +120,7 @@ func (p pod) checkQuotas(container *syntax.Node, ranges, quotas []*index.Object)
 			}
 		}
 		if len(lacking) > 0 {
-			p.ReportKey(quotaNeedsValue, container, "ResourceQuota %s needs each container to state %s, so %s, unless a LimitRange out of sight has defaults",
+			p.ReportKey(quotaNeedsValue, container, "ResourceQuota %s needs each container to state %s, so %s, unless a LimitRange in the cluster has defaults",
 				syntax.Quote(quota.Name), strings.Join(lacking, ", "), p.outcome()).SeeAt(quota.Locate(quota.NameAt), "the quota is here")
 		}
 	}

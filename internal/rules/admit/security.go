@@ -34,11 +34,12 @@ var evaluator = sync.OnceValue(func() policy.Evaluator {
 	return made
 })
 
-// standard is a level of Pod Security, as the server's own code judges it. That names no fields, so they are found by leaving each out in turn.
+// standard checks a pod against a Pod Security level, with the server's own code.
+// That code names no fields, so the offending ones are found by leaving out each in turn.
 type standard struct {
 	pod
 	level api.LevelVersion
-	// without are the settings that are left out, since they have been blamed.
+	// without are the settings that are left out, since they have been reported.
 	without map[*syntax.Node]bool
 }
 
@@ -159,7 +160,9 @@ func (s standard) blameSettings(settings []*syntax.Node, failures map[string]str
 			detail, stays := remaining[reason]
 			return !stays || len(detail) < len(failures[reason])
 		})
-		if s.without[setting] = i >= 0 && remaining != nil && setting.Settled() && !isDemanded(setting); s.without[setting] {
+		isForbidden := i >= 0 && remaining != nil && setting.Settled() && !isDemanded(setting)
+		s.without[setting] = isForbidden
+		if isForbidden {
 			s.ReportKey(podSecurity, setting, "the %s level of namespace %s forbids this (%s), so %s", s.level.Level, syntax.Quote(s.namespace), reasons[i], s.outcome()).
 				Suggest("Remove it", setting.Remove())
 			failures = remaining
@@ -198,7 +201,8 @@ func (s standard) blameOmissions() {
 		isPlain := true
 		for _, d := range demands {
 			if _, fails := failures[d.reason]; fails {
-				shown, lacking, isPlain = append(shown, d.shown), append(lacking, d.setting), isPlain && context.Entry(d.setting.Key) == nil
+				shown, lacking = append(shown, d.shown), append(lacking, d.setting)
+				isPlain = isPlain && context.Entry(d.setting.Key) == nil
 			}
 		}
 		if len(lacking) == 0 {

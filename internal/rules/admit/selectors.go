@@ -33,7 +33,10 @@ func FromNamespace(from, annotation string, at syntax.Location) Injection {
 // injections leaves out those of the same program, which knows better which of its resources meet.
 func (s scope) injections(x *index.Index, runtimeClass string) (all []Injection) {
 	adds := func(from *index.Object) bool {
-		return from != nil && len(from.Spec.Items) > 0 && (!s.isProgram || !from.Conditional || x.IsOfTarget(from) && syntax.LanguageOf(from.Path, "") == syntax.YAML)
+		if from == nil || len(from.Spec.Items) == 0 {
+			return false
+		}
+		return !s.isProgram || !from.Conditional || x.IsOfTarget(from) && syntax.LanguageOf(from.Path, "") == syntax.YAML
 	}
 	if from := s.named(x, index.Namespace, s.namespace); adds(from) {
 		all = append(all, FromNamespace("Namespace "+syntax.Quote(from.Name), from.Spec.Items[0].Value, from.Locate(from.Spec.Items[0].ValueAt)))
@@ -67,12 +70,13 @@ func CheckInjection(pass *rules.Pass, pod *syntax.Node, added Injection) {
 			lacking, shown = append(lacking, pair), append(shown, text)
 		} else if value, known := own.Str(); known && value != pair.Value {
 			conflict = true
-			finding := pass.ReportSpan(nodeSelectorConflict, own, own.Mention(), "%s demands %s, so%s the pods are refused, though the %s is accepted; make the two agree",
-				added.From, text, condition, pass.Object.Kind)
+			outcome := "the pods are refused, though the " + pass.Object.Kind + " is accepted"
 			if pass.Object.Kind == "Pod" {
-				finding.Message = fmt.Sprintf("%s demands %s, so%s this Pod is refused; make the two agree", added.From, text, condition)
+				outcome = "this Pod is refused"
 			}
-			finding.SeeAt(added.At, "it is demanded here").Suggest("Change to "+syntax.Quote(fmt.Sprint(pair.Value)), own.Set(pair.Value))
+			finding := pass.ReportSpan(nodeSelectorConflict, own, own.Mention(),
+				"%s requires %s, so%s %s; make the two agree", added.From, text, condition, outcome)
+			finding.SeeAt(added.At, "it is required here").Suggest("Change to "+syntax.Quote(fmt.Sprint(pair.Value)), own.Set(pair.Value))
 			if condition != "" {
 				finding.As(rules.Warning)
 			}

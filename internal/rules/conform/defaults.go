@@ -11,7 +11,7 @@ import (
 )
 
 // CheckDefaults reports the required keys that a mapping of defaults lacks by mistake.
-// Most are left out so that a user must supply them, which is none. It does not look beneath the keys in except.
+// Most are left out on purpose, so that a user must supply them. It does not look beneath the keys in except.
 func (s *Schema) CheckDefaults(p *rules.Pass, defaults *syntax.Node, except []string) {
 	checkDefaults(p, defaults, s.root, except)
 }

@@ -70,7 +70,8 @@ func (e *explainer) word(refusal *jsonschema.ValidationError, node *syntax.Node,
 	case "dependencies":
 		demand = "be complete: " + strings.Join(strings.Fields(refusal.Message), " ")
 	case "not":
-		if demand = "not have the form that its schema rules out"; len(owner.Not.Required) > 0 && len(owner.Not.Properties) == 0 {
+		demand = "not have the form that its schema rules out"
+		if len(owner.Not.Required) > 0 && len(owner.Not.Properties) == 0 {
 			demand = "not have " + strings.Join(quoted(owner.Not.Required), " with ")
 		}
 	default:

@@ -57,7 +57,8 @@ func checkImage(p *rules.Pass, container *syntax.Node) {
 	}
 }
 
-// isPlainImage spares nearly every image the library's regular expressions. It passes lower-case words with single marks between, and one tag.
+// isPlainImage is a fast path that saves nearly every image from the library's regular expressions.
+// It accepts lower-case words with single separators between them, and one tag.
 func isPlainImage(text string) bool {
 	const maxLength = 128
 	inWord, inTag := false, false

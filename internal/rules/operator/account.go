@@ -60,7 +60,7 @@ func (w *workspace) mayBeBound(account string) bool {
 	path := w.pass.Source.Path
 	binds := func(target index.Type, name string) bool {
 		return slices.ContainsFunc(w.index.Bindings(target, w.namespace, name, path), func(m index.Mention) bool {
-			// A subject that is out of sight matters only where the role may be the one in question.
+			// A subject whose name is unknown matters only where the role may be the one in question.
 			role := m.From.References[0].Name
 			return m.From.Type == index.ClusterRoleBinding && (name != "" || role == "" || role == reviewerRole || role == "cluster-admin")
 		})

@@ -71,7 +71,7 @@ const (
 	withoutHosts = "without host keys"
 )
 
-// declareController lets Stacks know of an install, unless values out of sight may settle it either way.
+// declareController lets Stacks know of an install, unless unknown values may settle it either way.
 func declareController(p *rules.Pass, at syntax.Span, client *gitClient) {
 	env, mounts, state := &client.env, client.files.mounts, withoutHosts
 	switch {

@@ -139,9 +139,9 @@ func (w *workspace) checkFetchHosts() bool {
 	case finding == nil || v == nil:
 	case missing == nil:
 		finding.Suggest(mountHostsTitle, w.mountHosts(v))
-	case missing != nil && missing.mount == nil && !v.indirect:
+	case missing.mount == nil && !v.indirect:
 		finding.Suggest(mountHostsTitle, w.mountHosts(nil))
-	case missing != nil && missing.holder.Path != "":
+	case missing.holder.Path != "":
 		// The missing key is this finding's cause, and not another mistake.
 		w.blamed[missing.mount.Get("subPath")] = missing.mount.Entry("subPath") != nil
 		named(client.files.volumes, missing.mount.Get("name").Text).Visit(func(node *syntax.Node) {

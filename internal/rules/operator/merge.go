@@ -47,7 +47,7 @@ func build(value any) *syntax.Node {
 	return &syntax.Node{}
 }
 
-// mergeEntry merges what the user wrote into an entry of a built mapping of a type, as the controller does.
+// mergeEntry merges what the user wrote into mapping[key], as the controller does. t is the mapping's type.
 func (w *workspace) mergeEntry(mapping *syntax.Node, t *schema.Type, key string, written *syntax.Node) {
 	if written.Absent() {
 		return
@@ -72,7 +72,7 @@ var controller = merge.Merger{
 	},
 }
 
-// copy clones what the user wrote, with all that has been blamed turned unknown.
+// copy clones what the user wrote, with all that has been reported turned unknown.
 func (w *workspace) copy(node *syntax.Node) *syntax.Node {
 	clone := node.Clone()
 	var forget func(original, clone *syntax.Node)

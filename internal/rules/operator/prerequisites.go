@@ -27,7 +27,7 @@ func (w *workspace) checkPrerequisites() {
 // maxFollowed bounds the Stacks that are searched for one cycle.
 const maxFollowed = 512
 
-// wayBack follows prerequisites from start, and returns the Stack and the entry that lead to this one.
+// wayBack follows prerequisites from start. If they lead back to own, it returns the Stack and the entry that close the cycle.
 func (w *workspace) wayBack(start, own string) (*index.Object, *index.Reference) {
 	type step struct{ name, namespace, from string }
 	path := w.pass.Source.Path

@@ -111,7 +111,7 @@ type values struct {
 	dependencies []string
 	// layered means that further values are merged with these.
 	layered bool
-	// at is where the chart is installed, if that is in sight.
+	// at is where the chart is installed, if that is known.
 	at syntax.Span
 	// isCopy means that the values are not as they are written, so that nothing can be added to them.
 	isCopy bool

@@ -48,7 +48,7 @@ func monitoredLabels(monitor, o *index.Object) index.Labels {
 	return o.Labels
 }
 
-// onlySlip returns the one pair of a selector that some labels lack, and their near match of its value. Otherwise actual is nil.
+// onlySlip returns the one pair of a selector that the labels lack, if they have its value with a typo. Otherwise actual is nil.
 func onlySlip(selector, labels index.Labels) (wanted, actual *index.Label) {
 	for i := range selector.Items {
 		own := &selector.Items[i]

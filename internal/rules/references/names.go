@@ -94,12 +94,13 @@ func isSibling(o *index.Object, reference *index.Reference, mismatch *Mismatch) 
 }
 
 // isWorkspaceAccount reports whether a reference is a subject that service-account-rbac
-// blames on the Stack, where it can tell what comes of it.
+// reports on the Stack, where it can say what the consequence is.
 func isWorkspaceAccount(x *index.Index, o *index.Object, reference *index.Reference) bool {
 	if reference.Target != index.ServiceAccount || o.References[0].Name != "system:auth-delegator" {
 		return false
 	}
-	return slices.ContainsFunc(append(x.OfType(index.Stack, "", o.Path, maxCompared), x.OfType(index.Workspace, "", o.Path, maxCompared)...), func(user *index.Object) bool {
+	users := append(x.OfType(index.Stack, "", o.Path, maxCompared), x.OfType(index.Workspace, "", o.Path, maxCompared)...)
+	return slices.ContainsFunc(users, func(user *index.Object) bool {
 		return slices.ContainsFunc(user.References, func(account index.Reference) bool {
 			return account.Target == index.ServiceAccount && account.Name == reference.Name
 		})

@@ -25,9 +25,10 @@ func checkService(r *rules.Reporter, x *index.Index, service *index.Object) {
 	}
 }
 
-// checkPodSelector checks that of a budget or a NetworkPolicy.
+// checkPodSelector checks the selector of a PodDisruptionBudget or a NetworkPolicy.
 func checkPodSelector(r *rules.Reporter, x *index.Index, o *index.Object) {
-	if (o.Type == index.Budget || o.Type == index.NetworkPolicy) && !o.Selector.Open && len(o.Selector.Items) > 0 && x.Selected(o.Selector, o.Namespace, o.Path).None() {
+	selectsPods := o.Type == index.Budget || o.Type == index.NetworkPolicy
+	if selectsPods && !o.Selector.Open && len(o.Selector.Items) > 0 && x.Selected(o.Selector, o.Namespace, o.Path).None() {
 		checkSelector(r, x, o)
 	}
 }

@@ -11,11 +11,11 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/distribution/reference"
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/rules/apiserver/expect"
 	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
@@ -24,7 +24,7 @@ import (
 // Unknown stands for a value that the text does not settle, or that the cluster chooses.
 type Unknown struct{}
 
-// Quantity is one in its canonical form. Two that are written in different units may still be equal.
+// Quantity is a resource quantity in its canonical form. Two that are written in different units may still be equal.
 type Quantity string
 
 // Others is the key under which a mapping that may have further entries holds an Unknown.
@@ -69,8 +69,7 @@ func mapping(n *syntax.Node, t *schema.Type) map[string]any {
 	for _, entry := range n.Items {
 		field := t.Field(entry.Key)
 		switch {
-		// A feature gate decides whether any container but a sidecar keeps its restart policy.
-		case field != nil && (field.Gate != "" || field.Name == "restartPolicy" && rules.BareName(t.Name) == "Container" && (n.Name() == "containers" || !entry.Equals("Always"))):
+		case field != nil && (field.Gate != "" || field.Name == "restartPolicy" && isGatedRestartPolicy(n, entry, t)):
 			entries[entry.Key] = Unknown{}
 		case entry.Absent() && t != nil && t.Shape == schema.Map && t.Elem.Shape == schema.Quantity:
 			entries[entry.Key] = Quantity("0")
@@ -95,6 +94,12 @@ func mapping(n *syntax.Node, t *schema.Type) map[string]any {
 		}
 	}
 	return entries
+}
+
+// isGatedRestartPolicy reports whether a feature gate decides if the server keeps a restart policy.
+// It does for every container but a sidecar.
+func isGatedRestartPolicy(holder, policy *syntax.Node, t *schema.Type) bool {
+	return rules.BareName(t.Name) == "Container" && (holder.Name() == "containers" || !policy.Equals("Always"))
 }
 
 // isDropped reports whether a built-in field's value is one that the server cannot tell from none.
@@ -141,7 +146,7 @@ func defaultOf(holder *syntax.Node, t *schema.Type, field *schema.Field) any {
 		return Quantity(text)
 	case isListed:
 		return text
-	case field.Default == "" || t.Name != "" && (field.Default == `""` || field.Default == "0" || field.Default == "false" || field.Default == "{}"):
+	case field.Default == "" || t.Name != "" && slices.Contains([]string{`""`, "0", "false", "{}"}, field.Default):
 		return nil
 	}
 	var value any

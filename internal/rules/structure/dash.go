@@ -17,9 +17,7 @@ func checkSplitItems(p *rules.Pass, list *syntax.Node, t *schema.Type) {
 	}
 	for i := 1; i < len(list.Items); i++ {
 		first, second := list.Items[i-1], list.Items[i]
-		if first.Kind != syntax.Mapping || second.Kind != syntax.Mapping || first.Style != syntax.Block || !first.Present() || !second.Present() || len(second.Items) > len(t.Fields) ||
-			slices.ContainsFunc(second.Items, func(entry *syntax.Node) bool { return first.Entry(entry.Key) != nil }) ||
-			!conforms(first, t) || !conforms(second, t) {
+		if !mayBeOneItem(first, second, t) {
 			continue
 		}
 		lacking, other, side := second, first, "above"
@@ -39,6 +37,16 @@ func checkSplitItems(p *rules.Pass, list *syntax.Node, t *schema.Type) {
 		first.Mark(syntax.Invalid)
 		second.Mark(syntax.Invalid)
 	}
+}
+
+// mayBeOneItem reports whether two mappings have only fields of the type, and none in common.
+func mayBeOneItem(first, second *syntax.Node, t *schema.Type) bool {
+	if first.Kind != syntax.Mapping || second.Kind != syntax.Mapping || first.Style != syntax.Block {
+		return false
+	}
+	isInFirst := func(entry *syntax.Node) bool { return first.Entry(entry.Key) != nil }
+	return first.Present() && second.Present() && len(second.Items) <= len(t.Fields) &&
+		!slices.ContainsFunc(second.Items, isInFirst) && conforms(first, t) && conforms(second, t)
 }
 
 // requiredFrom returns a required field that the item has, or "".

@@ -55,7 +55,7 @@ func conforms(node *syntax.Node, t *schema.Type) bool {
 	return true
 }
 
-// hasOnlyFieldsOf is conforms for an item-to-be, with no allowance for an open type.
+// hasOnlyFieldsOf is like conforms, but refuses other keys even where the type is open.
 func hasOnlyFieldsOf(node *syntax.Node, t *schema.Type) bool {
 	return t == nil || t.Shape != schema.Object ||
 		node.Filled() && !slices.ContainsFunc(node.Items, func(entry *syntax.Node) bool { return t.Field(entry.Key) == nil })

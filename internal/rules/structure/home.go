@@ -10,7 +10,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// home is a place where a stray entry would be valid.
+// home is a place where a stray entry would be valid. A stray is an entry whose key its mapping's type does not have.
 type home struct {
 	// base is the deepest node on the way that exists: a mapping or a null.
 	base *syntax.Node
@@ -40,7 +40,7 @@ const (
 	asideCost  = 2
 	misfitCost = 2
 	needBonus  = 7
-	// desertCost is for a way out that leaves a mapping with no entries.
+	// desertCost is for a move that leaves a mapping with no entries.
 	desertCost = 2
 	// companyBonus draws together the strays of one mapping that could share a home.
 	companyBonus = 3
@@ -125,7 +125,8 @@ func (s *homeSearch) homesOf(at rules.Typed, stray *syntax.Node) []home {
 	}
 	// A common key such as "name" fits some neighbour by chance.
 	homes = slices.DeleteFunc(homes, func(h home) bool {
-		return h.aside && !h.needed && (h.occupant(stray.Key) != nil || stray.Key == "name" || stray.Key == "namespace" && at.Node != s.pass.Object.Root.Entry("spec"))
+		isCommon := stray.Key == "name" || stray.Key == "namespace" && at.Node != s.pass.Object.Root.Entry("spec")
+		return h.aside && !h.needed && (h.occupant(stray.Key) != nil || isCommon)
 	})
 	if h, ok := s.mapHome(at, stray); ok && (len(homes) == 0 || h.needed) {
 		homes = append(homes, h)

@@ -16,10 +16,12 @@ func (s *homeSearch) mapHome(at rules.Typed, stray *syntax.Node) (home, bool) {
 		return home{}, false
 	}
 	takes := func(field *schema.Field) bool {
-		if field == nil || field.Type.Shape != schema.Map || field.Type.Elem == nil || !fits(stray, field.Type.Elem) || !conforms(stray, field.Type.Elem) {
+		if field == nil || field.Type.Shape != schema.Map || field.Type.Elem == nil {
 			return false
 		}
-		return field.Type.Elem.Shape != schema.Quantity || stray.Kind != syntax.String || isQuantity(stray.Text)
+		elem := field.Type.Elem
+		return fits(stray, elem) && conforms(stray, elem) &&
+			(elem.Shape != schema.Quantity || stray.Kind != syntax.String || isQuantity(stray.Text))
 	}
 	// No field is spelt with these, but labels, files and variables are.
 	unlikeField := strings.ContainsAny(stray.Key, "./") || stray.Key == strings.ToUpper(stray.Key)
@@ -69,7 +71,7 @@ func mayBeAnnotation(stray, above *syntax.Node) bool {
 		!slices.ContainsFunc(above.Items, func(label *syntax.Node) bool { return strings.HasPrefix(label.Key, prefix+"/") })
 }
 
-// shareMapHome sends the strays that have no home after one beside them that fell out of a map.
+// shareMapHome gives the strays that have no home the map that one of their siblings belongs in.
 func shareMapHome(at rules.Typed, strays []*syntax.Node, homes [][]home) {
 	led := slices.IndexFunc(homes, func(homes []home) bool { return len(homes) == 1 && homes[0].anyKey != nil })
 	if led < 0 {
@@ -119,7 +121,7 @@ func fellOutOf(at rules.Typed, place int) *syntax.Node {
 }
 
 // reportMistyped reports the scalars that do not fit their maps. One whose key is
-// an unused field nearby may have slid in, and then quoting it would hide the slip.
+// an unused field nearby may have slid in, and then quoting it would hide the mistake.
 func (s *homeSearch) reportMistyped() {
 	p := s.pass
 	for _, entry := range s.mistyped {

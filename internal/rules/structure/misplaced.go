@@ -18,7 +18,7 @@ type homeSearch struct {
 	pass     *rules.Pass
 	types    map[*syntax.Node]*schema.Type
 	searches int
-	// strays have been reported; losers are the mappings that they were meant for.
+	// strays have been reported; losers are the mappings that they were meant for, and that now lack them.
 	strays map[*syntax.Node]bool
 	losers []*syntax.Node
 	// mistyped are the scalars of the wrong type in maps. They are searched last, as few are strays.
@@ -172,7 +172,8 @@ func (s *homeSearch) reportMove(mapping *syntax.Node, m *move) {
 	case occupant != nil:
 		finding = p.ReportKey(MisplacedField, first, "%s; it is already set there, to %s", message, describeOther(occupant)).
 			See(occupant, "already set here")
-		if removal := dialect.Remove(first); removal != nil && occupant.Scalar() && first.Scalar() && occupant.Extra == nil && !strings.Contains(first.Span.Text()+occupant.Span.Text(), "\n") {
+		areOneLine := occupant.Scalar() && first.Scalar() && !strings.Contains(first.Span.Text()+occupant.Span.Text(), "\n")
+		if removal := dialect.Remove(first); removal != nil && areOneLine && occupant.Extra == nil {
 			finding.Suggest("Use this value in "+target, append(removal, occupant.Span.Replace(first.Span.Text())))
 		}
 		finding.Suggest("Remove this "+p.Name(first), dialect.Remove(first))
@@ -183,7 +184,7 @@ func (s *homeSearch) reportMove(mapping *syntax.Node, m *move) {
 		}
 		s.offerMoves(finding, m, target)
 	}
-	// A later release may well take the same word in one more place, so only a slip of indentation is sure.
+	// A later release may well take the same word in one more place, so only wrong indentation is sure to be a mistake.
 	if h := m.home; h.guessed || h.aside || h.anyKey != nil || h.clashes || len(h.create) > 1 {
 		finding.NotListed()
 	}

@@ -38,7 +38,8 @@ func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 			remove(p.ReportKey(UnknownField, stray, "%s has no field %s in %s; it is a field of %s", holder, key, p.Object.APIVersion, other).NotListed())
 			return
 		}
-		if item, dashed := strings.CutPrefix(stray.KeySpan.Text(), "-"); dashed && item != "" && unicode.IsLetter(rune(item[0])) && p.Object.Origin == rules.Manifest {
+		item, dashed := strings.CutPrefix(stray.KeySpan.Text(), "-")
+		if dashed && item != "" && unicode.IsLetter(rune(item[0])) && p.Object.Origin == rules.Manifest {
 			finding := p.ReportKey(UnknownField, stray, `%s has no field %s; a list item needs a space after its "-"`, holder, key)
 			if couldOpenList(stray) {
 				finding.Suggest("Insert a space", []syntax.Edit{stray.KeySpan.Replace("- " + item)})
@@ -75,7 +76,7 @@ func mayBeSibling(t *schema.Type, key, field string) bool {
 	return goesOn && (len(rest) > 1 || rest == "s" && t.Varies&schema.NameDemand != 0)
 }
 
-// nestedField returns the path of the field of a field whose two names a key runs together, in either order, or "".
+// nestedField returns "a.b" for a key that joins the names of a field a and of its field b, in either order, or "".
 func nestedField(t *schema.Type, key string) string {
 	for _, outer := range t.Fields {
 		if len(outer.Name) >= len(key) {
@@ -135,9 +136,10 @@ func fieldByEvidence(at rules.Typed, stray *syntax.Node) (name string) {
 		if writtenEntry(at.Node, field.Name) != nil || !fits(stray, field.Type) {
 			continue
 		}
-		named := field.Required && (rules.Distance(stray.Key, field.Name, 1) <= 1 || len(stray.Key) > 2 && strings.HasSuffix(strings.ToLower(field.Name), strings.ToLower(stray.Key)))
-		filled := field.Type.Shape == schema.Object && !field.Type.Open && field.Type.Elem == nil && field.Name != "status" && field.Name != "metadata" &&
-			len(stray.Entries()) > 0 && conforms(stray, field.Type)
+		named := field.Required && (rules.Distance(stray.Key, field.Name, 1) <= 1 ||
+			len(stray.Key) > 2 && strings.HasSuffix(strings.ToLower(field.Name), strings.ToLower(stray.Key)))
+		isClosed := field.Type.Shape == schema.Object && !field.Type.Open && field.Type.Elem == nil
+		filled := isClosed && field.Name != "status" && field.Name != "metadata" && len(stray.Entries()) > 0 && conforms(stray, field.Type)
 		if named || filled {
 			if name != "" {
 				return ""
@@ -152,7 +154,8 @@ func fieldByEvidence(at rules.Typed, stray *syntax.Node) (name string) {
 func versionWith(p *rules.Pass, stray *syntax.Node) string {
 	own := p.Object.Schema
 	for _, other := range p.Catalog.Kinds() {
-		if other.Kind == own.Kind && other.Group == own.Group && other.Version != own.Version && other.Served && rules.TypeAt(other.Type(), p.Object.Root, stray.Container()).Field(stray.Key) != nil {
+		isOtherVersion := other.Kind == own.Kind && other.Group == own.Group && other.Version != own.Version
+		if isOtherVersion && other.Served && rules.TypeAt(other.Type(), p.Object.Root, stray.Container()).Field(stray.Key) != nil {
 			return other.APIVersion()
 		}
 	}

@@ -34,7 +34,8 @@ func checkValue(p *rules.Pass, at rules.Typed, field *schema.Field) {
 		} else if !node.Empty() {
 			p.ReportKey(disabledField, node, "Kubernetes %s silently drops %s unless the cluster enables the feature gate %s", p.Release, p.Name(node), field.Gate)
 		}
-		if at.Dropped = true; node.Scalar() {
+		at.Dropped = true
+		if node.Scalar() {
 			checkScalar(p, at)
 		}
 	case t.Shape == schema.Any:
@@ -70,7 +71,7 @@ func checkNullItem(p *rules.Pass, at rules.Typed) {
 	}
 }
 
-// mayBeStray takes a value that does not fit its map's type t.
+// mayBeStray reports whether a value that does not fit its map's type t may be a misplaced field instead.
 func mayBeStray(node *syntax.Node, t *schema.Type) bool {
 	if node.Parent == nil || node.Parent.Kind != syntax.Mapping {
 		return false

@@ -91,11 +91,14 @@ func checkService(c change) {
 		Report(c.Pass, address, "the cluster has chosen an address").As(rules.Warning).Message += " (unless this is that address)"
 	}
 	families := c.Object.Root.At("spec", "ipFamilies")
-	if policy, _ := c.Object.Root.At("spec", "ipFamilyPolicy").Str(); len(spec.Get("ipFamilies").Elements()) == 2 && len(families.Elements()) == 1 && families.Complete() && strings.HasSuffix(policy, "DualStack") {
+	policy, _ := c.Object.Root.At("spec", "ipFamilyPolicy").Str()
+	losesFamily := len(spec.Get("ipFamilies").Elements()) == 2 && len(families.Elements()) == 1 && families.Complete()
+	if losesFamily && strings.HasSuffix(policy, "DualStack") {
 		Report(c.Pass, families, "a family can be given up only with the policy SingleStack")
 	}
 	c.fixedOnceSet("spec.clusterIP", "spec.healthCheckNodePort")
-	if spec.Get("type").Equals("LoadBalancer") && c.Object.Root.At("spec", "type").Equals("LoadBalancer") && !c.Object.Root.At("spec", "loadBalancerClass").Empty() {
+	staysLoadBalancer := spec.Get("type").Equals("LoadBalancer") && c.Object.Root.At("spec", "type").Equals("LoadBalancer")
+	if staysLoadBalancer && !c.Object.Root.At("spec", "loadBalancerClass").Empty() {
 		c.fixedOnceSet("spec.loadBalancerClass")
 	}
 }

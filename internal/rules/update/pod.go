@@ -21,7 +21,8 @@ func checkPod(c change) {
 	// The cluster fills in some of these, and the others may change in some ways.
 	ignoreIn(after, []string{"activeDeadlineSeconds", "tolerations", "schedulingGates", "priority", "preemptionPolicy", "nodeName", "ephemeralContainers"})
 	for field, fallback := range map[string]any{"serviceAccountName": "default", "enableServiceLinks": true} {
-		if stored.At(before, field) == fallback && stored.At(after, field) == nil || stored.At(before, field) == nil && stored.At(after, field) == fallback {
+		was, now := stored.At(before, field), stored.At(after, field)
+		if was == fallback && now == nil || was == nil && now == fallback {
 			ignoreIn(after, []string{field})
 		}
 	}
@@ -67,7 +68,7 @@ func (c change) checkScheduling(before, after any) (found bool) {
 	return true
 }
 
-// allowNarrowing lets a Pod that waits at a gate ask more of its node.
+// allowNarrowing ignores added node constraints, which a Pod with a scheduling gate may get.
 func allowNarrowing(before, after any) {
 	const required = "requiredDuringSchedulingIgnoredDuringExecution"
 	if stored.At(before, "nodeSelector") == nil {
@@ -93,7 +94,7 @@ func allowNarrowing(before, after any) {
 	}
 }
 
-// allowKeptAccount allows for the server's keeping of an account's name that is taken out, under the field's former name.
+// allowKeptAccount ignores a removed serviceAccountName: the server keeps it, through the deprecated field serviceAccount.
 func allowKeptAccount(spec any) {
 	if stored.At(spec, "serviceAccountName") == nil {
 		ignoreIn(spec, []string{"serviceAccountName"})
@@ -109,7 +110,8 @@ func (c change) checkDeadline() {
 }
 
 func (c change) checkAppArmor() {
-	for _, entry := range slices.Concat(c.former.At("metadata", "annotations").Entries(), c.Object.Root.At("metadata", "annotations").Entries()) {
+	before, after := c.former.At("metadata", "annotations"), c.Object.Root.At("metadata", "annotations")
+	for _, entry := range slices.Concat(before.Entries(), after.Entries()) {
 		path := []string{"metadata", "annotations", entry.Key}
 		_, differ := stored.Difference(stored.At(c.before, path...), stored.At(c.after, path...))
 		if differ && strings.HasPrefix(entry.Key, "container.apparmor.security.beta.kubernetes.io/") {

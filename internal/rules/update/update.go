@@ -47,10 +47,11 @@ func Former(p *rules.Pass) *syntax.Node {
 	}
 	metadata := p.Object.Root.Get("metadata")
 	options, _ := metadata.At("annotations", "argocd.argoproj.io/sync-options").Str()
-	isRemade := strings.Contains(options, "Force=true") || slices.ContainsFunc(slices.Concat(metadata.Get("annotations").Entries(), metadata.Get("labels").Entries()), func(entry *syntax.Node) bool {
+	marks := slices.Concat(metadata.Get("annotations").Entries(), metadata.Get("labels").Entries())
+	forcesRecreation := func(entry *syntax.Node) bool {
 		return entry.Key == "helm.sh/hook" || entry.Key == "argocd.argoproj.io/hook" || entry.Key == "kustomize.toolkit.fluxcd.io/force"
-	})
-	if isRemade {
+	}
+	if strings.Contains(options, "Force=true") || slices.ContainsFunc(marks, forcesRecreation) {
 		return nil
 	}
 	return former
@@ -90,7 +91,8 @@ func (c change) fixedOnceSet(fields ...string) {
 
 func (c change) report(path []string, what string) *rules.Finding {
 	at, was := stored.Follow(c.Object.Root, path), stored.Follow(c.former, path)
-	if at.Scalar() && was.Scalar() && !at.Is(syntax.Sensitive) && c.Object.Kind != "Secret" && len(path) > 0 && was.Key == path[len(path)-1] && was.Key != "value" {
+	isSameField := at.Scalar() && was.Scalar() && len(path) > 0 && was.Key == path[len(path)-1]
+	if isSameField && !at.Is(syntax.Sensitive) && c.Object.Kind != "Secret" && was.Key != "value" {
 		what += " (" + was.Key + " was " + was.Show() + ")"
 	}
 	return Report(c.Pass, at, what)

@@ -77,8 +77,8 @@ func (s *server) applyEdit(ctx context.Context, arguments []protocol.LSPAny) err
 	return nil
 }
 
-// quickFixes offers what can be done about the findings in a range or, if
-// nothing, on its lines: in a terminal, the cursor is seldom on the very word.
+// quickFixes offers the fixes of the findings in a range. If there are none, it offers those on the
+// range's lines, since in a terminal editor the cursor is seldom on the exact word.
 func (v *view) quickFixes(all []*rules.Finding, within protocol.Range) (actions []protocol.CodeAction) {
 	offer := func(title string, edits []syntax.Edit, preferred bool, findings ...*rules.Finding) {
 		actions = append(actions, protocol.CodeAction{

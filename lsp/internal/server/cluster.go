@@ -19,7 +19,7 @@ import (
 // outcome is the result of a command that asks a cluster, for the editor to show.
 type outcome struct {
 	Message string `json:"message"`
-	// Complete is false if the cluster could not be asked all that it should have been.
+	// Complete is false if some requests to the cluster failed.
 	Complete bool `json:"complete"`
 }
 
@@ -29,7 +29,7 @@ func readCluster(given map[string]json.RawMessage) (options cluster.Options, err
 	options.Unattended = true
 	err = errors.Join(readSetting(given, "kubeconfig", &options.Kubeconfig, "a path"), readSetting(given, "context", &options.Context, "a name"))
 	options.Kubeconfig = expandHome(options.Kubeconfig)
-	// A relative path could find a stranger's kubeconfig, which can name a program to run.
+	// A relative path could find a kubeconfig in an untrusted workspace, and that can name a program to run.
 	if options.Kubeconfig != "" && !filepath.IsAbs(options.Kubeconfig) {
 		err = errors.Join(err, errors.New("the setting kubeconfig must be an absolute path"))
 	}
@@ -82,7 +82,8 @@ func (v *view) pullSchemas(ctx context.Context, _ commandArguments) (any, error)
 	if len(folders) == 0 {
 		return nil, refusal(errors.New("open a folder to pull the schemas into"))
 	}
-	top := folders[max(slices.IndexFunc(folders, func(f folder) bool { return strings.HasPrefix(file, f.identity+"/") }), 0)].identity
+	holdsFile := func(f folder) bool { return strings.HasPrefix(file, f.identity+"/") }
+	top := folders[max(slices.IndexFunc(folders, holdsFile), 0)].identity
 	if file == "" {
 		file = path.Join(top, settings.Name)
 	}

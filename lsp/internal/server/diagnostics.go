@@ -19,7 +19,7 @@ import (
 type publications struct {
 	seed   maphash.Seed
 	byPath map[string]publication
-	// These count the reasons to make the editor ask again that it has not heard of yet.
+	// These count the refreshes that are due, but have not been requested of the editor yet.
 	refreshes, hintRefreshes atomic.Int32
 }
 
@@ -32,15 +32,17 @@ type publication struct {
 	shown bool
 }
 
-// Checked tells the editor of a file's findings, unless it knows them already.
+// Checked publishes a file's findings, unless the editor has the same ones already.
 func (s *server) Checked(snapshot *workspace.Snapshot, path string, findings []*rules.Finding) {
 	diagnostics := s.viewOf(snapshot).diagnostics(findings)
 	before := s.published.byPath[path]
 	now := publication{name: s.uriOf(snapshot, path), document: snapshot.Document(path), digest: s.digest(diagnostics)}
 	pulled := s.client.pulls && now.document != nil
 	now.shown = !pulled && len(diagnostics) > 0
-	if s.published.byPath[path] = now; now.document == nil && !now.shown {
+	if now.document == nil && !now.shown {
 		delete(s.published.byPath, path)
+	} else {
+		s.published.byPath[path] = now
 	}
 
 	if now.document != nil && now.document == before.document {

@@ -38,7 +38,7 @@ func (s *server) locate(ctx context.Context, at protocol.TextDocumentPositionPar
 	return locations, err
 }
 
-// isProgram reports whether the document's language has a server of its own, which navigates it.
+// isProgram reports whether the document is in a programming language, whose own server navigates it.
 func (v *view) isProgram() bool { return v.document.IsProgram() }
 
 func (s *server) prepareRename(ctx context.Context, params *protocol.PrepareRenameParams) (prepared any, err error) {

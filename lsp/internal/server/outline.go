@@ -62,7 +62,7 @@ func symbolKind(symbol assist.Symbol, announced []protocol.SymbolKind) protocol.
 	return protocol.SymbolKindProperty
 }
 
-// foldingRange answers null for a file that is not ours, so that the editor folds by its own means.
+// foldingRange answers null for a file with no Kubernetes content, so that the editor folds by its own means.
 func (s *server) foldingRange(ctx context.Context, params *protocol.FoldingRangeParams) (any, error) {
 	v, err := s.begin(ctx, params.TextDocument.URI)
 	if err != nil || v.isProgram() {

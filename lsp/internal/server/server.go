@@ -41,7 +41,7 @@ type server struct {
 	// client is set once, by initialize.
 	client client
 	// paths gives the identity of each open document, by its canonical URI.
-	// Like shutDown, it belongs to the message whose turn it is.
+	// It and shutDown need no lock: a handler uses them only before it yields.
 	paths    map[uri.URI]string
 	shutDown bool
 
@@ -56,70 +56,6 @@ type server struct {
 	settings settingsState
 	cancels  map[jsonrpc2.ID]context.CancelFunc
 	offered  offer
-}
-
-// handler answers a request, or applies a notification.
-type handler func(s *server, ctx context.Context, params []byte) (any, error)
-
-// route returns the handler of a method, or nil.
-func route(method string) handler {
-	switch method {
-	case protocol.MethodInitialize:
-		return request((*server).initialize)
-	case protocol.MethodInitialized:
-		return (*server).initialized
-	case protocol.MethodShutdown:
-		return (*server).shutdown
-	case protocol.MethodCancelRequest:
-		return notification((*server).cancelRequest)
-
-	case protocol.MethodTextDocumentDidOpen:
-		return notification((*server).didOpen)
-	case protocol.MethodTextDocumentDidChange:
-		return notification((*server).didChange)
-	case protocol.MethodTextDocumentDidSave:
-		return notification((*server).didSave)
-	case protocol.MethodTextDocumentDidClose:
-		return notification((*server).didClose)
-	case protocol.MethodWorkspaceDidChangeWatchedFiles:
-		return notification((*server).didChangeWatchedFiles)
-	case protocol.MethodWorkspaceDidChangeWorkspaceFolders:
-		return notification((*server).didChangeWorkspaceFolders)
-	case protocol.MethodWorkspaceDidChangeConfiguration:
-		return notification((*server).didChangeConfiguration)
-
-	case protocol.MethodTextDocumentDiagnostic:
-		return request((*server).diagnostic)
-	case protocol.MethodTextDocumentCodeAction:
-		return request((*server).codeAction)
-	case protocol.MethodTextDocumentCompletion:
-		return request((*server).completion)
-	case protocol.MethodCompletionItemResolve:
-		return request((*server).resolveCompletion)
-	case protocol.MethodTextDocumentHover:
-		return request((*server).hover)
-	case protocol.MethodTextDocumentInlayHint:
-		return request((*server).inlayHint)
-	case protocol.MethodTextDocumentDefinition:
-		return request((*server).definition)
-	case protocol.MethodTextDocumentReferences:
-		return request((*server).references)
-	case protocol.MethodTextDocumentPrepareRename:
-		return request((*server).prepareRename)
-	case protocol.MethodTextDocumentRename:
-		return request((*server).rename)
-	case protocol.MethodTextDocumentDocumentSymbol:
-		return request((*server).documentSymbol)
-	case protocol.MethodTextDocumentFoldingRange:
-		return request((*server).foldingRange)
-	case protocol.MethodTextDocumentSelectionRange:
-		return request((*server).selectionRange)
-	case protocol.MethodWorkspaceSymbol:
-		return request((*server).workspaceSymbol)
-	case protocol.MethodWorkspaceExecuteCommand:
-		return request((*server).executeCommand)
-	}
-	return nil
 }
 
 // Options are those of the package lsp, which describes them.
@@ -170,7 +106,7 @@ func (s *server) handle(ctx context.Context, message *jsonrpc2.Request) (result 
 		if errors.Is(err, context.Canceled) {
 			err = protocol.ErrRequestCancelled
 		}
-		// To the connection, a notification's error is fatal. Of a document that is not open, there is nothing to say.
+		// The connection would end on an error from a notification. A request on a document that is not open gets null.
 		if !isCall || errors.Is(err, errNotOpen) {
 			result, err = nil, nil
 		}
@@ -243,20 +179,6 @@ func (s *server) cancelRequest(params *protocol.CancelParams) error {
 	return nil
 }
 
-func request[P, R any](answer func(*server, context.Context, *P) (R, error)) handler {
-	return func(s *server, ctx context.Context, raw []byte) (any, error) {
-		var params P
-		if err := protocol.Unmarshal(raw, &params); err != nil {
-			return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "malformed parameters: %v", err)
-		}
-		return answer(s, ctx, &params)
-	}
-}
-
-func notification[P any](apply func(*server, *P) error) handler {
-	return request(func(s *server, _ context.Context, params *P) (any, error) { return nil, apply(s, params) })
-}
-
 // notify sends a notification. If that fails, the connection ends and Serve says why.
 func (s *server) notify(method string, params any) { _ = s.conn.Notify(s.ctx, method, params) }
 
@@ -278,7 +200,7 @@ func (s *server) Misconfigured(err error) {
 	s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: message})
 }
 
-// inert keeps VS Code from making a link of a stranger's "[text](target)" in a notification.
+// inert keeps VS Code from making a link of "[text](target)" in a notification, which may hold untrusted text.
 func inert(message string) string { return strings.ReplaceAll(message, "](", "] (") }
 
 // refusal is an error that the editor shows to the user.

@@ -25,9 +25,9 @@ import (
 // settingsState holds the editor's settings as it sent them. A key in live beats the same key in initial.
 type settingsState struct {
 	initial, live protocol.LSPAny
-	// asked counts questions and unasked answers, so that a late answer cannot replace a newer one.
+	// asked counts the requests for settings and the editor's own updates, so that a late reply cannot replace newer settings.
 	asked int
-	// complaints are the mistakes that the user has been shown, and has not yet mended.
+	// complaints are the errors in the settings that have been shown, so that each is shown only once.
 	complaints []string
 	// cluster is the one that commands ask, unless badCluster says what is wrong with its settings.
 	cluster    cluster.Options

@@ -27,7 +27,7 @@ func (s *server) viewOf(snapshot *workspace.Snapshot) *view {
 	return &view{server: s, snapshot: snapshot, mappers: map[string]*position.Mapper{}}
 }
 
-// begin fixes the text that a request is about, and yields its turn.
+// begin takes the snapshot that a request reads, and then lets later messages be handled.
 func (s *server) begin(ctx context.Context, name uri.URI) (*view, error) {
 	v := s.viewOf(s.session.Snapshot())
 	if v.document = v.snapshot.Document(s.paths[name]); v.document == nil {
@@ -97,7 +97,8 @@ func (v *view) location(at syntax.Location) protocol.Location {
 func (v *view) workspaceEdit(edits []syntax.Edit) *protocol.WorkspaceEdit {
 	byPath := map[string][]protocol.TextEdit{}
 	// At one place, the protocol wants insertions before a replacement.
-	for _, edit := range slices.SortedStableFunc(slices.Values(edits), func(a, b syntax.Edit) int { return a.Start + a.End - b.Start - b.End }) {
+	byPlace := func(a, b syntax.Edit) int { return a.Start + a.End - b.Start - b.End }
+	for _, edit := range slices.SortedStableFunc(slices.Values(edits), byPlace) {
 		byPath[edit.Path] = append(byPath[edit.Path], protocol.TextEdit{Range: v.rangeOf(edit.Location), NewText: edit.Text})
 	}
 	all := &protocol.WorkspaceEdit{}

@@ -54,7 +54,7 @@ func (s *stream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
 }
 
 // readFrame returns the next body. It looks for the length at the end of any
-// line, and so finds its footing again after a frame that lied about its own.
+// line, and so recovers after a frame whose Content-Length was wrong.
 func (s *stream) readFrame() ([]byte, error) {
 	const header = "content-length:"
 	for length := 0; ; {

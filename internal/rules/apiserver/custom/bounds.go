@@ -146,7 +146,7 @@ func (r *resource) checkNumber(n *syntax.Node, c *schema.Constraints) bool {
 	return false
 }
 
-// checkGeneratedName holds the name that the server would generate to the schema's limit on names.
+// checkGeneratedName compares the name that the server would generate with the schema's limit on names.
 func (r *resource) checkGeneratedName(meta *syntax.Node, t *schema.Type) {
 	prefix, _ := meta.Get("generateName").Str()
 	name := t.Child("name")

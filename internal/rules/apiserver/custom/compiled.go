@@ -11,7 +11,7 @@ import (
 	"pulumi-k8s-lsp/internal/schema"
 )
 
-// compiled is what one type's constraints compile to, each part when a value first needs it.
+// compiled holds one type's compiled constraints. Each part is compiled on first use.
 type compiled struct {
 	pattern func() *regexp.Regexp
 	logic   func() *conform.Schema

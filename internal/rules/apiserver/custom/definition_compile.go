@@ -21,7 +21,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// compilation is the compiling of one schema's rules.
+// compilation holds what the CEL rules of one schema are compiled with.
 type compilation struct {
 	excerpt string
 	// isObject gives self the apiVersion, kind and metadata of a whole object.
@@ -37,7 +37,7 @@ type ruleResult struct {
 	usesOldSelf bool
 }
 
-// compilations makes a keystroke cost only the rules whose text or types it changes.
+// compilations caches results, so that an edit recompiles only the rules whose text or types it changes.
 var compilations memo[[]ruleResult]
 
 // matchesCostedSince is the first release that estimates matches(text, pattern) as it does text.matches(pattern).

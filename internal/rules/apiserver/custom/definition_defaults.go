@@ -11,7 +11,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// defaultVerdicts makes a keystroke cost only the default whose value or schema it changes.
+// defaultVerdicts caches results, so that an edit rechecks only the default whose value or schema it changes.
 var defaultVerdicts memo[*field.Error]
 
 // defaultPath is where judgeDefault's refusals start.
@@ -68,10 +68,10 @@ func judgeDefault(excerpt string) *field.Error {
 	if err != nil {
 		return nil
 	}
-	// They come in no fixed order.
+	// The server's errors come in no fixed order.
 	var first *field.Error
 	for _, refusal := range refusals {
-		// Only recent releases mind a bound that its own type cannot hold.
+		// Only recent releases reject a bound that its own type cannot hold.
 		if strings.Contains(refusal.Detail, " value must be of type ") && !strings.HasPrefix(refusal.Detail, "Checked") {
 			continue
 		}

@@ -68,8 +68,8 @@ func (d *definition) forbid(entry *syntax.Node, why string) {
 	entry.Mark(syntax.Invalid)
 }
 
-// checkKeywordShape stands in for the walk. Here the server refuses a keyword
-// of the wrong type too, but drops an unknown one without a word.
+// checkKeywordShape checks a keyword's type where the structural walk does not reach. The server
+// refuses a keyword of the wrong type there too, but silently drops an unknown one.
 func (d *definition) checkKeywordShape(entry *syntax.Node) {
 	field := d.keywords.Field(entry.Key)
 	if field == nil {

@@ -9,7 +9,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// definition is the checking of one version's schema.
+// definition checks the schema of one version of a CRD.
 type definition struct {
 	*rules.Pass
 	top *syntax.Node

@@ -9,7 +9,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// resource is the checking of one custom resource. The walk of package rules
+// resource checks one custom resource. The walk of package rules
 // has already reported wrong shapes, enums, and unknown and missing fields.
 type resource struct {
 	*rules.Pass

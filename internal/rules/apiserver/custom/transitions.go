@@ -47,7 +47,7 @@ func checkTransitions(p *rules.Pass) {
 	}
 }
 
-// isCertain passes over an object's metadata, of which a rule sees only the name.
+// isCertain reports whether an object is fully known, apart from its metadata, of which a rule sees only the name.
 func isCertain(n *syntax.Node) bool {
 	return n.Known() && !n.Is(syntax.Open) && !slices.ContainsFunc(n.Items, func(item *syntax.Node) bool { return item.Key != "metadata" && !item.Settled() })
 }

@@ -30,7 +30,7 @@ func (r *resource) judge(n *syntax.Node, t *schema.Type, rule *rule, value any, 
 	if message == "" {
 		message = r.name(n) + " must meet the rule " + rule.Rule
 	}
-	// What the evaluator says may repeat any part of the value.
+	// The evaluator's error may quote any part of the value.
 	if detail := refusals[0].Detail; !isSensitive(n) && n.Settled() {
 		if cause, _, failed := strings.Cut(detail, " evaluating rule: "); failed {
 			message += " (the rule fails with: " + cause + ")"
@@ -60,7 +60,7 @@ func subject(n *syntax.Node, t *schema.Type, rule *rule) (at *syntax.Node, other
 		switch node, lacking := follow(n, t, r.path); {
 		case lacking != nil && lacking.Default != "":
 		case lacking != nil || node == n:
-			// The cure may be to add the field.
+			// The fix may be to add the field.
 			return node, nil
 		case !slices.Contains(read, node):
 			read = append(read, node)

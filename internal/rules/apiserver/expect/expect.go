@@ -1,5 +1,5 @@
-// Package expect is the vocabulary of the API server's rules: each function
-// states one demand on a node, reports if it is certainly not met, and is
+// Package expect holds the assertions that the API server's rules share: each function
+// states one requirement on a node, reports if it is certainly not met, and is
 // silent on absent or unknown values unless it says otherwise.
 package expect
 

@@ -38,7 +38,7 @@ func AtMostItems(p *rules.Pass, list *syntax.Node, limit int) {
 	}
 }
 
-// Strings demands that no item of a list is empty or null, and that each meets demand.
+// Strings demands that no item of a list is empty or null, and runs check on each.
 func Strings(p *rules.Pass, list *syntax.Node, demand func(*rules.Pass, *syntax.Node)) {
 	for _, item := range list.Elements() {
 		if item.Empty() {

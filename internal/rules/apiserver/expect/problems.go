@@ -7,7 +7,7 @@ import (
 )
 
 // Problem says what is wrong with a text, in words that follow the quoted
-// text, or returns "". Unlike the demands on nodes, it does not excuse "".
+// text, or returns "". Unlike the assertions on nodes, it does not skip "".
 //
 // The problems below accept what apimachinery's validators accept, which a
 // test confirms. They are loops because they run on every valid name.

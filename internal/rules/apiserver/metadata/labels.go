@@ -31,7 +31,7 @@ func AnnotationKeyProblem(key string) string {
 	return expect.QualifiedNameProblem(strings.ToLower(key))
 }
 
-// checkNamespaceLabels foretells the PodSecurity admission plugin, which is on by default.
+// checkNamespaceLabels validates labels as does the PodSecurity admission plugin, which is on by default.
 func checkNamespaceLabels(p *rules.Pass, namespace *syntax.Node) {
 	p.Tolerate(namespace.At("metadata", "labels", "kubernetes.io/metadata.name"), "Kubernetes replaces it with the Namespace's name")
 	const prefix = "pod-security.kubernetes.io/"

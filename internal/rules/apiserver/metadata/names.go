@@ -105,7 +105,7 @@ func checkName(p *rules.Pass, root *syntax.Node) {
 // GeneratedName returns a name like those that the server makes from a generateName.
 func GeneratedName(prefix string) string { return prefix[:min(len(prefix), maxPrefix)] + sampleSuffix }
 
-// WithoutFinalDash excuses the dash that may end a prefix. Like the server, it
+// WithoutFinalDash allows the dash that may end a prefix. Like the server, it
 // also overlooks the character before that dash.
 func WithoutFinalDash(prefix string) string {
 	if len(prefix) > 1 && strings.HasSuffix(prefix, "-") {

@@ -32,7 +32,7 @@ func checkIngress(p *rules.Pass, ingress *syntax.Node) {
 	}
 }
 
-// isClassOfGKE reports whether an annotation may name a class of GKE, which heeds only the annotation.
+// isClassOfGKE reports whether an annotation may name a class of GKE, which reads only the annotation.
 func isClassOfGKE(annotation *syntax.Node) bool {
 	return annotation != nil && (!annotation.Known() || annotation.Text == "gce" || strings.HasPrefix(annotation.Text, "gce-"))
 }

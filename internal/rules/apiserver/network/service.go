@@ -54,7 +54,7 @@ func checkService(p *rules.Pass, service *syntax.Node) {
 	checkTopologyAnnotations(p, annotations)
 }
 
-// checkServiceType holds the fields that depend on the Service's type to it.
+// checkServiceType checks the fields that depend on the Service's type.
 func checkServiceType(p *rules.Pass, spec, annotations *syntax.Node, serviceType string) {
 	refuse := func(node *syntax.Node, needs string) {
 		if expect.IsSet(node) && node.Text != "0" {

@@ -40,7 +40,7 @@ func specOf(node *syntax.Node) *syntax.Node {
 // holderOf returns the mapping whose list holds an item, such as a mount's container.
 func holderOf(item *syntax.Node) *syntax.Node { return item.Container().Container() }
 
-// needs returns a check that demands the fields.
+// needs returns a check that requires the fields.
 func needs(fields ...string) func(*rules.Pass, *syntax.Node) {
 	return func(p *rules.Pass, node *syntax.Node) { expect.Required(p, node, fields...) }
 }

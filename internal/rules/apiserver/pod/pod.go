@@ -1,5 +1,5 @@
 // Package pod holds the API server's rules for pods, which run wherever a pod
-// template appears. What it exports serves the like parts of other kinds.
+// template appears. It exports the checks that other kinds share.
 //
 // It knows nothing of the workloads that hold the templates, except where a
 // StatefulSet's claims stand in for volumes.

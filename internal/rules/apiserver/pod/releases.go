@@ -5,7 +5,7 @@ import "pulumi-k8s-lsp/internal/schema"
 // CheckedStatefulSetPods is the release from which the server validates the spec of a StatefulSet's pods.
 const CheckedStatefulSetPods schema.Release = 34
 
-// The releases in which a default server's verdict on a pod changes.
+// The releases in which a default server starts to validate a pod differently.
 const (
 	sleepHooks            schema.Release = 30
 	localTokenPaths       schema.Release = 30

@@ -14,7 +14,7 @@ import (
 const hugePages = "hugepages-"
 
 const (
-	// The server writes 1.2Gi back as 1288490188800m, so amounts of millibytes from here up are no slip.
+	// The server writes 1.2Gi back as 1288490188800m, so amounts of millibytes from here up are deliberate.
 	deliberateMillibytes = 1_000_000
 	mebibyte             = 1 << 20
 )
@@ -189,7 +189,7 @@ func checkRequest(p *rules.Pass, request, limit *syntax.Node) {
 	}
 }
 
-// reportAboveLimit blames a slip in a unit if there is one, which then needs no warning of its own.
+// reportAboveLimit reports a request above its limit. If a mistyped unit is the cause, that gets no warning of its own.
 func reportAboveLimit(p *rules.Pass, request, limit *syntax.Node) {
 	const message = "%s request %s is above its limit %s; %s"
 	name, requested, allowed := p.Name(request), request.Show(), limit.Show()

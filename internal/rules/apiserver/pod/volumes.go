@@ -16,7 +16,7 @@ var volumeSources = []string{
 	"secret", "storageos", "vsphereVolume",
 }
 
-// checkVolume demands no source: a volume without one is an emptyDir.
+// checkVolume does not require a source, since a volume without one is an emptyDir.
 func checkVolume(p *rules.Pass, volume *syntax.Node) {
 	name := volume.Get("name")
 	if isDropped(p, volume) {

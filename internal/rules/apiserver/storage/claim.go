@@ -64,7 +64,7 @@ func checkAccessModes(p *rules.Pass, spec *syntax.Node) {
 }
 
 func checkDataSources(p *rules.Pass, source, reference *syntax.Node) {
-	// A reference to another namespace stands or falls with a feature gate.
+	// Whether a reference to another namespace is valid depends on a feature gate.
 	if !reference.Get("namespace").Empty() {
 		return
 	}

@@ -40,7 +40,7 @@ var scheduleFields = [...]struct{ name, takes string }{
 	{"minute", "0-59"}, {"hour", "0-23"}, {"day of the month", "1-31"}, {"month", "1-12 or JAN-DEC"}, {"day of the week", "0-6 or SUN-SAT, where Sunday is 0"},
 }
 
-// scheduleProblem leaves the verdict to the server's parser, and then finds the field to blame.
+// scheduleProblem asks the server's parser whether a schedule is valid, and then finds the field that is wrong.
 func scheduleProblem(schedule string) string {
 	// This comes first also because the parser panics on some zones.
 	if strings.Contains(schedule, "TZ") {

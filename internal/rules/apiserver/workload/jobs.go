@@ -54,7 +54,7 @@ func checkHostNames(p *rules.Pass, meta *syntax.Node, completions int64) {
 // checkGeneratedLabels demands that a Job leaves its selector, and the labels behind it, to the server.
 func checkGeneratedLabels(p *rules.Pass, root *syntax.Node) {
 	spec := root.Get("spec")
-	// No label can hold this text, just as none can foretell what the server generates.
+	// This text matches no label, just as no written label can match what the server generates.
 	fresh := &syntax.Node{Kind: syntax.String, Text: " "}
 	generated := func(key string) *syntax.Node {
 		name := root.At("metadata", "name")

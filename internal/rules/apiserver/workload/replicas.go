@@ -19,7 +19,7 @@ const (
 	objectRevisions schema.Release = 31
 )
 
-// checkKeeper checks what all kinds in apps that keep pods running share, and returns the spec.
+// checkKeeper checks what Deployments, StatefulSets, DaemonSets and ReplicaSets share, and returns the spec.
 func checkKeeper(p *rules.Pass, root *syntax.Node) *syntax.Node {
 	expect.Required(p, root, "spec")
 	spec := root.Get("spec")

@@ -21,7 +21,7 @@ func checkSelects(p *rules.Pass, matchLabels, matchExpressions, template *syntax
 	if label := labels.Get(unmet.key); label != nil {
 		finding = p.Report(selectorMismatch, label, message, unmet, spellLabel(label), p.Object.Kind)
 		if unmet.isEntry && unmet.node.Present() {
-			// The selector cannot change once the object exists, so the label gives way.
+			// The selector cannot change once the object exists, so the fix changes the label.
 			finding.Suggest("Change the label to match the selector", label.Set(unmet.node.Text))
 		}
 	} else {

@@ -60,7 +60,7 @@ func checkClaimTemplates(p *rules.Pass, spec *syntax.Node) {
 	var claims expect.Declared
 	claims.Add(spec.Get("volumeClaimTemplates"), "metadata", "name")
 	for volume := range expect.Items(spec.At("template", "spec"), "volumes") {
-		// A repeated name has been reported by now, so only its text still tells.
+		// A repeated name has been reported by now and reads as unknown, so its text is used.
 		if name := volume.Entry("name"); name != nil && name.Kind == syntax.String && claims.Find(name.Text) != nil {
 			p.Tolerate(volume, "the claim template of the same name replaces this volume")
 		}

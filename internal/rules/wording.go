@@ -4,16 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
-)
-
-// The rules that several groups report. Their pages are in package structure.
-var (
-	MissingField = &Rule{ID: "missing-field", Group: Structure, Severity: Error, Demand: schema.RequiredDemand}
-	InvalidEnum  = &Rule{ID: "invalid-enum", Group: Structure, Severity: Error, FindsSlips: true}
-	InvalidValue = &Rule{ID: "invalid-value", Group: Structure, Severity: Error}
-	OutOfRange   = &Rule{ID: "out-of-range", Group: Structure, Severity: Error}
 )
 
 // Name returns the key that a node stands under, in the user's spelling.

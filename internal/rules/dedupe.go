@@ -1,6 +1,46 @@
 package rules
 
-import "pulumi-k8s-lsp/internal/syntax"
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pulumi-k8s-lsp/internal/syntax"
+)
+
+// Mistake is the key by which findings are deduplicated.
+type Mistake struct {
+	at   syntax.Location
+	rule *Rule
+	// detail is set where one place may have several findings of one rule.
+	detail string
+}
+
+// Mistake returns the key that the finding shares with its duplicates.
+func (f *Finding) Mistake() Mistake {
+	mistake := Mistake{at: f.Location, rule: f.Rule}
+	switch {
+	case f.Rule == MissingField:
+		mistake.detail = f.Field[strings.LastIndexByte(f.Field, '.')+1:]
+	case f.Group == Cluster, f.Rule.HasManyCauses:
+		mistake.detail = f.Message
+	}
+	return mistake
+}
+
+// Distinct sorts findings into source order and drops the duplicates, in place.
+func Distinct(findings []*Finding) []*Finding {
+	slices.SortStableFunc(findings, func(a, b *Finding) int {
+		return cmp.Or(strings.Compare(a.Location.Path, b.Location.Path), a.Location.Start-b.Location.Start,
+			strings.Compare(a.Rule.ID, b.Rule.ID), cmp.Compare(a.Severity, b.Severity), strings.Compare(a.Message, b.Message))
+	})
+	seen := make(map[Mistake]bool, len(findings))
+	return slices.DeleteFunc(findings, func(f *Finding) bool {
+		repeated := seen[f.Mistake()]
+		seen[f.Mistake()] = true
+		return repeated
+	})
+}
 
 // settle leaves one finding for each mistake. Text that is used in several
 // places is reported once where it is written; if it is wrong only where an
