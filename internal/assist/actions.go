@@ -68,7 +68,8 @@ func (p *parsed) addMissing(findings []*rules.Finding) Action {
 		for _, finding := range findings {
 			name, inside := strings.CutPrefix("."+finding.Field, strings.TrimSuffix("."+mapping.PathFrom(at.object.Root), ".")+".")
 			if field := t.Field(name); inside && field != nil && mapping.Entry(name) == nil {
-				pairs, names = append(pairs, syntax.Pair{Key: name, Value: blank(field.Type)}), append(names, mapping.Dialect().Spell(mapping, name))
+				pairs = append(pairs, syntax.Pair{Key: name, Value: blank(field.Type)})
+				names = append(names, mapping.Dialect().Spell(mapping, name))
 			}
 		}
 		if len(pairs) > 0 {

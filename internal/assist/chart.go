@@ -99,23 +99,18 @@ func showDefault(name *helm.Name) string {
 		for _, entry := range value.Items {
 			keys = append(keys, entry.Key)
 		}
-		return "{" + shortened(strings.Join(keys, ", ")) + "}"
+		return "{" + rules.Shorten(strings.Join(keys, ", "), maxShown) + "}"
 	case value.Kind == syntax.List && len(value.Items) > 0:
 		return "[…]"
 	case value.Filled() && value.Kind != syntax.Bool && credential().MatchString(strings.Join(name.Steps, ".")):
 		return ""
 	default:
-		return shortened(secrecy.Redact(gotemplate.Encode(gotemplate.ValueOf(value).Data)))
+		return rules.Shorten(secrecy.Redact(gotemplate.Encode(gotemplate.ValueOf(value).Data)), maxShown)
 	}
 }
 
-func shortened(text string) string {
-	const maxLength = 60
-	if letters := []rune(text); len(letters) > maxLength {
-		return string(letters[:maxLength]) + "…"
-	}
-	return text
-}
+// maxShown bounds a value in a hover or a hint, in characters.
+const maxShown = 60
 
 // completeInChart answers within an action, in a values file, and among an install's values.
 func (d Document) completeInChart(offset int) (found []Completion, answered bool) {
@@ -210,7 +205,7 @@ func (d Document) InlayHints() (hints []InlayHint) {
 		// The line above names an environment variable.
 		context := d.Text[lineAbove(d.Text, action.Start):action.End]
 		if label != "" && !strings.ContainsAny(label, "\r\n") && !credential().MatchString(context) && !strings.Contains(context, "b64enc") {
-			hints = append(hints, InlayHint{action.End, shortened(secrecy.Redact(label))})
+			hints = append(hints, InlayHint{action.End, rules.Shorten(secrecy.Redact(label), maxShown)})
 		}
 	}
 	return hints

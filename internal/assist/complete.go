@@ -77,14 +77,15 @@ func (c *cursor) tidied(found []Completion, offset int) []Completion {
 		seen[id] = true
 		return repeated || strings.Contains(completion.Label, probe)
 	})
-	return c.sparingWhatIsTyped(found, c.typed, offset == c.word.End)
+	return c.sparingWhatIsTyped(found, offset == c.word.End)
 }
 
 // IsValue reports whether the completion is a whole value, rather than a key or a skeleton.
 func (c Completion) IsValue() bool { return c.Kind != FieldCompletion && c.Kind != SkeletonCompletion }
 
 // sparingWhatIsTyped keeps Enter, which accepts a completion, from changing a value that is complete.
-func (c *cursor) sparingWhatIsTyped(found []Completion, typed string, atEnd bool) []Completion {
+func (c *cursor) sparingWhatIsTyped(found []Completion, atEnd bool) []Completion {
+	typed := c.typed
 	if typed == "" || !atEnd || strings.TrimSpace(c.rest) != "" || len(found) == 0 || !found[0].IsValue() {
 		return found
 	}

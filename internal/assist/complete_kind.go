@@ -67,7 +67,8 @@ func (c *cursor) apiVersions(root *syntax.Node) (found []Completion) {
 
 func (c *cursor) kinds(root *syntax.Node) (found []Completion) {
 	apiVersion := root.Entry("apiVersion")
-	for _, kind := range bestVersions(narrowed(c.servedKinds(), func(kind *schema.Kind) bool { return apiVersion.Equals(kind.APIVersion()) })) {
+	hasVersion := func(kind *schema.Kind) bool { return apiVersion.Equals(kind.APIVersion()) }
+	for _, kind := range bestVersions(narrowed(c.servedKinds(), hasVersion)) {
 		completion := c.offer(KindCompletion, kind.Kind, c.spell(kind.Kind))
 		completion.Detail, completion.Deprecated = kind.APIVersion(), c.isDeprecated(kind)
 		completion.Doc = func() Prose { return describeKind(kind) }

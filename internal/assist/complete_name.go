@@ -37,8 +37,8 @@ func (c *cursor) names(node *syntax.Node) (found []Completion) {
 		for _, name := range workspaceContainers[node.Container().Name()] {
 			add(name, "built-in container")
 		}
-	case node.Key == "port" && indexType(c.object).IsMonitor():
-		for _, selected := range c.selectedBy(index.Summarize(c.object.Root, indexType(c.object).Group, c.object.Kind)) {
+	case node.Key == "port" && c.object.Type().IsMonitor():
+		for _, selected := range c.selectedBy(index.Summarize(c.object.Root, c.object.Type().Group, c.object.Kind)) {
 			ports := selected.Ports
 			if selected.Pod != nil {
 				ports = selected.Pod.Ports
@@ -48,7 +48,8 @@ func (c *cursor) names(node *syntax.Node) (found []Completion) {
 			}
 		}
 	case node.Key == "targetPort":
-		for _, workload := range c.Known.Index.Selected(labelsOf(c.object.Root.At("spec", "selector")), namespaceOf(c.object), c.Path).Objects {
+		selector := labelsOf(c.object.Root.At("spec", "selector"))
+		for _, workload := range c.Known.Index.Selected(selector, namespaceOf(c.object), c.Path).Objects {
 			for _, port := range workload.Pod.Ports.Items {
 				add(port.Name, "port of "+workload.Name)
 				found = append(found, c.offerPort(port, workload)...)
@@ -60,7 +61,7 @@ func (c *cursor) names(node *syntax.Node) (found []Completion) {
 			add(label.Value, label.source)
 		}
 	}
-	index.Links(c.object.Root, indexType(c.object), func(link index.Link) {
+	index.Links(c.object.Root, c.object.Type(), func(link index.Link) {
 		reference, named := link.Reference(namespaceOf(c.object))
 		if link.Name == node {
 			for _, object := range c.Known.Index.OfType(link.Target, reference.Namespace, c.Path, maxNames) {
@@ -100,7 +101,7 @@ func (c *cursor) offerPort(port index.Port, owner *index.Object) []Completion {
 var workspaceContainers = map[string][]string{"containers": {"pulumi"}, "initContainers": {"fetch", "bootstrap"}}
 
 func (c *cursor) inWorkspacePod(node *syntax.Node) bool {
-	kind := indexType(c.object)
+	kind := c.object.Type()
 	return (kind == index.Stack || kind == index.Workspace) && enclosing(node, "podTemplate") != nil
 }
 
@@ -122,7 +123,7 @@ func (c *cursor) labelsFor(mapping *syntax.Node) (labels []knownLabel) {
 	root := c.object.Root
 	template, selector := root.At("spec", "template", "metadata", "labels"), root.At("spec", "selector", "matchLabels")
 	switch {
-	case mapping == selector && indexType(c.object) == index.ServiceMonitor:
+	case mapping == selector && c.object.Type() == index.ServiceMonitor:
 		for _, service := range c.Known.Index.OfType(index.Service, "", c.Path, maxNames) {
 			add(service.Labels, "Service "+service.Name)
 		}

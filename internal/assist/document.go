@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"pulumi-k8s-lsp/internal/engine"
-	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/load/helm"
 	"pulumi-k8s-lsp/internal/load/pulumi"
 	"pulumi-k8s-lsp/internal/rules"
@@ -156,11 +155,6 @@ func (d Document) typeOf(object *rules.Object, node *syntax.Node) (*schema.Type,
 		return above.Elem, field
 	}
 	return nil, nil
-}
-
-func indexType(object *rules.Object) index.Type {
-	group, _ := schema.SplitAPIVersion(object.APIVersion)
-	return index.Type{Group: group, Kind: object.Kind}
 }
 
 func namespaceOf(object *rules.Object) string {

@@ -5,7 +5,7 @@ import (
 	"pulumi-k8s-lsp/internal/load"
 )
 
-// links returns those of the targets that the file takes part in.
+// links returns the links of the targets that the file takes part in.
 func (d Document) links() (links []load.Link) {
 	// Building thousands of overlays would keep the user waiting.
 	const maxDeployers = 200

@@ -110,7 +110,9 @@ func (d Document) objectSymbol(name string, objects []*index.Object) *symbol {
 			found.fixed = "this name is made by " + object.Kind + " " + syntax.Quote(object.Name) + "; change it there"
 		}
 		found.problem = func(next string) string {
-			if taken := d.Known.Index.Find(object.Type, object.Namespace, next, object.Path).Objects; next != name && slices.ContainsFunc(taken, func(other *index.Object) bool { return d.areDeployedTogether(object, other) }) {
+			namesakes := d.Known.Index.Find(object.Type, object.Namespace, next, object.Path).Objects
+			collides := func(other *index.Object) bool { return d.areDeployedTogether(object, other) }
+			if next != name && slices.ContainsFunc(namesakes, collides) {
 				return "that name is taken"
 			}
 			return metadata.NameProblem(object.Group, object.Kind, next, d.Engine.Catalog.Release())

@@ -50,6 +50,7 @@ func (p *parsed) anchorAt(offset int) *symbol {
 	return found
 }
 
+// bareName returns an occurrence that is renamed by replacing its text, with no quoting.
 func bareName(span syntax.Span) occurrence {
 	return occurrence{span.Location(), func(name string) []syntax.Edit { return []syntax.Edit{span.Replace(name)} }}
 }

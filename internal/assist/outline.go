@@ -15,7 +15,7 @@ import (
 // Symbol is an object, or a part of one.
 type Symbol struct {
 	Name, Detail string
-	// Kind is that of the value; an object is a Mapping with IsObject set.
+	// Kind is the value's kind; an object is a Mapping with IsObject set.
 	Kind     syntax.Kind
 	IsObject bool
 	// Whole holds Heading, which is where to put the cursor.
@@ -34,7 +34,8 @@ func (d Document) Outline() (symbols []Symbol) {
 			name, _ = resource.Name.Str()
 		}
 		symbol := d.outlineOf(object.Root, 0)
-		symbol.Name, symbol.Detail, symbol.IsObject = strings.TrimSpace(cmp.Or(object.Kind, object.APIVersion)+" "+name), namespaceOf(object), true
+		symbol.Name = strings.TrimSpace(cmp.Or(object.Kind, object.APIVersion) + " " + name)
+		symbol.Detail, symbol.IsObject = namespaceOf(object), true
 		if heading := object.Heading().Location(); d.covers(symbol.Whole, heading.Start) && d.covers(symbol.Whole, heading.End) {
 			symbol.Heading = heading
 		}

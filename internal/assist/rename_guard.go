@@ -72,7 +72,8 @@ func (d Document) subPathNaming(objects []*index.Object, key *symbol) string {
 			file := mention.From.Path
 			text, _ := d.Known.Files.Read(file)
 			for _, match := range mount.FindAllStringSubmatchIndex(text, -1) {
-				if !slices.ContainsFunc(key.uses, func(use occurrence) bool { return use.Path == file && use.Start <= match[2] && match[3] <= use.End }) {
+				covers := func(use occurrence) bool { return use.Path == file && use.Start <= match[2] && match[3] <= use.End }
+				if !slices.ContainsFunc(key.uses, covers) {
 					return "a subPath in " + file + " may name its file"
 				}
 			}

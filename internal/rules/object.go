@@ -38,6 +38,12 @@ type Object struct {
 	names *[2]*syntax.Node
 }
 
+// Type returns the object's group and kind.
+func (o *Object) Type() index.Type {
+	group, _ := schema.SplitAPIVersion(o.APIVersion)
+	return index.Type{Group: group, Kind: o.Kind}
+}
+
 // Heading returns where a finding about the whole object goes: on its kind.
 func (o *Object) Heading() syntax.Span {
 	if o.TypeSpan.Source != nil {
@@ -69,11 +75,10 @@ func (o *Object) WrittenIdentity() string {
 
 // Summaries returns what the index keeps of the object, under each of its names.
 func (o *Object) Summaries() []*index.Object {
-	group, _ := schema.SplitAPIVersion(o.APIVersion)
 	if o.Origin == Patch {
 		return nil
 	}
-	summary := index.Summarize(o.Root, group, o.Kind)
+	summary := index.Summarize(o.Root, o.Type().Group, o.Kind)
 	if summary == nil {
 		return nil
 	}

@@ -76,6 +76,14 @@ func FirstWords(text string, limit int) string {
 	return strings.Join(words[:min(len(words), limit)], " ")
 }
 
+// Shorten cuts a text after limit characters, and marks the cut.
+func Shorten(text string, limit int) string {
+	if letters := []rune(text); len(letters) > limit {
+		return string(letters[:limit]) + "…"
+	}
+	return text
+}
+
 // maxListed bounds how many allowed values a message spells out.
 const maxListed = 12
 

@@ -12,7 +12,6 @@ import (
 	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/load/helm"
 	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 	"pulumi-k8s-lsp/internal/syntax/placeholder"
 	"pulumi-k8s-lsp/internal/syntax/yaml"
@@ -22,14 +21,6 @@ var helmRelease = index.Type{Group: "helm.toolkit.fluxcd.io", Kind: "HelmRelease
 
 // IsInstaller reports whether objects of a type may install charts.
 func IsInstaller(t index.Type) bool { return t == helmRelease || t == index.Application }
-
-func typeOf(object *rules.Object) index.Type {
-	if object.Kind != helmRelease.Kind && object.Kind != index.Application.Kind {
-		return index.Type{}
-	}
-	group, _ := schema.SplitAPIVersion(object.APIVersion)
-	return index.Type{Group: group, Kind: object.Kind}
-}
 
 // Finder reads the installs that objects declare.
 type Finder struct {
@@ -56,7 +47,7 @@ func (f *Finder) of(object *rules.Object) []*rules.Install {
 	if object.Skip || object.Origin != rules.Manifest && object.Origin != rules.Resource || object.Root.Span.Source == nil {
 		return nil
 	}
-	switch typeOf(object) {
+	switch object.Type() {
 	case helmRelease:
 		return f.ofHelmRelease(object.Root)
 	case index.Application:

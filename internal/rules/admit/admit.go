@@ -12,7 +12,6 @@ import (
 
 	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/rules"
-	"pulumi-k8s-lsp/internal/schema"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -39,10 +38,7 @@ var Set = rules.Set{
 var governing = []index.Type{index.Namespace, index.LimitRange, index.Quota, index.Volume, index.RuntimeClass, index.Policy, index.PolicyBinding}
 
 // Governs reports whether these rules may ask for an object.
-func Governs(object *rules.Object) bool {
-	group, _ := schema.SplitAPIVersion(object.APIVersion)
-	return slices.Contains(governing, index.Type{Group: group, Kind: object.Kind})
-}
+func Governs(object *rules.Object) bool { return slices.Contains(governing, object.Type()) }
 
 // scope finds the objects that govern one. It holds no tree.
 type scope struct {
@@ -112,8 +108,7 @@ type pod struct {
 }
 
 func checkPod(p *rules.Pass) {
-	group, _ := schema.SplitAPIVersion(p.Object.APIVersion)
-	template := index.PodTemplate(p.Object.Root, index.Type{Group: group, Kind: p.Object.Kind})
+	template := index.PodTemplate(p.Object.Root, p.Object.Type())
 	if !template.Get("spec").Present() || p.Object.Schema.Custom {
 		return
 	}

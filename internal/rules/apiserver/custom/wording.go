@@ -22,9 +22,6 @@ func (r *resource) report(rule *rules.Rule, n *syntax.Node, format string, args 
 // oneLine makes a schema author's text fit in a message.
 func oneLine(text string) string {
 	const limit = 300
-	letters := []rune(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "))
-	if len(letters) > limit {
-		return string(letters[:limit]) + "…"
-	}
-	return string(letters)
+	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	return rules.Shorten(strings.Join(words, " "), limit)
 }

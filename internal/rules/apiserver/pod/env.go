@@ -86,7 +86,7 @@ func checkEnvDiffers(p *rules.Pass, env *syntax.Node) {
 	}
 }
 
-// hides reports whether a variable overrides an earlier one. It is false for a variable that builds on its earlier value, as in PATH=$(PATH):/opt.
+// hides reports whether a variable discards its earlier value. It does not if it builds on that, as in PATH=$(PATH):/opt.
 func hides(variable *syntax.Node, name string) bool {
 	value, known := variable.Get("value").StrOr("")
 	reference := "$(" + name + ")"
