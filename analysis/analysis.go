@@ -38,7 +38,7 @@ type Report struct {
 
 // Check checks the files at paths in fsys, in the light of each other. It also
 // reads whatever their charts, kustomizations and Pulumi projects need, wherever
-// fsys lets it: for a stranger's folder, take fsys from an [os.Root].
+// fsys lets it: for an untrusted folder, take fsys from an [os.Root].
 //
 // It honours ignore comments, but applies no settings file, and loads no schema that a
 // comment names. It fails only if one of paths cannot be read, or ctx ends.

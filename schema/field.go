@@ -13,7 +13,7 @@ type Field struct {
 	// Type spells the field's type for people: string, []Container, map[string]quantity.
 	Type        string
 	Description string
-	// Required means that the schema demands the field. Rules may demand more.
+	// Required means that the schema requires the field. Rules may require more.
 	Required   bool
 	Deprecated bool
 	// Default is the schema's default as JSON, or "".

@@ -43,7 +43,7 @@ func explainCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return printInert(command.OutOrStdout(), text)
+			return printUntrusted(command.OutOrStdout(), text)
 		},
 	}
 	f.register(command)
@@ -80,7 +80,7 @@ func (f *explainFlags) explain(subject string) (string, error) {
 	return describeField(shown, field, [][]string{
 		{"API version:", kind.APIVersion},
 		{"Also in:", strings.Join(apiVersionsOf(others), ", ")},
-		{"Note:", standingOf(kind, catalog.Release())},
+		{"Note:", availabilityOf(kind, catalog.Release())},
 		{"From:", kind.Origin},
 		{"Scope:", scopeOf(kind)},
 	}), nil
@@ -152,7 +152,7 @@ func findField(kind schema.Kind, path []string, release schema.Release) (field s
 	field, found := kind.Field()
 	if !found {
 		return field, "", fmt.Errorf("%s %s has no schema in Kubernetes %s: %s",
-			kind.APIVersion, kind.Name, release, cmp.Or(standingOf(kind, release), kind.Origin+" gives none"))
+			kind.APIVersion, kind.Name, release, cmp.Or(availabilityOf(kind, release), kind.Origin+" gives none"))
 	}
 	shown = kind.Name
 	keyed := false

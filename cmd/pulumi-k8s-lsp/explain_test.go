@@ -89,7 +89,7 @@ func TestExplainAndSchemasList(t *testing.T) {
 			if (err != nil) != test.fails {
 				t.Fatalf("the error is %v", err)
 			} else if err != nil {
-				complain(&out, err)
+				printError(&out, err)
 			}
 			text := strings.Join(strings.Fields(out.String()), " ")
 			for _, want := range test.want {

@@ -9,8 +9,8 @@ import (
 	"pulumi-k8s-lsp/internal/report"
 )
 
-// printInert prints untrusted text. It breaks up a leading "::", which a CI runner would take for a command.
-func printInert(out io.Writer, text string) error {
+// printUntrusted prints untrusted text. It breaks up a leading "::", which a CI runner would take for a command.
+func printUntrusted(out io.Writer, text string) error {
 	_, err := io.WriteString(out, regexp.MustCompile(`(?m)^([\s\pZ]*):(:)`).ReplaceAllString(text, "$1: $2"))
 	return err
 }

@@ -87,7 +87,7 @@ type outcome struct {
 
 func (l *linter) startProgress(progress *engine.Progress) {
 	if out := l.command.ErrOrStderr(); isTerminal(out) {
-		l.stopProgress = showProgress(out, progress, patience)
+		l.stopProgress = showProgress(out, progress, progressDelay)
 	}
 }
 
@@ -131,15 +131,15 @@ func (l *linter) conclude(result outcome) error {
 	}
 	if l.output != "text" {
 		for _, line := range append(report.UnreadLines(result.Unread), report.AdviceLines(result.Advice)...) {
-			complain(stderr, errors.New(line))
+			printError(stderr, errors.New(line))
 		}
 	}
 	for _, failure := range result.Failures {
-		complain(stderr, failure)
+		printError(stderr, failure)
 	}
 	unchecked := l.failOnUnchecked && len(result.NeedSchemas) > 0
 	if unchecked {
-		complain(stderr, errors.New("--fail-on-unchecked: these files hold a kind with no schema:\n"+uncheckedFiles(result.Run)))
+		printError(stderr, errors.New("--fail-on-unchecked: these files hold a kind with no schema:\n"+uncheckedFiles(result.Run)))
 	}
 	switch {
 	case len(result.Failures) > 0:

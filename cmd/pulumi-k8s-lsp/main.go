@@ -36,7 +36,7 @@ func main() {
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		os.Exit(int(status))
 	} else if err != nil {
-		complain(os.Stderr, err)
+		printError(os.Stderr, err)
 		os.Exit(int(exitFailure))
 	}
 }
@@ -73,8 +73,8 @@ func rootCommand() *cobra.Command {
 	return root
 }
 
-// complain prints an error, which may hold untrusted file names.
-func complain(out io.Writer, err error) {
+// printError prints an error, which may hold untrusted file names.
+func printError(out io.Writer, err error) {
 	prefix := "pulumi-k8s-lsp: "
 	for line := range strings.Lines(err.Error()) {
 		// There is nowhere left to report a failure to report.

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// patience is how long a run may take before it shows progress.
-	patience = 700 * time.Millisecond
-	redraw   = 100 * time.Millisecond
+	// progressDelay is how long a run may take before it shows progress.
+	progressDelay  = 700 * time.Millisecond
+	redrawInterval = 100 * time.Millisecond
 )
 
 func isTerminal(stream any) bool {
@@ -29,7 +29,7 @@ func showProgress(out io.Writer, progress *engine.Progress, delay time.Duration)
 	go func() {
 		defer close(stopped)
 		// A failure to show progress is no failure of the run.
-		for width := 0; ; delay = redraw {
+		for width := 0; ; delay = redrawInterval {
 			select {
 			case <-time.After(delay):
 				line := describeProgress(progress)

@@ -66,12 +66,12 @@ func (f *renderFlags) run(command *cobra.Command, paths []string) error {
 			return err
 		}
 		if rendering.Refusal != "" {
-			complain(stderr, errors.New("the chart refuses these values: "+rendering.Refusal))
+			printError(stderr, errors.New("the chart refuses these values: "+rendering.Refusal))
 		}
 		return exitFindings
 	}
 	for _, line := range report.UnreadLines(rendering.Unread) {
-		complain(stderr, errors.New(line))
+		printError(stderr, errors.New(line))
 	}
 	if len(rendering.Objects)+len(run.Reports)+len(rendering.Unread) == 0 {
 		return errors.New("found no Kubernetes object in " + paths[0])

@@ -50,9 +50,9 @@ func schemasListCommand() *cobra.Command {
 func listKinds(out io.Writer, kinds []schema.Kind, release schema.Release) error {
 	rows := [][]string{{"API VERSION", "KIND", "SCOPE", "FROM", "NOTE"}}
 	for _, kind := range kinds {
-		rows = append(rows, []string{kind.APIVersion, kind.Name, scopeOf(kind), kind.Origin, standingOf(kind, release)})
+		rows = append(rows, []string{kind.APIVersion, kind.Name, scopeOf(kind), kind.Origin, availabilityOf(kind, release)})
 	}
-	return printInert(out, table("", rows))
+	return printUntrusted(out, table("", rows))
 }
 
 func scopeOf(kind schema.Kind) string {
@@ -62,23 +62,23 @@ func scopeOf(kind schema.Kind) string {
 	return "cluster"
 }
 
-// standingOf says why a kind should not be used in a release, or returns "".
-func standingOf(kind schema.Kind, release schema.Release) string {
-	var standing string
+// availabilityOf says why a kind should not be used in a release, or returns "".
+func availabilityOf(kind schema.Kind, release schema.Release) string {
+	var availability string
 	switch {
 	case kind.Removed != 0 && kind.Removed <= release:
-		standing = fmt.Sprintf("removed in %s", kind.Removed)
+		availability = fmt.Sprintf("removed in %s", kind.Removed)
 	case kind.Introduced > release:
-		standing = fmt.Sprintf("arrives in %s", kind.Introduced)
+		availability = fmt.Sprintf("arrives in %s", kind.Introduced)
 	case !kind.Served:
-		standing = "not served by default"
+		availability = "not served by default"
 	case kind.Deprecated != 0 && kind.Deprecated <= release:
-		standing = fmt.Sprintf("deprecated since %s", kind.Deprecated)
+		availability = fmt.Sprintf("deprecated since %s", kind.Deprecated)
 	default:
 		return kind.Warning
 	}
 	if kind.Replacement != "" {
-		standing += "; use " + kind.Replacement
+		availability += "; use " + kind.Replacement
 	}
-	return standing
+	return availability
 }

@@ -20,7 +20,7 @@ func serveCommand() *cobra.Command {
 			options := lsp.Options{Version: ownVersion(), Log: command.ErrOrStderr(), ClientProcessID: clientProcessID}
 			err := lsp.Serve(command.Context(), command.InOrStdin(), command.OutOrStdout(), options)
 			if errors.Is(err, lsp.ErrNoShutdown) {
-				complain(command.ErrOrStderr(), err)
+				printError(command.ErrOrStderr(), err)
 				// The protocol asks for status 1 here.
 				return exitStatus(1)
 			}

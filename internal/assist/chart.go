@@ -168,14 +168,14 @@ func (d Document) completeValues(view *helm.View, c *cursor, offset int) (found 
 		return found
 	}
 	if !c.onKey {
-		return c.tidied(c.values(c.node), offset)
+		return c.filtered(c.values(c.node), offset)
 	}
 	c.node.Container().Style = written.Container().Style
 	typed := c.keys()
 	found = slices.DeleteFunc(found, func(own Completion) bool {
 		return slices.ContainsFunc(typed, func(field Completion) bool { return field.Label == own.Label })
 	})
-	return c.tidied(append(typed, found...), offset)
+	return c.filtered(append(typed, found...), offset)
 }
 
 // parseValues reads a values file as plain YAML, though it is no manifest.

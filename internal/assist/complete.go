@@ -65,11 +65,11 @@ func (d Document) Complete(offset int) []Completion {
 	default:
 		found = c.values(c.node)
 	}
-	return c.tidied(found, offset)
+	return c.filtered(found, offset)
 }
 
-// tidied drops the completions that are duplicates, or that would get in the way at an offset of the real text.
-func (c *cursor) tidied(found []Completion, offset int) []Completion {
+// filtered drops the completions that are duplicates, or that would get in the way at an offset of the real text.
+func (c *cursor) filtered(found []Completion, offset int) []Completion {
 	seen := map[[2]string]bool{}
 	found = slices.DeleteFunc(found, func(completion Completion) bool {
 		id := [2]string{completion.Label, completion.Detail}
@@ -77,14 +77,14 @@ func (c *cursor) tidied(found []Completion, offset int) []Completion {
 		seen[id] = true
 		return repeated || strings.Contains(completion.Label, probe)
 	})
-	return c.sparingWhatIsTyped(found, offset == c.word.End)
+	return c.keepingTypedValue(found, offset == c.word.End)
 }
 
 // IsValue reports whether the completion is a whole value, rather than a key or a skeleton.
 func (c Completion) IsValue() bool { return c.Kind != FieldCompletion && c.Kind != SkeletonCompletion }
 
-// sparingWhatIsTyped keeps Enter, which accepts a completion, from changing a value that is complete.
-func (c *cursor) sparingWhatIsTyped(found []Completion, atEnd bool) []Completion {
+// keepingTypedValue keeps Enter, which accepts a completion, from changing a value that is complete.
+func (c *cursor) keepingTypedValue(found []Completion, atEnd bool) []Completion {
 	typed := c.typed
 	if typed == "" || !atEnd || strings.TrimSpace(c.rest) != "" || len(found) == 0 || !found[0].IsValue() {
 		return found

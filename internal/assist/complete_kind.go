@@ -15,12 +15,12 @@ func (d Document) servedKinds() []*schema.Kind {
 	kinds = slices.DeleteFunc(kinds, func(kind *schema.Kind) bool { return !kind.Served })
 	slices.SortStableFunc(kinds, func(a, b *schema.Kind) int {
 		return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.Group, b.Group),
-			immaturity(a.Version)-immaturity(b.Version), strings.Compare(b.Version, a.Version))
+			stabilityRank(a.Version)-stabilityRank(b.Version), strings.Compare(b.Version, a.Version))
 	})
 	return kinds
 }
 
-func immaturity(version string) int {
+func stabilityRank(version string) int {
 	return 2*strings.Count(version, "alpha") + strings.Count(version, "beta")
 }
 

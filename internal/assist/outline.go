@@ -28,7 +28,7 @@ const maxOutlineDepth = 8
 
 // Outline returns the file's objects with their fields. It shows no values.
 func (d Document) Outline() (symbols []Symbol) {
-	for _, object := range d.parseOurs().objects {
+	for _, object := range d.parseUnlessProgram().objects {
 		name, _ := object.Root.At("metadata", "name").Str()
 		if resource, ok := object.Deployer.(*pulumi.Resource); ok && name == "" {
 			name, _ = resource.Name.Str()
@@ -46,8 +46,8 @@ func (d Document) Outline() (symbols []Symbol) {
 	return symbols
 }
 
-// parseOurs reads the whole file, unless it is in a language with a server of its own.
-func (d Document) parseOurs() *parsed {
+// parseUnlessProgram reads the whole file, unless it is in a language with a server of its own.
+func (d Document) parseUnlessProgram() *parsed {
 	if d.IsProgram() {
 		return &parsed{Document: d}
 	}
@@ -107,7 +107,7 @@ func (d Document) Folds() (folds []syntax.Location) {
 			visit(item)
 		}
 	}
-	for _, object := range d.parseOurs().objects {
+	for _, object := range d.parseUnlessProgram().objects {
 		visit(object.Root)
 	}
 	return folds

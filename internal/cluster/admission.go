@@ -144,8 +144,8 @@ func (t *trial) adviceOn(by *plugin) string {
 		return ""
 	}
 	namespace, _ := t.read("/api/v1/namespaces/" + t.namespace)
-	if demanded := text(namespace, "metadata", "annotations", index.NodeSelectorAnnotation); demanded != "" {
-		return fmt.Sprintf("; the annotation %s of namespace %s requires %s", index.NodeSelectorAnnotation, t.namespace, show(demanded))
+	if required := text(namespace, "metadata", "annotations", index.NodeSelectorAnnotation); required != "" {
+		return fmt.Sprintf("; the annotation %s of namespace %s requires %s", index.NodeSelectorAnnotation, t.namespace, show(required))
 	}
 	return ""
 }

@@ -234,7 +234,7 @@ func (t *trial) describe(changes []change) string {
 		default:
 			added = append(added, t.showAdded(c))
 			if last := i == len(changes)-1; last || changes[i+1].was != nil || t.spell(changes[i+1]) != holder {
-				phrases, added = append(phrases, fmt.Sprintf("adds %s to %s", some(added), holder)), nil
+				phrases, added = append(phrases, fmt.Sprintf("adds %s to %s", listFirst(added), holder)), nil
 			}
 		}
 	}

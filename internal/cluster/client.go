@@ -26,11 +26,11 @@ const (
 	DefaultTimeout = 15 * time.Second
 
 	ownName = "pulumi-k8s-lsp"
-	// loginPatience is how many times longer than a request a login may take, since a person may have to act.
-	loginPatience     = 20
-	workers           = 8
-	requestsPerSecond = 100
-	burst             = 200
+	// loginTimeoutFactor is how many times longer than a request a login may take, since a person may have to act.
+	loginTimeoutFactor = 20
+	workers            = 8
+	requestsPerSecond  = 100
+	burst              = 200
 )
 
 // Options choose a cluster. They come from the user, never from a workspace.
@@ -68,10 +68,10 @@ func Connect(ctx context.Context, options Options) (*Client, error) {
 	}
 	version, err := c.get(ctx, "/version")
 	if err != nil {
-		return nil, c.blame(err)
+		return nil, c.wrapError(err)
 	}
 	if c.Version = text(version, "gitVersion"); c.Version == "" {
-		return nil, c.blame(errors.New("the server is not a Kubernetes API server"))
+		return nil, c.wrapError(errors.New("the server is not a Kubernetes API server"))
 	}
 	return c, nil
 }
@@ -136,4 +136,4 @@ func (c *Client) String() string {
 	return fmt.Sprintf("context %q (%s)", c.context, about)
 }
 
-func (c *Client) blame(err error) error { return fmt.Errorf("%s: %w", c, err) }
+func (c *Client) wrapError(err error) error { return fmt.Errorf("%s: %w", c, err) }

@@ -59,14 +59,16 @@ func holds(outer, inner syntax.Location) bool {
 	return outer.Path == inner.Path && outer.Start <= inner.Start && inner.End <= outer.End
 }
 
-// faulty reports whether the object has an offline error, which the server's validation would only repeat.
-func (q *question) faulty() bool { return slices.ContainsFunc(q.offline, (*rules.Finding).IsError) }
+// hasOfflineError reports whether the object has an offline error, which the server's validation would only repeat.
+func (q *question) hasOfflineError() bool {
+	return slices.ContainsFunc(q.offline, (*rules.Finding).IsError)
+}
 
 // reportedOffline reports whether a finding of at least some severity lies in a draft's text.
-func (q *question) reportedOffline(at *draft, gravity rules.Severity) bool {
+func (q *question) reportedOffline(at *draft, severity rules.Severity) bool {
 	node := at.written()
 	return node != nil && slices.ContainsFunc(q.offline, func(finding *rules.Finding) bool {
-		return finding.Severity <= gravity && (holds(node.Span.Location(), finding.Location) || node.KeySpan.Location() == finding.Location)
+		return finding.Severity <= severity && (holds(node.Span.Location(), finding.Location) || node.KeySpan.Location() == finding.Location)
 	})
 }
 
@@ -86,7 +88,7 @@ func spellingsOf(value string) (all []string) {
 // scrub hides the object's masked values in a text from the cluster.
 func (q *question) scrub(message string) string {
 	// A shorter value is hidden only where it is a word by itself, or no message would stay legible.
-	const unmistakable = 6
+	const shortestDistinctive = 6
 	inWord := func(text string, i int) bool {
 		return i >= 0 && i < len(text) && (unicode.IsLetter(rune(text[i])) || unicode.IsDigit(rune(text[i])))
 	}
@@ -99,7 +101,7 @@ func (q *question) scrub(message string) string {
 				break
 			}
 			start, end := from+found, from+found+len(secret)
-			if len(secret) < unmistakable && (inWord(message, start-1) || inWord(message, end)) {
+			if len(secret) < shortestDistinctive && (inWord(message, start-1) || inWord(message, end)) {
 				scrubbed.WriteString(message[from:end])
 			} else {
 				scrubbed.WriteString(message[from:start] + "***")

@@ -25,7 +25,7 @@ func (t *trial) checkNodes(pod any) {
 	}
 	nodes, err := t.readAll("/api/v1/nodes", metadataOnly)
 	if err != nil {
-		i := inquiry{trial: t}
+		i := sourceSearch{trial: t}
 		if i.seen(nil, err); t.ctx.Err() == nil {
 			t.note("the selector was not compared with the nodes: %s", i.unseen[0])
 		}

@@ -75,20 +75,20 @@ func (q *question) applier() string {
 // keepsLeftovers reports whether our apply, unlike the real one, keeps the live fields that have left the file.
 func (q *question) keepsLeftovers() bool { return q.applier() == ownName }
 
-// holding is a written field, with its live value and who owns that.
-type holding struct {
+// ownedField is a written field, with its live value and who owns that.
+type ownedField struct {
 	at     *draft
 	value  any
 	owners []manager
 }
 
-// holdings pairs the smallest parts that can be owned with the live object. Each manager's fields are those at d.
-func holdings(d *draft, value any, managers []manager) (all []holding) {
+// ownedFields pairs the smallest parts that can be owned with the live object. Each manager's fields are those at d.
+func ownedFields(d *draft, value any, managers []manager) (all []ownedField) {
 	if value == nil {
 		return nil
 	}
 	if d.kind == syntax.String || len(managers) > 0 && !slices.ContainsFunc(managers, func(m manager) bool { return len(m.fields) > 0 }) {
-		return []holding{{d, value, managers}}
+		return []ownedField{{d, value, managers}}
 	}
 	descend := func(child *draft, value any, step func(fieldSet) fieldSet) {
 		var owners []manager
@@ -97,7 +97,7 @@ func holdings(d *draft, value any, managers []manager) (all []holding) {
 				owners = append(owners, m)
 			}
 		}
-		all = append(all, holdings(child, value, owners)...)
+		all = append(all, ownedFields(child, value, owners)...)
 	}
 	if d.kind == syntax.Mapping {
 		for _, entry := range d.items {
@@ -114,7 +114,7 @@ func holdings(d *draft, value any, managers []manager) (all []holding) {
 }
 
 // differs reports whether deploying would certainly change the value.
-func (h holding) differs() bool {
+func (h ownedField) differs() bool {
 	grown := h.at.kind == syntax.Mapping && h.at.typ != nil && h.at.typ.Elem != nil && len(entries(h.value)) > len(h.at.items)
 	return h.at.certain() && (grown || !h.at.within(h.value))
 }
@@ -122,8 +122,8 @@ func (h holding) differs() bool {
 // compareWithLive records each field's live value, and reports those that another manager owns.
 func (q *question) compareWithLive() {
 	managers := managersOf(q.live)
-	owned, total := map[string][]holding{}, 0
-	for _, h := range holdings(q.object, q.live, managers) {
+	owned, total := map[string][]ownedField{}, 0
+	for _, h := range ownedFields(q.object, q.live, managers) {
 		if h.at.node == nil {
 			continue
 		}
@@ -146,8 +146,8 @@ func (q *question) compareWithLive() {
 }
 
 // reportOwner reports each field that differs, or if none does, the first.
-func (q *question) reportOwner(owner string, held []holding, mayDeploy bool) {
-	differing := slices.DeleteFunc(slices.Clone(held), func(h holding) bool { return !h.differs() })
+func (q *question) reportOwner(owner string, held []ownedField, mayDeploy bool) {
+	differing := slices.DeleteFunc(slices.Clone(held), func(h ownedField) bool { return !h.differs() })
 	for _, h := range differing {
 		value := "another value"
 		if !h.at.isMasked() && h.at.kind != syntax.List {
@@ -163,7 +163,7 @@ func (q *question) reportOwner(owner string, held []holding, mayDeploy bool) {
 		for _, h := range held {
 			names = append(names, q.nameOf(h.at))
 		}
-		q.report(live.FieldOwner, held[0].at, "the field manager %s owns %s; a change here would conflict with it", owner, some(names)).As(rules.Info)
+		q.report(live.FieldOwner, held[0].at, "the field manager %s owns %s; a change here would conflict with it", owner, listFirst(names)).As(rules.Info)
 	}
 }
 

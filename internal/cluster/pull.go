@@ -33,11 +33,11 @@ func (c *Client) published(ctx context.Context) (contents *pulled.Contents, note
 	if hasCode(err, http.StatusForbidden) {
 		notes = append(notes, "no permission to list customresourcedefinitions, so custom kinds are as their OpenAPI documents describe them")
 	} else if err != nil {
-		return nil, nil, c.blame(fmt.Errorf("cannot list the CRDs: %w", err))
+		return nil, nil, c.wrapError(fmt.Errorf("cannot list the CRDs: %w", err))
 	}
 	index, err := c.get(ctx, "/openapi/v3")
 	if err != nil {
-		return nil, nil, c.blame(fmt.Errorf("cannot list the OpenAPI documents: %w", err))
+		return nil, nil, c.wrapError(fmt.Errorf("cannot list the OpenAPI documents: %w", err))
 	}
 	var apiVersions []string
 	for _, path := range sortedKeys(entries(index, "paths")) {
@@ -56,7 +56,7 @@ func (c *Client) published(ctx context.Context) (contents *pulled.Contents, note
 		return fmt.Errorf("cannot fetch the OpenAPI document of %s: %w", apiVersions[i], err)
 	})
 	if err != nil {
-		return nil, nil, c.blame(err)
+		return nil, nil, c.wrapError(err)
 	}
 	for i, apiVersion := range apiVersions {
 		if documents[i] == nil {
@@ -66,7 +66,7 @@ func (c *Client) published(ctx context.Context) (contents *pulled.Contents, note
 		}
 	}
 	if len(contents.OpenAPI) == 0 {
-		return nil, nil, c.blame(errors.New("the server publishes no OpenAPI v3 document"))
+		return nil, nil, c.wrapError(errors.New("the server publishes no OpenAPI v3 document"))
 	}
 	return contents, notes, nil
 }

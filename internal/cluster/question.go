@@ -116,7 +116,7 @@ func (q *question) locate() bool {
 	case q.endpoint == nil && q.Origin == rules.Template:
 		q.note("the cluster does not serve the kind, which the template may leave out")
 	case q.endpoint == nil:
-		if q.answer.Judged = true; !q.faulty() {
+		if q.answer.Judged = true; !q.hasOfflineError() {
 			q.report(live.Refuses, nil, "the cluster does not serve %s in %s", show(q.Kind), show(q.APIVersion))
 		}
 	case !q.endpoint.stored:
@@ -162,7 +162,7 @@ func (q *question) readLive() bool {
 	if q.live, err = q.get(q.ctx, q.endpoint.path(q.namespace)+"/"+q.name); err == nil || hasCode(err, http.StatusNotFound) {
 		return true
 	}
-	q.fail(q.heed(err))
+	q.fail(q.stopOnOutage(err))
 	return false
 }
 

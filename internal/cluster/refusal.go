@@ -65,10 +65,10 @@ func (t *trial) refuse(at *draft, reason string) *rules.Finding {
 	return t.report(live.Refuses, at, "the cluster refuses this %s: %s", t.Kind, reason)
 }
 
-// excused reports whether a validation error is expected, from an offline error or an outdated CRD, and notes why.
-func (t *trial) excused() bool {
+// isExpectedRefusal reports whether a validation error is expected, from an offline error or an outdated CRD, and notes why.
+func (t *trial) isExpectedRefusal() bool {
 	switch {
-	case t.faulty():
+	case t.hasOfflineError():
 		t.note(noteFaulty)
 	case t.defines(t.Subject) && t.Schema != nil && t.Schema.Custom:
 		t.note("the server refused a dry run by a CRD that the files would replace")
@@ -80,7 +80,7 @@ func (t *trial) excused() bool {
 }
 
 func (t *trial) judgeUnreadable(answer, created *reply) {
-	if t.excused() {
+	if t.isExpectedRefusal() {
 		return
 	}
 	// A create names each unknown field, where an apply names only the first.
@@ -116,7 +116,7 @@ func (t *trial) judgeCauses(answer, created *reply) {
 			t.judgeChange(cause, at, exact)
 		case !onCreate:
 			t.note("the server refused an apply, perhaps only for fields that the file no longer sets")
-		case t.excused():
+		case t.isExpectedRefusal():
 		case t.derived && exact && t.reportedOffline(at, rules.Warning):
 		case (!t.named || t.displaced) && strings.Contains(cause.Message, "already allocated"):
 			t.note("a port or address is taken, perhaps by this very object")

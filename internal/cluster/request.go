@@ -114,7 +114,7 @@ func (c *Client) withDeadline(ctx context.Context) (context.Context, context.Can
 		return context.WithTimeoutCause(ctx, c.timeout, silence)
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
-	limit := loginPatience * c.timeout
+	limit := loginTimeoutFactor * c.timeout
 	login := time.AfterFunc(limit, func() { cancel(fmt.Errorf("the kubeconfig's login program did not finish within %s", limit)) })
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GetConn: func(string) {
 		if login.Stop() {

@@ -23,13 +23,13 @@ type source struct {
 	doubtful bool
 }
 
-// inquiry looks for a source, and remembers what it was not allowed to see.
-type inquiry struct {
+// sourceSearch looks for a source, and remembers what it was not allowed to see.
+type sourceSearch struct {
 	*trial
 	unseen []string
 }
 
-func (i *inquiry) seen(value any, err error) any {
+func (i *sourceSearch) seen(value any, err error) any {
 	if answer, ok := errors.AsType[*reply](err); ok && answer.lacking() != "" {
 		i.unseen = append(i.unseen, "no permission to "+answer.lacking())
 	} else if err != nil {
@@ -38,19 +38,19 @@ func (i *inquiry) seen(value any, err error) any {
 	return value
 }
 
-func (i *inquiry) object(collection, name string) any {
+func (i *sourceSearch) object(collection, name string) any {
 	if !isSegment(name) {
 		return nil
 	}
 	return i.seen(i.read(collection + "/" + name))
 }
 
-func (i *inquiry) all(collection string) []any {
+func (i *sourceSearch) all(collection string) []any {
 	return items(i.seen(i.readAll(collection, plainJSON)))
 }
 
 func (t *trial) sourceOf(c change, created any) source {
-	i := &inquiry{trial: t}
+	i := &sourceSearch{trial: t}
 	if name, clusterWide := i.builtIn(c, created); name != "" {
 		return source{text: "that comes from " + name, clusterWide: clusterWide}
 	}
@@ -60,20 +60,20 @@ func (t *trial) sourceOf(c change, created any) source {
 	case len(i.unseen) > 0:
 		found.text = "its source cannot be told: " + strings.Join(slices.Compact(i.unseen), ", ")
 		if len(names) > 0 {
-			found.text += "; it may be " + some(names)
+			found.text += "; it may be " + listFirst(names)
 		}
 	case len(names) == 0:
 		found.text = "its source cannot be told: no mutating webhook or policy matches, which leaves the API server's own admission settings"
 	case len(names) == 1:
 		found.text = "that most likely comes from " + names[0] + ", the only one that matches"
 	default:
-		found.text = "the server does not say which of these did it: " + some(names)
+		found.text = "the server does not say which of these did it: " + listFirst(names)
 	}
 	return found
 }
 
 // builtIn names the object that one of the server's own plugins took a value from, or returns "".
-func (i *inquiry) builtIn(c change, created any) (name string, clusterWide bool) {
+func (i *sourceSearch) builtIn(c change, created any) (name string, clusterWide bool) {
 	holder, inNamespace := strings.Join(c.holder, "."), "/api/v1/namespaces/"+i.namespace
 	switch path, class := c.path(), text(c.now); {
 	case c.was != nil:
@@ -111,7 +111,7 @@ func holdsItem(list []any, item any) bool {
 }
 
 // placement explains a selector's key, a toleration or an overhead.
-func (i *inquiry) placement(c change, runtimeClass string) (name string, clusterWide bool) {
+func (i *sourceSearch) placement(c change, runtimeClass string) (name string, clusterWide bool) {
 	class, field := i.object("/apis/node.k8s.io/v1/runtimeclasses", runtimeClass), c.holder[len(c.holder)-1]
 	if field == "overhead" && runtimeClass != "" || field == "nodeSelector" && dig(class, "scheduling", field, c.key) == c.now ||
 		field == "tolerations" && holdsItem(items(class, "scheduling", field), c.now) {
@@ -132,7 +132,7 @@ func (i *inquiry) placement(c change, runtimeClass string) (name string, cluster
 	return "", false
 }
 
-func (i *inquiry) limitRange(c change) string {
+func (i *sourceSearch) limitRange(c change) string {
 	field := "default"
 	if c.holder[len(c.holder)-1] == "requests" {
 		field = "defaultRequest"
@@ -149,7 +149,7 @@ func (i *inquiry) limitRange(c change) string {
 }
 
 // mutators names the webhooks and policies whose rules and selectors match the object. Their CEL conditions are not run.
-func (i *inquiry) mutators(created any) (names []string, doubtful bool) {
+func (i *sourceSearch) mutators(created any) (names []string, doubtful bool) {
 	const api = "/apis/admissionregistration.k8s.io/"
 	consider := func(name string, match any, rules string) {
 		if slices.ContainsFunc(items(match, rules), i.isCovered) && i.namespaceMatches(dig(match, "namespaceSelector")) &&
@@ -182,7 +182,7 @@ func (i *inquiry) mutators(created any) (names []string, doubtful bool) {
 }
 
 // isCovered reports whether an admission rule takes in the creation of the object.
-func (i *inquiry) isCovered(rule any) bool {
+func (i *sourceSearch) isCovered(rule any) bool {
 	has := func(field string, wanted ...any) bool {
 		return slices.ContainsFunc(items(rule, field), func(value any) bool { return value == "*" || slices.Contains(wanted, value) })
 	}
@@ -190,7 +190,7 @@ func (i *inquiry) isCovered(rule any) bool {
 	return has("operations", "CREATE") && has("apiGroups", group) && has("resources", i.endpoint.plural, "*/*")
 }
 
-func (i *inquiry) namespaceMatches(selector any) bool {
+func (i *sourceSearch) namespaceMatches(selector any) bool {
 	if isZero(selector) || !i.endpoint.namespaced {
 		return true
 	}

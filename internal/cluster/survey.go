@@ -56,13 +56,13 @@ func (c *Client) Advise(ctx context.Context, subjects []*engine.Subject, known *
 	}
 	advice.Notes = gather(questions, func(q *question) []string { return q.notes })
 	if cause := context.Cause(s.ctx); cause != nil {
-		advice.Failures = append(advice.Failures, c.blame(cause))
+		advice.Failures = append(advice.Failures, c.wrapError(cause))
 	}
 	if denied := gather(questions, func(q *question) []string { return q.denied }); len(denied) > 0 {
-		advice.Failures = append(advice.Failures, c.blame(errors.New("no permission to "+strings.Join(denied, "; to "))))
+		advice.Failures = append(advice.Failures, c.wrapError(errors.New("no permission to "+strings.Join(denied, "; to "))))
 	}
 	for _, failure := range gather(questions, func(q *question) []string { return q.failures }) {
-		advice.Failures = append(advice.Failures, c.blame(errors.New(failure)))
+		advice.Failures = append(advice.Failures, c.wrapError(errors.New(failure)))
 	}
 	return advice
 }
@@ -83,7 +83,7 @@ func gather(questions []*question, of func(*question) []string) (remarks []strin
 		}
 	}
 	for _, remark := range sortedKeys(about) {
-		remarks = append(remarks, fmt.Sprintf("%s (%s)", remark, some(slices.Compact(slices.Sorted(slices.Values(about[remark]))))))
+		remarks = append(remarks, fmt.Sprintf("%s (%s)", remark, listFirst(slices.Compact(slices.Sorted(slices.Values(about[remark]))))))
 	}
 	return remarks
 }
@@ -112,8 +112,8 @@ func inParallel(ctx context.Context, count int, work func(i int) error) error {
 	return context.Cause(ctx)
 }
 
-// heed stops the survey if the error is an outage, and returns the error.
-func (s *survey) heed(err error) error {
+// stopOnOutage stops the survey if the error is an outage, and returns the error.
+func (s *survey) stopOnOutage(err error) error {
 	if _, isOutage := errors.AsType[outage](err); isOutage {
 		s.stop(err)
 	}
@@ -143,7 +143,7 @@ func (s *survey) defines(subject *engine.Subject) bool {
 func (s *survey) remember(path string, read func() (any, error)) (any, error) {
 	entry, _ := s.reads.LoadOrStore(path, sync.OnceValues(read))
 	value, err := entry.(func() (any, error))()
-	return value, s.heed(err)
+	return value, s.stopOnOutage(err)
 }
 
 // read returns a document, or nil if there is none.

@@ -31,7 +31,7 @@ func (t *trial) run() any {
 		if answer, err = t.send(updates); err != nil {
 			return nil
 		}
-		if answer.ok() || round == maxRounds-1 || !guessAgain(t.sent, answer) && !t.doWithout(answer) {
+		if answer.ok() || round == maxRounds-1 || !guessAgain(t.sent, answer) && !t.dropMissing(answer) {
 			break
 		}
 	}
@@ -90,11 +90,11 @@ func (t *trial) dryRun(r request) (*reply, error) {
 	if err == nil && answer.code >= 500 && !answer.isDenial() && time.Since(start) > slow && t.stalls.Add(1) > maxStalls {
 		err = outage{errors.New("gave up, since the server keeps failing after a long wait")}
 	}
-	return answer, t.heed(err)
+	return answer, t.stopOnOutage(err)
 }
 
-// doWithout drops references to an object that the cluster lacks but the files would create, and reports whether to try again.
-func (t *trial) doWithout(answer *reply) bool {
+// dropMissing drops references to an object that the cluster lacks but the files would create, and reports whether to try again.
+func (t *trial) dropMissing(answer *reply) bool {
 	kind, name := answer.missing()
 	if kind == "" || !t.creates(kind, name) {
 		return false

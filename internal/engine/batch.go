@@ -89,7 +89,7 @@ func (b *Batch) Check(ctx context.Context) *Checked {
 		searched = true
 	}
 	b.checkAll(ctx)
-	if !searched && slices.ContainsFunc(b.entries, b.mayBeMendedByBuild) && b.discoverDeployers(ctx, b.Others()) {
+	if !searched && slices.ContainsFunc(b.entries, b.mayBeFixedByBuild) && b.discoverDeployers(ctx, b.Others()) {
 		b.checkAll(ctx)
 	}
 
@@ -215,11 +215,11 @@ func (b *Batch) hasKustomizationAbove() bool {
 	})
 }
 
-func (b *Batch) mayBeMendedByBuild(e *entry) bool {
-	mayBeMended := func(finding *rules.Finding) bool {
+func (b *Batch) mayBeFixedByBuild(e *entry) bool {
+	mayBeFixed := func(finding *rules.Finding) bool {
 		return finding.Severity == rules.Error && finding.Group != rules.Syntax || finding.Group == rules.References
 	}
-	return e.report != nil && !e.IsProgram() && slices.ContainsFunc(e.report.Findings, mayBeMended) && !helm.IsTemplateFile(b.Known.Files, e.Path)
+	return e.report != nil && !e.IsProgram() && slices.ContainsFunc(e.report.Findings, mayBeFixed) && !helm.IsTemplateFile(b.Known.Files, e.Path)
 }
 
 func (b *Batch) checkAll(ctx context.Context) {

@@ -65,15 +65,15 @@ type LiveField struct {
 	Managers []string
 }
 
-// Sifter applies ignore comments and settings to findings.
-type Sifter func([]*rules.Finding) []*rules.Finding
+// FilterFunc applies ignore comments and settings to findings.
+type FilterFunc func([]*rules.Finding) []*rules.Finding
 
 // Subjects returns the objects that a checked file sends to a cluster, with all that is unknown marked so:
 // its own unless targets build them, and those of its targets. Wanted gives the report of each file
 // whose objects are to be returned, and nil for any other.
-func (e *Engine) Subjects(ctx context.Context, known *Knowledge, report *Report, wanted func(path string) *Report, sift Sifter) (subjects []*Subject) {
+func (e *Engine) Subjects(ctx context.Context, known *Knowledge, report *Report, wanted func(path string) *Report, filter FilterFunc) (subjects []*Subject) {
 	collect := func(offline []*rules.Finding, fileOf func(*rules.Object) string) func(*rules.Object) {
-		offline = sift(offline)
+		offline = filter(offline)
 		return func(object *rules.Object) {
 			// An object with a group of its own is one that the operator makes.
 			if object.Origin == rules.Patch || object.Group != "" || object.APIVersion == "" || object.Kind == "" {

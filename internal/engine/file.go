@@ -30,7 +30,7 @@ func (f File) WrittenIn() syntax.Language { return syntax.LanguageOf(f.Path, f.L
 // IsProgram reports whether the file is in a programming language, and so never a manifest.
 func (f File) IsProgram() bool { return f.WrittenIn() != syntax.YAML }
 
-// IsCandidate reports whether a file's name suggests that it could be ours.
+// IsCandidate reports whether a file's name suggests that it may hold Kubernetes objects.
 func IsCandidate(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".yaml", ".yml", ".json", ".kyaml":

@@ -31,7 +31,7 @@ func (r *Result) linkInstalls(ctx context.Context, known *Knowledge, report *Rep
 	if !r.claimed {
 		source := manifestSource(r.File)
 		for _, p := range r.parts {
-			if !slices.ContainsFunc(p.first.Findings, isBreakage) {
+			if !slices.ContainsFunc(p.first.Findings, isParseFailure) {
 				read := yaml.ParsePart(source, p.Part, rules.ManifestOptions)
 				unit.Objects = append(unit.Objects, rules.Manifests(rules.Manifest, read.Roots...)...)
 			}

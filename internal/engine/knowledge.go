@@ -33,7 +33,7 @@ type facts struct {
 }
 
 // NewKnowledge returns the knowledge of a workspace in which nothing has been read yet.
-// The graph hears of all that is learnt. It is nil if results need not be kept current.
+// The graph is told of every change. It is nil if results need not be kept current.
 func NewKnowledge(source files.Source, graph *reads.Graph) *Knowledge {
 	return &Knowledge{Files: files.NewReader(source, graph), Index: index.New(graph), facts: &facts{
 		graph:       graph,

@@ -183,7 +183,7 @@ func (l *Ledger) In(path string) []*rules.Finding {
 			}
 		}
 	}
-	return l.sift(path, findings)
+	return l.filter(path, findings)
 }
 
 // Masked returns the values in a file that the rules know to be secret, sorted and disjoint.

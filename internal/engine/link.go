@@ -74,7 +74,7 @@ func (r *Result) LinkAlone(ctx context.Context, known *Knowledge) *Report {
 	}
 	// A module of constants gets its findings from the programs that import it.
 	isChecked := report.Objects > 0 || r.claimed && !r.IsProgram()
-	report.complete = isChecked && len(report.Unchecked) == 0 && !slices.ContainsFunc(report.Findings, isBreakage)
+	report.complete = isChecked && len(report.Unchecked) == 0 && !slices.ContainsFunc(report.Findings, isParseFailure)
 	return report
 }
 
@@ -83,7 +83,7 @@ func (r *Result) isJudgedByTarget() bool {
 	return r.inclusion.Role == rules.Built || r.IsProgram() && r.inclusion.Role == rules.Part
 }
 
-func isBreakage(finding *rules.Finding) bool {
+func isParseFailure(finding *rules.Finding) bool {
 	return finding.Rule == rules.SyntaxError || finding.Rule == rules.LimitExceeded
 }
 
@@ -122,21 +122,21 @@ func (r *Result) linkPart(ctx context.Context, known *Knowledge, world rules.Wor
 // dropNoise keeps quiet about the syntax of other tools' files, and warns of a template only once.
 func (r *Result) dropNoise(report *Report) {
 	broken := slices.ContainsFunc(report.Findings, func(finding *rules.Finding) bool {
-		return isBreakage(finding) || finding.Rule == rules.PastedCharacter
+		return isParseFailure(finding) || finding.Rule == rules.PastedCharacter
 	})
-	ours := r.claimed || report.Built || report.Objects > 0 || broken && looksLikeManifest(r.Text)
+	isKubernetes := r.claimed || report.Built || report.Objects > 0 || broken && looksLikeManifest(r.Text)
 	// Other tools keep their settings beside objects of their own kinds, or name a schema for them.
 	isForKubectl := report.Objects > len(report.Unchecked) && !strings.Contains(r.Text, external.Marker)
 	warned := false
 	report.Findings = slices.DeleteFunc(report.Findings, func(finding *rules.Finding) bool {
 		if finding.Rule == rules.UnrenderedTemplate {
-			drop := warned || !ours
+			drop := warned || !isKubernetes
 			warned = true
 			return drop
 		}
 		if finding.Rule == structure.StrayDocument {
 			return !isForKubectl && !report.Built
 		}
-		return finding.Group == rules.Syntax && !ours && !r.Named
+		return finding.Group == rules.Syntax && !isKubernetes && !r.Named
 	})
 }

@@ -50,8 +50,8 @@ func isQuotedByAll(targets []*TargetReport, at syntax.Location) bool {
 	return len(targets) > 0 && !slices.ContainsFunc(targets, func(target *TargetReport) bool { return !slices.Contains(target.Quoted, at) })
 }
 
-// sighting is one mistake, with the targets that have it.
-type sighting struct {
+// occurrence is one mistake, with the targets that have it.
+type occurrence struct {
 	finding *rules.Finding
 	targets []string
 	// includedAt has the line that brings the object into each of those targets.
@@ -79,8 +79,8 @@ func (l *Ledger) mergeTargets(targets []*TargetReport, provisional map[rules.Mis
 		}
 	}
 	inOrder := rules.Distinct(slices.Collect(maps.Values(provisional)))
-	var order []*sighting
-	sightings, all := map[rules.Mistake]*sighting{}, map[string]bool{}
+	var order []*occurrence
+	sightings, all := map[rules.Mistake]*occurrence{}, map[string]bool{}
 	for _, target := range targets {
 		all[target.Path] = true
 		for _, finding := range slices.Concat(target.Findings, target.inherited(inOrder)) {
@@ -101,7 +101,7 @@ func (l *Ledger) mergeTargets(targets []*TargetReport, provisional map[rules.Mis
 			shown := placed(finding, written)
 			seen := sightings[shown.Mistake()]
 			if seen == nil {
-				seen = &sighting{finding: shown, asWritten: written != nil}
+				seen = &occurrence{finding: shown, asWritten: written != nil}
 				sightings[shown.Mistake()] = seen
 				order = append(order, seen)
 			} else if shown.Severity < seen.finding.Severity {
@@ -168,7 +168,7 @@ func movedFinding(finding *rules.Finding, to syntax.Location, former string) *ru
 }
 
 // show returns the findings for a mistake in a file that takes part in some number of targets.
-func (l *Ledger) show(seen *sighting, targets int) (shown []*rules.Finding) {
+func (l *Ledger) show(seen *occurrence, targets int) (shown []*rules.Finding) {
 	finding := *seen.finding
 	finding.Targets, finding.Built = slices.Compact(slices.Sorted(slices.Values(seen.targets))), nil
 	if len(finding.Targets) == targets || seen.byDefault {

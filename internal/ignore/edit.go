@@ -15,7 +15,7 @@ func Add(text string, language syntax.Language, finding *rules.Finding) []syntax
 	if rule.Group == rules.Syntax && rule.Severity != rules.Warning || at.Start > len(text) || language == syntax.YAML && yaml.DialectOf(text).JSON {
 		return nil
 	}
-	l := survey(at.Path, text, language, nil, at.Start)
+	l := scan(at.Path, text, language, nil, at.Start)
 	start := l.lineStart(at.Start)
 	for start > 0 {
 		if literal, inside := l.literalAround(start); inside {

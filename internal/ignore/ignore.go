@@ -57,7 +57,7 @@ func Read(path, text string, language syntax.Language) *Comments {
 	if len(text) > syntax.MaxFileSize || !strings.Contains(text, marker[strings.IndexByte(marker, '8'):]) {
 		return nil
 	}
-	c := &Comments{layout: survey(path, text, language, func(part string) bool { return strings.Contains(part, marker) }), silenced: map[string][]scope{}}
+	c := &Comments{layout: scan(path, text, language, func(part string) bool { return strings.Contains(part, marker) }), silenced: map[string][]scope{}}
 	for _, written := range c.comments {
 		if parsed := c.parse(written); parsed != nil {
 			c.all = append(c.all, parsed)

@@ -21,8 +21,8 @@ type layout struct {
 	breaks []int
 }
 
-// survey lays a text out. Of YAML it reads only the documents that are wanted, or that hold an offset.
-func survey(path, text string, language syntax.Language, wanted func(part string) bool, offsets ...int) *layout {
+// scan lays a text out. Of YAML it reads only the documents that are wanted, or that hold an offset.
+func scan(path, text string, language syntax.Language, wanted func(part string) bool, offsets ...int) *layout {
 	text = syntax.WithLineFeeds(text)
 	l := &layout{path: path, text: text, language: language, bare: []byte(text)}
 	for from := 0; ; {
@@ -33,11 +33,11 @@ func survey(path, text string, language syntax.Language, wanted func(part string
 		l.breaks, from = append(l.breaks, from+found), from+found+1
 	}
 	if language == syntax.YAML {
-		l.surveyYAML(func(part span) bool {
+		l.scanYAML(func(part span) bool {
 			return wanted != nil && wanted(l.at(part)) || slices.ContainsFunc(offsets, func(at int) bool { return part.start <= at && at <= part.end })
 		})
 	} else {
-		l.surveyProgram()
+		l.scanProgram()
 	}
 	for _, comment := range l.comments {
 		l.fill(comment, ' ')

@@ -6,8 +6,8 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// surveyProgram finds the comments and strings of a program.
-func (l *layout) surveyProgram() {
+// scanProgram finds the comments and strings of a program.
+func (l *layout) scanProgram() {
 	text, slashes := l.text, l.language != syntax.Python
 	hashes := l.language == syntax.Python || l.language == syntax.Terraform
 	// previous is the last character of code, which tells a regular expression from a division.

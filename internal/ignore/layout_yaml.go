@@ -9,8 +9,8 @@ import (
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
-// surveyYAML asks the YAML reader where the strings are, once a template's actions are out of its way.
-func (l *layout) surveyYAML(wanted func(part span) bool) {
+// scanYAML asks the YAML reader where the strings are, once a template's actions are out of its way.
+func (l *layout) scanYAML(wanted func(part span) bool) {
 	var parts []yaml.Part
 	var actions []span
 	for _, part := range yaml.Split(l.text) {

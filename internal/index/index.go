@@ -42,7 +42,7 @@ func (e *entry) compare(other *entry) int {
 	return cmp.Or(strings.Compare(e.path, other.path), cmp.Compare(e.serial, other.serial))
 }
 
-// New returns an empty index. The graph, which may be nil, hears of its changes.
+// New returns an empty index. The graph, which may be nil, is told of its changes.
 func New(graph *reads.Graph) *Index {
 	return &Index{store: &store{byFile: map[string][]*entry{}, graph: graph}}
 }

@@ -179,7 +179,7 @@ func TestSimilarFindsEverySlip(t *testing.T) {
 		}
 	}
 	for _, pair := range [][2]string{{"cache", "cache"}, {"node-1", "node-2"}, {"cache", "cache2"}, {"node-12", "node-21"}, {"apis", "apps"}, {"backup", "bakcop"}} {
-		if IsSlip(pair[0], pair[1]) {
+		if IsTypo(pair[0], pair[1]) {
 			t.Errorf("%v count as a slip", pair)
 		}
 	}

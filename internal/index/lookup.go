@@ -25,16 +25,16 @@ func (x *Index) Resolve(reference *Reference, from string) Candidates {
 	return x.Find(reference.Target, reference.Namespace, reference.Name, from)
 }
 
-// Similar returns the nearest objects whose name is one slip away from name.
+// Similar returns the nearest objects whose name is one typo away from name.
 func (x *Index) Similar(target Type, namespace, name, from string) Candidates {
-	if len(name) < shortestSlip {
+	if len(name) < shortestTypo {
 		return Candidates{}
 	}
 	var terms [6]uint64
 	for i := range 3 {
 		terms[2*i], terms[2*i+1] = halves(target.Kind, name, len(name)-1+i)
 	}
-	return x.nearest(from, func(o *Object) bool { return IsSlip(name, o.NameAs(target)) && o.In(namespace) }, terms[:]...)
+	return x.nearest(from, func(o *Object) bool { return IsTypo(name, o.NameAs(target)) && o.In(namespace) }, terms[:]...)
 }
 
 // Unnamed returns the nearest objects whose name is unknown, and so may be any.
@@ -229,16 +229,16 @@ func (x *Index) ReferrersAs(object *Object, target Type) []Mention {
 	})
 }
 
-// shortestSlip is the length from which two names one edit apart are unlikely both to be meant.
-const shortestSlip = 5
+// shortestTypo is the length from which two names one edit apart are unlikely both to be meant.
+const shortestTypo = 5
 
-// IsSlip reports whether two names of five or more characters are one edit or
-// swap apart. Names that differ only in digits are siblings, not slips.
-func IsSlip(a, b string) bool {
+// IsTypo reports whether two names of five or more characters are one edit or
+// swap apart. Names that differ only in digits are siblings, not typos.
+func IsTypo(a, b string) bool {
 	if len(a) < len(b) {
 		a, b = b, a
 	}
-	if len(b) < shortestSlip || len(a) > len(b)+1 {
+	if len(b) < shortestTypo || len(a) > len(b)+1 {
 		return false
 	}
 	for b != "" && a[0] == b[0] {

@@ -85,7 +85,7 @@ func nameTerms(o *Object, kind, name string, visit func(uint64)) {
 	} else {
 		visit(fullName(kind, name, o.Namespace))
 	}
-	if len(name) >= shortestSlip {
+	if len(name) >= shortestTypo {
 		head, tail := halves(kind, name, len(name))
 		visit(head)
 		visit(tail)

@@ -65,7 +65,7 @@ type Target struct {
 	Links []Link
 	// Failed means that the real tool would stop. The objects are then as near as can be told.
 	Failed bool
-	// Refusal is why, if no finding says so: a chart may demand a value of whoever installs it.
+	// Refusal is why, if no finding says so: a chart may require a value of whoever installs it.
 	Refusal string
 	// RefusalIsCertain means that no unknown value can have brought it about.
 	RefusalIsCertain bool

@@ -78,22 +78,22 @@ func checkReplaceable(folder string) error {
 		return errors.New("it is a file or a link, not a folder")
 	}
 	var index Index
-	ours, indexFile := map[string]bool{}, filepath.Join(folder, IndexName)
+	written, indexFile := map[string]bool{}, filepath.Join(folder, IndexName)
 	// An untrusted link could lead anywhere, such as to a device that never ends.
 	if info, err := os.Lstat(indexFile); err == nil && info.Mode().IsRegular() {
 		// An index that cannot be read lists no file.
 		text, _ := os.ReadFile(indexFile)
 		_ = json.Unmarshal(text, &index)
-		ours[IndexName] = true
+		written[IndexName] = true
 	}
 	for _, file := range index.CRDs {
-		ours[file] = true
+		written[file] = true
 	}
 	for _, document := range index.OpenAPI {
-		ours[document.File] = true
+		written[document.File] = true
 	}
 	return fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && !ours[name] && entry.Name() != ".DS_Store" {
+		if err == nil && !entry.IsDir() && !written[name] && entry.Name() != ".DS_Store" {
 			return fmt.Errorf("it holds %s, which a pull did not put there and would delete; choose another folder", name)
 		}
 		return err

@@ -30,10 +30,10 @@ func (p palette) paint(code, text string) string {
 // Printable makes a user's text safe for one line of a terminal or a CI log:
 // it cannot move the cursor, reorder the line, or pass for a runner's command.
 func Printable(text string) string {
-	return defuser.Replace(withoutControls(text))
+	return commandEscaper.Replace(withoutControls(text))
 }
 
-var defuser = strings.NewReplacer("\t", "    ", "##[", "## [", "##vso[", "## vso[")
+var commandEscaper = strings.NewReplacer("\t", "    ", "##[", "## [", "##vso[", "## vso[")
 
 // withoutControls replaces every control character but the tab.
 func withoutControls(text string) string {

@@ -42,10 +42,10 @@ func Distinct(findings []*Finding) []*Finding {
 	})
 }
 
-// settle leaves one finding for each mistake. Text that is used in several
+// dedupe leaves one finding for each mistake. Text that is used in several
 // places is reported once where it is written; if it is wrong only where an
 // alias puts it, the finding moves to that alias.
-func settle(findings []*Finding) []*Finding {
+func dedupe(findings []*Finding) []*Finding {
 	if len(findings) == 0 {
 		return nil
 	}

@@ -2,7 +2,7 @@ package rules
 
 import "strings"
 
-// Nearest returns the candidate that text is most likely a slip for, or "".
+// Nearest returns the candidate that text is most likely a typo of, or "".
 // Letter case, dashes and underscores cost nothing.
 func Nearest(text string, candidates []string) string {
 	fold := func(s string) string {

@@ -16,16 +16,16 @@ func (f *Finding) NotListed() *Finding {
 	return f
 }
 
-// attribute adds the schema's origin to the errors on a custom resource.
+// citeSchema adds the schema's origin to the errors on a custom resource.
 // For a pinned kind, an error that another release of the CRD may not give becomes a warning.
-func (p *Pass) attribute(findings []*Finding, root *schema.Type) {
+func (p *Pass) citeSchema(findings []*Finding, root *schema.Type) {
 	kind := p.Object.Schema
 	// The operator's schemas are the product's own.
 	if !kind.Custom || !kind.Pinned && kind == p.Catalog.Kind(kind.APIVersion(), kind.Kind) && !p.Catalog.Supplied(kind.APIVersion(), kind.Kind) {
 		return
 	}
 	for _, finding := range findings {
-		if node := finding.node; kind.Pinned && finding.Rule.FindsSlips && node != nil && node.Container() != nil {
+		if node := finding.node; kind.Pinned && finding.Rule.FindsTypos && node != nil && node.Container() != nil {
 			holder := TypeAt(root, p.Object.Root, node.Container())
 			finding.notListed = finding.notListed || holder != nil && slices.Contains(holder.Former, node.Slot().Key)
 		}
@@ -36,17 +36,17 @@ func (p *Pass) attribute(findings []*Finding, root *schema.Type) {
 		if finding.Severity != Error || finding.node == nil || strings.HasPrefix(finding.Field, "metadata") {
 			continue
 		}
-		mayHaveChanged := mayBeLater && !finding.Rule.FindsSlips && finding.Rule.Demand != schema.TypeDemand
-		if kind.Pinned && (finding.notListed || mayHaveChanged || p.restsOnVaryingDemand(finding, root)) {
-			finding.Doubt(kind)
+		mayHaveChanged := mayBeLater && !finding.Rule.FindsTypos && finding.Rule.Enforces != schema.TypeKeywords
+		if kind.Pinned && (finding.notListed || mayHaveChanged || p.restsOnVaryingKeyword(finding, root)) {
+			finding.DowngradeFor(kind)
 		} else {
 			finding.Message += " (schema: " + ShortOrigin(kind) + ")"
 		}
 	}
 }
 
-// Doubt makes a warning of an error that another release of a pinned kind may not give.
-func (f *Finding) Doubt(kind *schema.Kind) {
+// DowngradeFor makes a warning of an error that another release of a pinned kind may not give.
+func (f *Finding) DowngradeFor(kind *schema.Kind) {
 	f.Severity = Warning
 	f.Message += " (schema: " + kind.Origin + "; other releases may differ)"
 }
@@ -59,10 +59,10 @@ func ShortOrigin(kind *schema.Kind) string {
 	return kind.Origin
 }
 
-// restsOnVaryingDemand reports whether a finding comes from a keyword that differs between releases of the CRD.
-func (p *Pass) restsOnVaryingDemand(finding *Finding, root *schema.Type) bool {
+// restsOnVaryingKeyword reports whether a finding comes from a keyword that differs between releases of the CRD.
+func (p *Pass) restsOnVaryingKeyword(finding *Finding, root *schema.Type) bool {
 	// CEL rules and branches may report on any value below their own, and a missing field may be written with no value.
-	var own, holder, above schema.Demands
+	var own, holder, above schema.Keywords
 	for node, level := finding.node, 0; node != nil; node, level = node.Container(), level+1 {
 		switch t := TypeAt(root, p.Object.Root, node); {
 		case t == nil:
@@ -77,18 +77,18 @@ func (p *Pass) restsOnVaryingDemand(finding *Finding, root *schema.Type) bool {
 			break
 		}
 	}
-	switch finding.Rule.Demand {
-	case schema.TypeDemand:
-		return own&schema.TypeDemand != 0
-	case schema.RequiredDemand:
+	switch finding.Rule.Enforces {
+	case schema.TypeKeywords:
+		return own&schema.TypeKeywords != 0
+	case schema.RequiredKeywords:
 		if finding.node.Kind != syntax.Mapping {
 			own = holder
 		}
-		return own&(schema.RequiredDemand|schema.LimitDemand) != 0
-	case schema.RuleDemand:
-		return (own|holder|above)&schema.RuleDemand != 0
+		return own&(schema.RequiredKeywords|schema.LimitKeywords) != 0
+	case schema.RuleKeywords:
+		return (own|holder|above)&schema.RuleKeywords != 0
 	}
-	return !finding.Rule.FindsSlips && (own|holder)&schema.LimitDemand != 0
+	return !finding.Rule.FindsTypos && (own|holder)&schema.LimitKeywords != 0
 }
 
 // TypeAt returns the type that a node would have if its root had type t, or nil.

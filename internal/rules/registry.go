@@ -23,7 +23,7 @@ type Registry struct {
 	onKind map[groupKind][]Check
 	onAny  []Check
 
-	rooms sync.Pool
+	scratches sync.Pool
 }
 
 type groupKind struct{ group, kind string }
@@ -31,7 +31,7 @@ type groupKind struct{ group, kind string }
 // NewRegistry arranges sets. Their order is that in which the checks on one type or kind run.
 func NewRegistry(sets ...*Set) *Registry {
 	r := &Registry{sets: sets, onType: map[string][]Check{}, onKind: map[groupKind][]Check{}}
-	r.rooms.New = func() any { return &room{checks: map[*schema.Type][]Check{}} }
+	r.scratches.New = func() any { return &scratch{checks: map[*schema.Type][]Check{}} }
 	for _, set := range sets {
 		if set.Structure != nil {
 			r.structure = set.Structure

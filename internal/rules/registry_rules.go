@@ -38,7 +38,7 @@ func (r *Registry) Summary(id string) string {
 	return strings.Join(strings.Fields(summary), " ")
 }
 
-// NearestRule returns the id that text is most likely a slip for, or "".
+// NearestRule returns the id that text is most likely a typo of, or "".
 func (r *Registry) NearestRule(text string) string {
 	var ids []string
 	for _, rule := range r.Rules() {

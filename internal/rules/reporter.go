@@ -26,8 +26,8 @@ func (r *Reporter) ReportAt(rule *Rule, at syntax.Location, format string, args 
 // Findings returns what was reported, in that order.
 func (r *Reporter) Findings() []*Finding { return r.findings }
 
-// Doubt runs a check whose errors may not hold. They become warnings, and end with the reason.
-func (r *Reporter) Doubt(reason string, check func()) {
+// Downgrade runs a check whose errors may not hold. They become warnings, and end with the reason.
+func (r *Reporter) Downgrade(reason string, check func()) {
 	start := len(r.findings)
 	check()
 	for _, finding := range r.findings[start:] {

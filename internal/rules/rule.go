@@ -19,10 +19,10 @@ type Rule struct {
 	ID       string
 	Group    Group
 	Severity Severity
-	// Demand is the class of CRD keywords that the rule enforces. It is 0 for limits such as patterns and bounds.
-	Demand schema.Demands
-	// FindsSlips means that the rule reports field names or values that the schema does not list.
-	FindsSlips bool
+	// Enforces is the class of CRD keywords that the rule enforces. It is 0 for limits such as patterns and bounds.
+	Enforces schema.Keywords
+	// FindsTypos means that the rule reports field names or values that the schema does not list.
+	FindsTypos bool
 	// HasManyCauses means that two of its findings at one place are two mistakes, if their messages differ.
 	HasManyCauses bool
 }

@@ -73,7 +73,7 @@ func (r *Registry) Run(ctx context.Context, world World, source *syntax.Source, 
 	if unit.Check != nil && ctx.Err() == nil {
 		unit.Check(p)
 	}
-	p.outcome.Findings = settle(explainPasted(p.findings))
+	p.outcome.Findings = dedupe(explainPasted(p.findings))
 	return p.outcome
 }
 

@@ -15,8 +15,8 @@ var (
 
 // The rules that several groups report. Their pages are in package structure.
 var (
-	MissingField = &Rule{ID: "missing-field", Group: Structure, Severity: Error, Demand: schema.RequiredDemand}
-	InvalidEnum  = &Rule{ID: "invalid-enum", Group: Structure, Severity: Error, FindsSlips: true}
+	MissingField = &Rule{ID: "missing-field", Group: Structure, Severity: Error, Enforces: schema.RequiredKeywords}
+	InvalidEnum  = &Rule{ID: "invalid-enum", Group: Structure, Severity: Error, FindsTypos: true}
 	InvalidValue = &Rule{ID: "invalid-value", Group: Structure, Severity: Error}
 	OutOfRange   = &Rule{ID: "out-of-range", Group: Structure, Severity: Error}
 )

@@ -78,8 +78,8 @@ func (p *Pass) check(object *Object, listed bool) {
 	}
 }
 
-// room is memory that is reused from one object to the next.
-type room struct {
+// scratch is memory that is reused from one object to the next.
+type scratch struct {
 	mappings []Typed
 	// checks caches Registry.checksOn.
 	checks map[*schema.Type][]Check
@@ -88,12 +88,12 @@ type room struct {
 func (p *Pass) checkAgainst(root *schema.Type, group string) {
 	object := p.Object
 	start := len(p.findings)
-	room := p.registry.rooms.Get().(*room)
-	mappings := p.checkStructure(root, room.mappings[:0])
+	scratch := p.registry.scratches.Get().(*scratch)
+	mappings := p.checkStructure(root, scratch.mappings[:0])
 	defer func() {
 		clear(mappings)
-		room.mappings = mappings
-		p.registry.rooms.Put(room)
+		scratch.mappings = mappings
+		p.registry.scratches.Put(scratch)
 	}()
 	structural := len(p.findings)
 
@@ -106,10 +106,10 @@ func (p *Pass) checkAgainst(root *schema.Type, group string) {
 		if object.Schema.Custom || at.Dropped || at.Type.Name == "" {
 			continue
 		}
-		checks, cached := room.checks[at.Type]
+		checks, cached := scratch.checks[at.Type]
 		if !cached {
 			checks = p.registry.checksOn(at.Type.Name)
-			room.checks[at.Type] = checks
+			scratch.checks[at.Type] = checks
 		}
 		for _, check := range checks {
 			switch {
@@ -127,7 +127,7 @@ func (p *Pass) checkAgainst(root *schema.Type, group string) {
 	for _, check := range p.registry.onAny {
 		check.Run(p, object.Root)
 	}
-	p.attribute(p.findings[start:], root)
+	p.citeSchema(p.findings[start:], root)
 	for _, check := range p.registry.onKind[groupKind{group, object.Kind}] {
 		check.Run(p, object.Root)
 	}

@@ -94,7 +94,7 @@ func (c *compiler) fill(t *Type, s packed) {
 		case "x-kubernetes-embedded-resource":
 			k.embedded = value
 		case "x-varies":
-			t.Varies = parseDemands(value.str())
+			t.Varies = parseKeywords(value.str())
 		case "x-former":
 			t.Former = value.strings()
 		case "format":

@@ -2,7 +2,7 @@ package schema
 
 import "sync"
 
-// Constraints are what a custom resource's schema demands beyond shape, enum
+// Constraints are what a custom resource's schema requires beyond shape, enum
 // and required fields. A nil bound is no bound.
 type Constraints struct {
 	// Pattern is in Go's syntax, and unanchored.

@@ -74,28 +74,28 @@ func (x expander) appendKeywords(to []byte, keywords map[string]any) []byte {
 	})
 }
 
-// Demands is a set of the sorts of thing that a schema asks of a value.
-type Demands uint8
+// Keywords is a set of classes of schema keywords.
+type Keywords uint8
 
-// The sorts.
+// The classes.
 const (
-	// TypeDemand is its shape.
-	TypeDemand Demands = 1 << iota
-	// RequiredDemand is the fields that it must have.
-	RequiredDemand
-	// RuleDemand is its CEL rules.
-	RuleDemand
-	// NameDemand is the names of its fields.
-	NameDemand
-	// LimitDemand is all else: patterns, formats, bounds, list keys and branches.
-	LimitDemand
+	// TypeKeywords give a value's shape.
+	TypeKeywords Keywords = 1 << iota
+	// RequiredKeywords name the fields that it must have.
+	RequiredKeywords
+	// RuleKeywords hold its CEL rules.
+	RuleKeywords
+	// NameKeywords list the names of its fields.
+	NameKeywords
+	// LimitKeywords are all others: patterns, formats, bounds, list keys and branches.
+	LimitKeywords
 )
 
-var demandsByName = map[string]Demands{"type": TypeDemand, "required": RequiredDemand, "rules": RuleDemand, "names": NameDemand, "limits": LimitDemand}
+var keywordsByName = map[string]Keywords{"type": TypeKeywords, "required": RequiredKeywords, "rules": RuleKeywords, "names": NameKeywords, "limits": LimitKeywords}
 
-func parseDemands(names string) (all Demands) {
+func parseKeywords(names string) (all Keywords) {
 	for name := range strings.FieldsSeq(names) {
-		all |= demandsByName[name]
+		all |= keywordsByName[name]
 	}
 	return all
 }

@@ -48,8 +48,8 @@ type Type struct {
 	// Embedded marks a whole object, with apiVersion, kind and metadata among its Fields.
 	Embedded bool
 	Nullable bool
-	// Varies holds the demands of a pinned kind that other releases may not make.
-	Varies Demands
+	// Varies holds the keywords in which other releases of a pinned kind may differ.
+	Varies Keywords
 	// Former are the fields that it has only in other releases.
 	Former []string
 	// Constraints are the further checks of a custom resource's schema, or nil.

@@ -26,7 +26,7 @@ var Set = rules.Set{Rules: []*rules.Rule{invalidSetting}, Pages: pages}
 // Loader checks a settings file like any other file.
 type Loader struct{}
 
-// Read claims a settings file.
+// Read handles a settings file.
 func (Loader) Read(input *load.Input) *rules.Unit {
 	if isMisnamed(input.Source.Path) {
 		return &rules.Unit{Check: func(p *rules.Pass) {

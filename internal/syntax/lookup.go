@@ -35,11 +35,3 @@ func (l *Lookup) Get(mapping *Node, key string) *Node {
 	}
 	return unseen
 }
-
-// Entry answers as Node.Entry does.
-func (l *Lookup) Entry(mapping *Node, key string) *Node {
-	if entry := l.Get(mapping, key); entry != unseen {
-		return entry
-	}
-	return nil
-}

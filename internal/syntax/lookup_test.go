@@ -14,9 +14,6 @@ func TestLookupAgreesWithGet(t *testing.T) {
 				mapping.Add(&Node{Kind: String, Key: strconv.Itoa(i % maxScanned)})
 			}
 			for _, key := range []string{"0", "7", "other"} {
-				if lookup.Entry(mapping, key) != mapping.Entry(key) {
-					t.Errorf("%d entries, flags %v: Entry differs for %q", size, flags, key)
-				}
 				if got, want := lookup.Get(mapping, key), mapping.Get(key); got != want && (got.Known() || want.Known()) {
 					t.Errorf("%d entries, flags %d, key %s: got %v, want %v", size, flags, key, got, want)
 				}

@@ -14,7 +14,7 @@ import (
 	"testing"
 )
 
-// Lacking skips or fails the test for want of something.
+// Lacking skips or fails the test because something that it needs is missing.
 func Lacking(t testing.TB, format string, args ...any) {
 	t.Helper()
 	if os.Getenv("PULUMI_K8S_LSP_TEST_ALL") != "" {

@@ -15,26 +15,26 @@ func (w *Workspace) consultAll(ctx context.Context, known *engine.Knowledge, led
 	for _, report := range checked.Reports {
 		own[report.Path] = report
 	}
-	return w.consult(ctx, w.adviser, known, slices.Concat(checked.Reports, checked.Outside), own, ledger.Sift)
+	return w.consult(ctx, w.adviser, known, slices.Concat(checked.Reports, checked.Outside), own, ledger.Filter)
 }
 
 // consult puts to an adviser the objects that are written in the wanted files, as the senders' files send them.
-func (w *Workspace) consult(ctx context.Context, adviser engine.Adviser, known *engine.Knowledge, senders []*engine.Report, wanted map[string]*engine.Report, sift engine.Sifter) *engine.Advice {
+func (w *Workspace) consult(ctx context.Context, adviser engine.Adviser, known *engine.Knowledge, senders []*engine.Report, wanted map[string]*engine.Report, filter engine.FilterFunc) *engine.Advice {
 	subjects := make([][]*engine.Subject, len(senders))
 	failures := parallel.Failures(ctx, len(senders), func(i int) error {
-		subjects[i] = w.Engine(senders[i].Path).Subjects(ctx, known, senders[i], func(path string) *engine.Report { return wanted[path] }, sift)
+		subjects[i] = w.Engine(senders[i].Path).Subjects(ctx, known, senders[i], func(path string) *engine.Report { return wanted[path] }, filter)
 		return nil
 	})
 	advice := adviser(ctx, slices.Concat(subjects...), known)
 	advice.Failures = append(advice.Failures, failures...)
 	for _, answer := range advice.Answers {
-		answer.Findings = sift(answer.Findings)
+		answer.Findings = filter(answer.Findings)
 	}
 	return advice
 }
 
-// heed adds advice to a run, and to the reports that the run is about to be gathered from.
-func heed(run *engine.Run, advice *engine.Advice) {
+// addAdvice adds advice to a run, and to the reports that the run is about to be gathered from.
+func addAdvice(run *engine.Run, advice *engine.Advice) {
 	run.Advice, run.Failures = advice, append(run.Failures, advice.Failures...)
 	for _, answer := range advice.Answers {
 		run.Findings = append(run.Findings, answer.Findings...)

@@ -36,7 +36,7 @@ func NewDisk(roots ...string) *Disk {
 	return d
 }
 
-// include adds roots. What was out of sight stays so until Refresh.
+// include adds roots. Paths that were outside the roots stay unreadable until Refresh.
 func (d *Disk) include(roots ...string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -91,7 +91,7 @@ func (d *Disk) confine(path string) (string, error) {
 func (d *Disk) Resolve(path string) (string, error) {
 	resolved, err := d.confine(path)
 	if d.watched != nil {
-		d.watched.Store(path, sightingOf(resolved, err))
+		d.watched.Store(path, fileStateOf(resolved, err))
 		if err == nil && resolved != path {
 			d.links.Store(path, resolved)
 		}

@@ -14,21 +14,21 @@ type stamp struct{ modified, size int64 }
 
 func stampOf(info fs.FileInfo) stamp { return stamp{info.ModTime().UnixNano(), info.Size()} }
 
-// sighting is what a path led to when it was read.
-type sighting struct {
+// fileState is what a path led to when it was read.
+type fileState struct {
 	resolved string
 	stamp
 }
 
-func sightingOf(resolved string, err error) sighting {
+func fileStateOf(resolved string, err error) fileState {
 	if err != nil {
-		return sighting{}
+		return fileState{}
 	}
 	info, err := os.Stat(resolved)
 	if err != nil {
-		return sighting{}
+		return fileState{}
 	}
-	return sighting{resolved, stampOf(info)}
+	return fileState{resolved, stampOf(info)}
 }
 
 // Refresh compares every file and folder that was read with what is saved now.
@@ -37,7 +37,7 @@ func (d *Disk) Refresh() (changed []reads.Key) {
 		changed = append(changed, d.refreshListing(folder.(string))...)
 	}
 	for path, was := range d.watched.Range {
-		if sightingOf(d.confine(path.(string))) != was.(sighting) {
+		if fileStateOf(d.confine(path.(string))) != was.(fileState) {
 			d.watched.Delete(path)
 			changed = append(changed, files.TextKey(path.(string)))
 		}

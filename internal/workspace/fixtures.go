@@ -10,7 +10,7 @@ import (
 	"pulumi-k8s-lsp/internal/rules"
 )
 
-// Test data is often wrong on purpose, and vendored code is not the user's to mend.
+// Test data is often wrong on purpose, and vendored code is not the user's to fix.
 // A walk passes over such folders beneath it, unless something deploys them.
 
 // fixtureFolderOf returns the outermost such folder between top and a file, or "".

@@ -11,7 +11,7 @@ import (
 func (w *Workspace) Lint(ctx context.Context, inputs *Inputs) *engine.Run {
 	known := engine.NewKnowledge(w.Disk, nil)
 	run := &engine.Run{Failures: slices.Clone(inputs.failures), Ledger: engine.NewLedger(known, w.choices, w.Disk.RootOf)}
-	batch := &engine.Batch{Known: known, Ledger: run.Ledger, Engine: w.Engine, Load: w.readVouched, Progress: w.progress}
+	batch := &engine.Batch{Known: known, Ledger: run.Ledger, Engine: w.Engine, Load: w.readTrusted, Progress: w.progress}
 	if len(inputs.partialRoots) > 0 {
 		batch.Others = inputs.others
 	}
@@ -29,7 +29,7 @@ func (w *Workspace) Lint(ctx context.Context, inputs *Inputs) *engine.Run {
 	}
 	run.Findings = batch.Findings()
 	if w.adviser != nil {
-		heed(run, w.consultAll(ctx, known, run.Ledger, checked))
+		addAdvice(run, w.consultAll(ctx, known, run.Ledger, checked))
 	}
 	w.gather(run, inputs, checked.Reports)
 	w.applyBaselines(run, known.Files)
@@ -37,8 +37,8 @@ func (w *Workspace) Lint(ctx context.Context, inputs *Inputs) *engine.Run {
 	return run
 }
 
-// readVouched is Disk.Read for a resolved path that a walk, a loader or the user has vouched for.
-func (w *Workspace) readVouched(path string) (string, error) {
+// readTrusted is Disk.Read for a resolved path that a walk, a loader or the user has already approved.
+func (w *Workspace) readTrusted(path string) (string, error) {
 	if text, ok := w.Disk.Overlay(path); ok {
 		return text, nil
 	}

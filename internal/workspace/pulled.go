@@ -20,7 +20,7 @@ func loadPulled(indexFile string) loadedSchemas {
 		return loadedSchemas{failures: []error{fmt.Errorf("cannot load schemas from %s: %w", indexFile, err)}}
 	}
 	folder := path.Dir(indexFile)
-	// The folder may be a stranger's, so a link in it must not lead out.
+	// The folder may be untrusted, so a link in it must not lead out.
 	disk, loaded := NewDisk(folder), loadedSchemas{release: pulled.Release(index.KubernetesVersion), pulledTo: folder}
 	var names []string
 	for _, file := range index.Files() {

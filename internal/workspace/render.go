@@ -111,7 +111,7 @@ func (w *Workspace) renderChart(ctx context.Context, known *engine.Knowledge, in
 			run.Failures = append(run.Failures, describe(name, err))
 			continue
 		}
-		// The user vouches for it, wherever it lies.
+		// The user named it, so it is trusted wherever it lies.
 		w.Disk.include(file)
 		values, sound := helm.ValuesAt(known.Files, file)
 		if !sound {
@@ -120,7 +120,7 @@ func (w *Workspace) renderChart(ctx context.Context, known *engine.Knowledge, in
 		install.Values = append(install.Values, values)
 	}
 	render := func() *load.Target { return helm.RenderInstall(known.Files, checker.Catalog, install) }
-	batch := &engine.Batch{Known: known, Ledger: run.Ledger, Engine: w.Engine, Load: w.readVouched, Files: []engine.File{{Path: metadata}}}
+	batch := &engine.Batch{Known: known, Ledger: run.Ledger, Engine: w.Engine, Load: w.readTrusted, Files: []engine.File{{Path: metadata}}}
 	// The chart's own targets give way to the one that is asked for.
 	batch.Targets = func(path string) []*load.Target {
 		if path != metadata {

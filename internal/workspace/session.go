@@ -48,7 +48,7 @@ type Session struct {
 	progressed chan struct{}
 }
 
-// Listener hears of a session's work. Calls of one method never overlap.
+// Listener is notified of a session's work. Calls of one method never overlap.
 type Listener interface {
 	// Checked gives all the findings that now lie in a file, which need not be open.
 	Checked(snapshot *Snapshot, path string, findings []*rules.Finding)
@@ -104,7 +104,7 @@ func NewSession(listener Listener, folders []string, options Options) *Session {
 	s.snapshot = &Snapshot{Workspace: bundled, Known: s.known, documents: map[string]*Document{}}
 	s.watch.starting = true
 	hasSchemas := len(options.Schemas)+len(options.Editor.Schemas)+len(options.External.Locations) > 0 || options.External.Online
-	s.request(errand{rescan: true, reload: hasSchemas || options.Since != ""})
+	s.request(pendingWork{rescan: true, reload: hasSchemas || options.Since != ""})
 	s.workers.Go(func() { s.workInForeground(ctx) })
 	s.workers.Go(func() { s.workInBackground(ctx) })
 	return s
@@ -122,7 +122,7 @@ func (s *Session) Configure(folders []string, options Options) {
 	defer s.mu.Unlock()
 	if !slices.Equal(folders, s.folders) || !reflect.DeepEqual(options, s.options) {
 		s.folders, s.options = folders, options
-		s.request(errand{reload: true})
+		s.request(pendingWork{reload: true})
 	}
 }
 
@@ -144,7 +144,7 @@ func (s *Session) Admit(given string) string {
 		if root := rootOf(identity, path.Dir(identity)); !slices.Contains(s.strays, root) {
 			s.strays = append(s.strays, root)
 			s.disk.include(root)
-			s.request(errand{rescan: true})
+			s.request(pendingWork{rescan: true})
 		}
 	}
 	return identity
@@ -171,12 +171,12 @@ func (s *Session) Put(document *Document) {
 	s.publish(func(next *Snapshot) { next.documents[document.Path] = document })
 	s.graph.Changed(s.disk.SetOverlay(document.Path, document.Text)...)
 	s.textChanged(document.Path)
-	s.jobs.urge(s.jobs.byPath[document.Path])
+	s.jobs.prioritize(s.jobs.byPath[document.Path])
 	if isNew {
 		s.admitDeclarersAbove(document.Path)
 	}
 	if settings.IsFile(document.Path) {
-		s.request(errand{settings: true})
+		s.request(pendingWork{settings: true})
 	}
 }
 
@@ -192,7 +192,7 @@ func (s *Session) Close(path string) {
 	s.textChanged(path)
 	s.forgetAdvice(path)
 	if settings.IsFile(path) {
-		s.request(errand{settings: true})
+		s.request(pendingWork{settings: true})
 	}
 }
 
@@ -262,7 +262,7 @@ func rootsOf(folders []string) (roots []string) {
 	return roots
 }
 
-func nudge(wake chan<- struct{}) {
+func wakeUp(wake chan<- struct{}) {
 	select {
 	case wake <- struct{}{}:
 	default:

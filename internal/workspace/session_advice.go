@@ -24,7 +24,7 @@ func (s *Session) Consult(ctx context.Context, path string, adviser engine.Advis
 		return nil, errors.New("this file holds no Kubernetes object")
 	}
 	asked := verdict.Snapshot
-	advice := asked.Workspace.consult(ctx, adviser, asked.Known, s.sendersOf(verdict), map[string]*engine.Report{path: verdict.Report}, s.sift)
+	advice := asked.Workspace.consult(ctx, adviser, asked.Known, s.sendersOf(verdict), map[string]*engine.Report{path: verdict.Report}, s.filter)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -35,18 +35,18 @@ func (s *Session) Consult(ctx context.Context, path string, adviser engine.Advis
 	if changed(path) {
 		return nil, errors.New("the file changed while the cluster was being asked")
 	}
-	s.retell(s.answers[path]...)
+	s.republish(s.answers[path]...)
 	s.answers[path] = slices.DeleteFunc(slices.Clone(advice.Answers), func(answer *engine.Answer) bool {
 		return slices.ContainsFunc(placesOf(answer), func(at syntax.Location) bool { return changed(at.Path) })
 	})
-	s.retell(s.answers[path]...)
+	s.republish(s.answers[path]...)
 	return advice, nil
 }
 
-func (s *Session) sift(findings []*rules.Finding) []*rules.Finding {
+func (s *Session) filter(findings []*rules.Finding) []*rules.Finding {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.ledger.Sift(findings)
+	return s.ledger.Filter(findings)
 }
 
 // sendersOf returns the reports of a file and of those whose targets build it, with their texts.
@@ -95,13 +95,13 @@ func (s *Session) advisedIn(path string) (all []*rules.Finding) {
 	return all
 }
 
-// retell makes the listener hear again of each file in which some answers have findings.
-func (s *Session) retell(answers ...*engine.Answer) {
+// republish notifies the listener again of each file in which some answers have findings.
+func (s *Session) republish(answers ...*engine.Answer) {
 	for _, answer := range answers {
 		for _, finding := range answer.Findings {
 			s.outbox.due[finding.Location.Path] = true
 		}
-		nudge(s.jobs.wakeForeground)
+		wakeUp(s.jobs.wakeForeground)
 	}
 }
 
@@ -131,7 +131,7 @@ func (s *Session) followEdit(path, before, after string) {
 		var kept []*engine.Answer
 		for _, answer := range answers {
 			if slices.ContainsFunc(placesOf(answer), touched) {
-				s.retell(answer)
+				s.republish(answer)
 			} else {
 				kept = append(kept, moved(answer, move))
 			}
@@ -145,7 +145,7 @@ func (s *Session) followEdit(path, before, after string) {
 // forgetAdvice drops the answers that rest on a file's text, as it is closed.
 func (s *Session) forgetAdvice(path string) {
 	for source, answers := range s.answers {
-		s.retell(answers...)
+		s.republish(answers...)
 		s.answers[source] = slices.DeleteFunc(answers, func(answer *engine.Answer) bool {
 			return source == path || slices.ContainsFunc(placesOf(answer), func(at syntax.Location) bool { return at.Path == path })
 		})

@@ -10,7 +10,7 @@ import (
 	"pulumi-k8s-lsp/internal/rules"
 )
 
-// outbox is what the listener has yet to hear.
+// outbox is what the listener has not been notified of yet.
 type outbox struct {
 	due map[string]bool
 	// sending means that some that were due are being told.
@@ -66,7 +66,7 @@ func (s *Session) takeReady() map[string][]*rules.Finding {
 	const maxAtOnce = 64
 	for path := range s.outbox.due {
 		if len(ready) >= maxAtOnce {
-			nudge(s.jobs.wakeForeground)
+			wakeUp(s.jobs.wakeForeground)
 			return ready
 		}
 		delete(s.outbox.due, path)
@@ -107,7 +107,7 @@ func (s *Session) withoutBaselined(path string, findings []*rules.Finding) []*ru
 			for path := range s.outbox.flagged {
 				s.outbox.due[path] = true
 			}
-			nudge(s.jobs.wakeForeground)
+			wakeUp(s.jobs.wakeForeground)
 		})
 	}
 	baseline := s.snapshot.Workspace.baselineOf(s.known.Files.Recording(s.outbox.baselines), path)
@@ -129,13 +129,13 @@ type Verdict struct {
 // Verdict waits until a file is checked against all that is known so far.
 func (s *Session) Verdict(ctx context.Context, path string) (verdict Verdict, err error) {
 	err = s.await(ctx, func() bool {
-		s.urgeAllOf(path)
+		s.prioritizeAllOf(path)
 		if len(s.jobs.urgent) > 0 {
 			return false
 		}
 		// A verdict never overtakes the listener, which can so tell when one is out of date.
 		if s.ledger.IsChanging() || s.outbox.due[path] && s.isOpen(path) {
-			nudge(s.jobs.wakeForeground)
+			wakeUp(s.jobs.wakeForeground)
 			return false
 		}
 		verdict = Verdict{Snapshot: s.snapshot}
@@ -150,12 +150,12 @@ func (s *Session) Verdict(ctx context.Context, path string) (verdict Verdict, er
 	return verdict, err
 }
 
-// urgeAllOf hastens every job that is known to have a say in a file's findings. The caller holds the lock.
-func (s *Session) urgeAllOf(path string) {
-	s.jobs.urge(s.jobs.byPath[path])
+// prioritizeAllOf hastens every job that is known to have a say in a file's findings. The caller holds the lock.
+func (s *Session) prioritizeAllOf(path string) {
+	s.jobs.prioritize(s.jobs.byPath[path])
 	for _, others := range [...][]string{s.ledger.Contributors(path), s.known.Deployers(path)} {
 		for _, other := range others[:min(len(others), maxUrgentContributors)] {
-			s.jobs.urge(s.jobs.byPath[other])
+			s.jobs.prioritize(s.jobs.byPath[other])
 		}
 	}
 }

@@ -98,17 +98,17 @@ func (q *jobs) repeat(j *job, from step) {
 	}
 	q.set(j, max(j.due, from), j.running)
 	if j.open {
-		nudge(q.wakeForeground)
+		wakeUp(q.wakeForeground)
 	} else {
-		nudge(q.wakeBackground)
+		wakeUp(q.wakeBackground)
 	}
 }
 
-// urge puts a job, which may be nil, before all that the user is not waiting for.
-func (q *jobs) urge(j *job) {
+// prioritize puts a job, which may be nil, before all that the user is not waiting for.
+func (q *jobs) prioritize(j *job) {
 	if j != nil && max(j.due, j.running) != upToDate && !slices.Contains(q.urgent, j) {
 		q.urgent = append(q.urgent, j)
-		nudge(q.wakeForeground)
+		wakeUp(q.wakeForeground)
 	}
 }
 
@@ -143,8 +143,8 @@ func (q *jobs) nextQueued() *job {
 	return nil
 }
 
-// lull is how long typing must pause before other files are checked again. The edited file itself never waits.
-const lull = 40 * time.Millisecond
+// debounceDelay is how long typing must pause before other files are checked again. The edited file itself never waits.
+const debounceDelay = 40 * time.Millisecond
 
-// untilLull returns how long work that is not urgent must still wait.
-func (q *jobs) untilLull() time.Duration { return lull - time.Since(q.lastEdit) }
+// debounceRemaining returns how long work that is not urgent must still wait.
+func (q *jobs) debounceRemaining() time.Duration { return debounceDelay - time.Since(q.lastEdit) }

@@ -73,10 +73,10 @@ func (s *Session) run(t *turn) {
 		delete(s.jobs.byPath, t.path)
 	}
 	if s.isOpen(t.path) || len(s.jobs.urgent) > 0 || s.jobs.unfinished == 0 || s.ledger.IsChanging() {
-		nudge(s.jobs.wakeForeground)
+		wakeUp(s.jobs.wakeForeground)
 	}
 	if s.jobs.unfinished > len(s.jobs.urgent) || s.watch.busy {
-		nudge(s.jobs.wakeBackground)
+		wakeUp(s.jobs.wakeBackground)
 	}
 	s.announce()
 }

@@ -13,16 +13,16 @@ import (
 
 // watch is how far the session has followed the saved files.
 type watch struct {
-	pending errand
+	pending pendingWork
 	// requested means that pending holds something. Busy stays set until the files that
-	// errands have changed are read, and starting until those of the first one are.
+	// the work has changed are read, and starting until those of the first round are.
 	requested, busy, starting bool
 	// total is the most files that have been left to read since busy was set.
 	total int
 }
 
-// errand is what the background has been asked to look at.
-type errand struct {
+// pendingWork is what the background has been asked to look at.
+type pendingWork struct {
 	// reload applies the settings anew, and rescan looks for changes that nobody announced.
 	reload, rescan bool
 	// settings means that a settings file may have changed.
@@ -34,38 +34,38 @@ type errand struct {
 func (s *Session) Changed(paths []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.request(errand{changed: paths})
+	s.request(pendingWork{changed: paths})
 }
 
 // Rescan looks for changes in the folders, for an editor that does not announce them.
 func (s *Session) Rescan() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.request(errand{rescan: true})
+	s.request(pendingWork{rescan: true})
 }
 
 // Reload loads the schemas anew.
 func (s *Session) Reload() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.request(errand{reload: true})
+	s.request(pendingWork{reload: true})
 }
 
-// request adds to the next errand. The caller holds the lock.
-func (s *Session) request(more errand) {
+// request adds to the pending work. The caller holds the lock.
+func (s *Session) request(more pendingWork) {
 	e := s.watch.pending
-	s.watch.pending = errand{e.reload || more.reload, e.rescan || more.rescan, e.settings || more.settings, append(e.changed, more.changed...)}
+	s.watch.pending = pendingWork{e.reload || more.reload, e.rescan || more.rescan, e.settings || more.settings, append(e.changed, more.changed...)}
 	s.watch.requested, s.watch.busy = true, true
-	nudge(s.jobs.wakeBackground)
+	wakeUp(s.jobs.wakeBackground)
 }
 
-// runErrand finds what has changed on disk or in the settings, and outdates what read it.
-// It reports whether there was an errand.
-func (s *Session) runErrand() bool {
+// runPendingWork finds what has changed on disk or in the settings, and outdates what read it.
+// It reports whether there was any work.
+func (s *Session) runPendingWork() bool {
 	s.mu.Lock()
 	e, requested := s.watch.pending, s.watch.requested
 	w, folders, options := s.snapshot.Workspace, s.folders, s.options
-	s.watch.pending, s.watch.requested = errand{}, false
+	s.watch.pending, s.watch.requested = pendingWork{}, false
 	s.mu.Unlock()
 	if !requested {
 		return false
@@ -106,8 +106,8 @@ func (s *Session) setRoots(folders []string) {
 }
 
 // sortEvents returns what the announced paths have changed, and whether the folders may now
-// have other files. It adds to the errand the further work that they call for.
-func (s *Session) sortEvents(e *errand, w *Workspace) (changed []reads.Key, relist bool) {
+// have other files. It adds to the pending work the further steps that they call for.
+func (s *Session) sortEvents(e *pendingWork, w *Workspace) (changed []reads.Key, relist bool) {
 	for _, given := range e.changed {
 		// A link may have taken the place of a file, so it counts under its own name.
 		file := path.Join(Identify(path.Dir(given)), path.Base(given))
@@ -192,7 +192,7 @@ func (s *Session) list(folders []string) {
 	}
 }
 
-// reportProgress tells the listener how many files are left to read after an errand, and notes when none is.
+// reportProgress tells the listener how many files are left to read after a change on disk, and notes when none is.
 func (s *Session) reportProgress() {
 	s.mu.Lock()
 	watch, left := &s.watch, s.jobs.unread
@@ -214,10 +214,10 @@ func (s *Session) reportProgress() {
 	if watch.starting {
 		watch.starting = false
 		for path := range s.snapshot.documents {
-			s.urgeAllOf(path)
+			s.prioritizeAllOf(path)
 			s.outbox.due[path] = true
 		}
 	}
-	nudge(s.jobs.wakeForeground)
+	wakeUp(s.jobs.wakeForeground)
 	s.announce()
 }

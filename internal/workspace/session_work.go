@@ -34,7 +34,7 @@ func (s *Session) textChanged(path string) {
 			sources += len(s.known.Includes(contributor))
 		}
 		if i < maxUrgentContributors && sources <= maxUrgentSources || s.snapshot.documents[contributor] != nil {
-			s.jobs.urge(s.jobs.byPath[contributor])
+			s.jobs.prioritize(s.jobs.byPath[contributor])
 		} else {
 			// Its findings have their places in the former text.
 			s.ledger.Put(contributor, nil)
@@ -48,7 +48,7 @@ func (s *Session) admitDeclarersAbove(path string) {
 	for _, declarer := range slices.Concat(kustomize.Above(s.known.Files, path), helm.Above(s.known.Files, path), pulumi.Above(s.known.Files, path)) {
 		j := s.jobs.of(declarer)
 		j.above = true
-		s.jobs.urge(j)
+		s.jobs.prioritize(j)
 	}
 }
 
@@ -73,7 +73,7 @@ func (s *Session) nextInForeground(ctx context.Context) (*turn, time.Duration) {
 	}
 	for path := range s.snapshot.documents {
 		if j := s.jobs.byPath[path]; j.due != upToDate && j.running == upToDate {
-			if pause := s.jobs.untilLull(); pause > 0 {
+			if pause := s.jobs.debounceRemaining(); pause > 0 {
 				return nil, pause
 			}
 			return s.start(ctx, j), 0
@@ -85,17 +85,17 @@ func (s *Session) nextInForeground(ctx context.Context) (*turn, time.Duration) {
 // workInBackground follows the saved files, and checks those that are not open.
 func (s *Session) workInBackground(ctx context.Context) {
 	for ctx.Err() == nil {
-		if s.runErrand() {
+		if s.runPendingWork() {
 			s.reportProgress()
 		}
 		ran := s.runQueued(ctx)
 		s.reportProgress()
 		if !ran {
 			s.mu.Lock()
-			pause := s.jobs.untilLull()
-			// The lull may have come since runQueued gave up.
+			pause := s.jobs.debounceRemaining()
+			// The debounce delay may have passed since runQueued gave up.
 			if s.jobs.unfinished > 0 {
-				pause = max(pause, lull)
+				pause = max(pause, debounceDelay)
 			}
 			s.mu.Unlock()
 			sleep(ctx, s.jobs.wakeBackground, pause)
@@ -110,7 +110,7 @@ func (s *Session) runQueued(ctx context.Context) bool {
 	next := func() *turn {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if started == batch || ctx.Err() != nil || s.jobs.untilLull() > 0 {
+		if started == batch || ctx.Err() != nil || s.jobs.debounceRemaining() > 0 {
 			return nil
 		}
 		j := s.jobs.nextQueued()
@@ -135,7 +135,7 @@ func (s *Session) runQueued(ctx context.Context) bool {
 	return started > 0
 }
 
-// sleep waits for a nudge or, if it is positive, a pause.
+// sleep waits to be woken or, if it is positive, a pause.
 func sleep(ctx context.Context, wake <-chan struct{}, pause time.Duration) {
 	var pauseEnds <-chan time.Time
 	if pause > 0 {

@@ -161,5 +161,5 @@ func (u *unpacker) chartOf(folder string, texts map[string]string, depth int) (*
 	return c, nil
 }
 
-// IsArchived reports whether a path leads into an archive, where nobody can mend it.
+// IsArchived reports whether a path leads into an archive, where nobody can fix it.
 func IsArchived(file string) bool { return strings.Contains(file, ".tgz/") }

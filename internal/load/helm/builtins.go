@@ -63,7 +63,7 @@ func records(items []*syntax.Node, fields ...string) []any {
 type capabilities struct {
 	catalog *schema.Catalog
 	further []string
-	// mayServeMore means that the cluster has CRDs which are out of sight.
+	// mayServeMore means that the cluster has CRDs which are not in the workspace.
 	mayServeMore bool
 }
 

@@ -35,7 +35,7 @@ func (c *contents) add(workspace files.Reader, chart, within string, ignored ign
 		switch file := path.Join(chart, name); {
 		case ignored.matches(name, entry.IsFolder) || load.IsCache(entry.Name):
 		case entry.IsLink:
-			// Helm would follow it anywhere, so a stranger's chart could show us any file.
+			// Helm would follow it anywhere, so an untrusted chart could show us any file.
 			if target, err := workspace.Resolve(file); err == nil && !entry.IsFolder && strings.HasPrefix(target, chart+"/") {
 				c.names = append(c.names, name)
 			} else if within == "charts" || strings.HasPrefix(name, "templates") {

@@ -43,7 +43,7 @@ var pages embed.FS
 // Loader reads the files of charts.
 type Loader struct{}
 
-// Read claims a chart's metadata, values files and templates.
+// Read handles a chart's metadata, values files and templates.
 func (Loader) Read(input *load.Input) *rules.Unit {
 	if unit := readMetadata(input); unit != nil {
 		return unit
@@ -77,8 +77,8 @@ func readTemplate(input *load.Input) *rules.Unit {
 	unit.Check = func(p *rules.Pass) {
 		check(p)
 		checkActions(p, input)
-		excuseSwitchedOff(p, read)
-		blameKeysAmongItems(p)
+		downgradeSwitchedOff(p, read)
+		relocateKeysAmongItems(p)
 	}
 	return unit
 }
@@ -87,10 +87,10 @@ func readTemplate(input *load.Input) *rules.Unit {
 func checkActions(p *rules.Pass, input *load.Input) {
 	source := input.Source
 	chart, name := templateOf(input.Files, source.Path)
-	isBreakage := func(finding *rules.Finding) bool {
+	isSyntaxError := func(finding *rules.Finding) bool {
 		return finding.Group == rules.Syntax && finding.Severity == rules.Error
 	}
-	if chart == "" || slices.ContainsFunc(p.Findings(), isBreakage) {
+	if chart == "" || slices.ContainsFunc(p.Findings(), isSyntaxError) {
 		return
 	}
 	if failure := templateWith(input.Files, chart, name, source.Text).failure; failure != nil {
@@ -103,8 +103,8 @@ var keyAfterItems = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^:\s*\{\{.*indent.*\}\}(?:\s*(?:\{\{.*\}\}|#.*\n))*\s*([\w.-]+:)`)
 })
 
-// blameKeysAmongItems moves a finding from a list that an action prints to the key which is written among its items.
-func blameKeysAmongItems(p *rules.Pass) {
+// relocateKeysAmongItems moves a finding from a list that an action prints to the key which is written among its items.
+func relocateKeysAmongItems(p *rules.Pass) {
 	for _, finding := range p.Findings() {
 		if finding.Rule != structure.WrongType || finding.Location.Path != p.Source.Path {
 			continue
@@ -119,8 +119,8 @@ func blameKeysAmongItems(p *rules.Pass) {
 	}
 }
 
-// excuseSwitchedOff makes a warning of a removed API under a condition. A target that renders it still has the error.
-func excuseSwitchedOff(p *rules.Pass, read *template.Result) {
+// downgradeSwitchedOff makes a warning of a removed API under a condition. A target that renders it still has the error.
+func downgradeSwitchedOff(p *rules.Pass, read *template.Result) {
 	for _, finding := range p.Findings() {
 		if finding.Rule == structure.RemovedAPI && finding.Severity == rules.Error && len(read.Conditions(finding.Location.Start)) > 0 {
 			finding.Severity = rules.Warning
@@ -143,7 +143,7 @@ func isTemplate(input *load.Input) bool {
 		if cut < 0 {
 			break
 		}
-		// The folder above is out of sight when the template itself is the whole workspace.
+		// The folder above cannot be read when the template itself is the whole workspace.
 		rest = rest[:max(cut, 1)]
 		if !files.CanList(input.Files, rest) && usesHelm(text) || IsChart(input.Files, rest) {
 			return true

@@ -14,7 +14,7 @@ import (
 // LooseValues reads values files that lie in no chart.
 type LooseValues struct{ load.Declining }
 
-// Read claims a values file that sets SSH_KNOWN_HOSTS. Such a file has
+// Read handles a values file that sets SSH_KNOWN_HOSTS. Such a file has
 // no marker of its own, so this is the only kind that there is a reason to read.
 func (LooseValues) Read(input *load.Input) *rules.Unit {
 	source := input.Source

@@ -18,7 +18,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
-// readMetadata claims a Chart.yaml.
+// readMetadata handles a Chart.yaml.
 func readMetadata(input *load.Input) *rules.Unit {
 	source := input.Source
 	if path.Base(source.Path) != chartFile {

@@ -23,7 +23,7 @@ func keysOf(mapping *syntax.Node) (keys []string) {
 	return keys
 }
 
-// nearMiss returns the one of some names that is a slip of the hand away from another, or "".
+// nearMiss returns the one of some names that is a typo away from another, or "".
 func nearMiss(name string, names []string) string {
 	const shortest = 4
 	for _, other := range names {
@@ -44,7 +44,7 @@ func withoutDigits(name string) string {
 	}, name)
 }
 
-// isMisspeltKey decides between a key of the values and the name that a template reads: the one that the chart spells less often is the slip.
+// isMisspeltKey decides between a key of the values and the name that a template reads: the one that the chart spells less often is the typo.
 func isMisspeltKey(workspace files.Reader, c *chart, key, read string) bool {
 	texts := []string{filesOf(workspace, c).read("README.md"), filesOf(workspace, c).read(schemaFile)}
 	if c.defaults != nil && c.defaults.Span.Source != nil {

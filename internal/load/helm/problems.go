@@ -58,7 +58,7 @@ func withinQuotes(at syntax.Span) syntax.Span {
 	return at
 }
 
-// reportFailure says why Helm would stop, where the user can mend it.
+// reportFailure says why Helm would stop, where the user can fix it.
 func (r *release) reportFailure(failure *gotemplate.Failure) {
 	rule := RenderFailure
 	if failure.IsLimit {
@@ -93,7 +93,7 @@ func (r *release) isForeign(at syntax.Span) bool {
 
 var rootNames = []string{"Capabilities", "Chart", "Files", "Release", "Subcharts", "Template", "Values"}
 
-// explainLack tells a slip, which is an error, from a value that the user is meant to supply.
+// explainLack tells a typo, which is an error, from a value that the user is meant to supply.
 func (r *release) explainLack(reported *problem, lack *gotemplate.Lack) {
 	isNamed := lack.At.Text() == lack.Key
 	if slices.Contains(rootNames, lack.Key) && isNamed {
@@ -130,7 +130,7 @@ func (r *release) explainLack(reported *problem, lack *gotemplate.Lack) {
 	}
 }
 
-// check reports the release's problems, and moves the findings on its objects to where they can be mended.
+// check reports the release's problems, and moves the findings on its objects to where they can be fixed.
 func (r *release) check(p *rules.Pass) {
 	p.Withdraw(func(finding *rules.Finding) bool {
 		// Values that the chart refuses may take its branches in ways that nobody can. Its templates are still read by themselves.

@@ -31,7 +31,7 @@ type Install struct {
 	APIVersions []string
 	// Defaults, if set, stands in for the chart's values.yaml.
 	Defaults *syntax.Node
-	// Printed, if set, hears of what each action prints.
+	// Printed, if set, is told of what each action prints.
 	Printed func(action syntax.Span, text string)
 }
 
@@ -187,7 +187,7 @@ func (r *release) prepare(in *instance, values gotemplate.Value, fullPath string
 	return context
 }
 
-// noteFiles records which of a chart's files take part, and what of it is out of sight.
+// noteFiles records which of a chart's files take part, and what of it cannot be read.
 func (r *release) noteFiles(in *instance, values gotemplate.Value) {
 	if in.archived != nil {
 		return

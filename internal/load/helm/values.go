@@ -20,7 +20,7 @@ const (
 	schemaFile   = "values.schema.json"
 )
 
-// readValues claims a chart's defaults, and the values files beside them or in its ci folder.
+// readValues handles a chart's defaults, and the values files beside them or in its ci folder.
 func readValues(input *load.Input) *rules.Unit {
 	source := input.Source
 	chart := chartOfValues(input.Files, source.Path)

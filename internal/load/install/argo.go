@@ -70,7 +70,7 @@ func (a *argoSource) layers(chart string) (layers []*syntax.Node) {
 	for _, name := range options.Get("valueFiles").Elements() {
 		switch file := a.valuesFile(chart, textOf(name)); {
 		case file == "":
-			layers = append(layers, Unseen())
+			layers = append(layers, UnknownLayer())
 		case file == path.Join(chart, "values.yaml") && len(layers) == 0:
 		case !files.IsFile(a.Files, file) && options.Get("ignoreMissingValueFiles").True():
 		default:
@@ -78,7 +78,7 @@ func (a *argoSource) layers(chart string) (layers []*syntax.Node) {
 		}
 	}
 	if !options.Get("valueFiles").Complete() {
-		layers = append(layers, Unseen())
+		layers = append(layers, UnknownLayer())
 	}
 	if object := options.Get("valuesObject"); !object.Absent() {
 		layers = append(layers, object)
@@ -90,10 +90,10 @@ func (a *argoSource) layers(chart string) (layers []*syntax.Node) {
 		assignments = append(assignments, Assignment{Path: parameter.Get("name"), Value: parameter.Get("value"), AsString: parameter.Get("forceString").True()})
 	}
 	for _, parameter := range options.Get("fileParameters").Elements() {
-		assignments = append(assignments, Assignment{Path: parameter.Get("name"), Value: Unseen()})
+		assignments = append(assignments, Assignment{Path: parameter.Get("name"), Value: UnknownLayer()})
 	}
 	if layers = Assign(layers, assignments); !options.Get("parameters").Complete() {
-		layers = append(layers, Unseen())
+		layers = append(layers, UnknownLayer())
 	}
 	return layers
 }

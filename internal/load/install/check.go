@@ -82,8 +82,8 @@ func (c *Checker) Check(install *rules.Install) (rules.Outcome, []rules.Unread) 
 		})
 	}
 	outcome := c.CheckTarget(target)
-	b := blame{Checker: c, install: install, bare: bare, target: target, values: helm.Layered(given.Values), given: helm.FilesOf(given.Values)}
-	outcome.Findings = b.installersOf(outcome.Findings)
+	b := attribution{Checker: c, install: install, bare: bare, target: target, values: helm.Layered(given.Values), given: helm.FilesOf(given.Values)}
+	outcome.Findings = b.installerFindings(outcome.Findings)
 	outcome.Masked = slices.DeleteFunc(outcome.Masked, func(at syntax.Location) bool { return !slices.Contains(b.given, at.Path) })
 	if len(target.Unread) > 0 {
 		return outcome, unread(install, "is only partly available: "+target.Unread[0].Reason)

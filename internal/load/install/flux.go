@@ -31,24 +31,24 @@ func (f *Finder) ofHelmRelease(root *syntax.Node) []*rules.Install {
 	case referred != nil && reference.Get("kind").Equals("OCIRepository"):
 		install.Remote = ociChart(referred.Get("spec"))
 	default:
-		install.Remote = rules.RemoteChart{Name: textOf(name), Unfetchable: sourceUnseen}
+		install.Remote = rules.RemoteChart{Name: textOf(name), Unfetchable: sourceMissing}
 	}
 	var assignments []Assignment
 	for _, item := range spec.Get("valuesFrom").Elements() {
 		if item.Get("targetPath").Empty() {
 			install.Layers = append(install.Layers, f.layerOfData(f.valuesFrom(item, namespace, root)))
 		} else {
-			assignments = append(assignments, Assignment{Path: item.Get("targetPath"), Value: Unseen()})
+			assignments = append(assignments, Assignment{Path: item.Get("targetPath"), Value: UnknownLayer()})
 		}
 	}
 	if !spec.Get("valuesFrom").Complete() {
-		install.Layers = append(install.Layers, Unseen())
+		install.Layers = append(install.Layers, UnknownLayer())
 	}
 	install.Layers = Assign(append(install.Layers, spec.Get("values")), assignments)
 	return []*rules.Install{install}
 }
 
-const sourceUnseen = "its source is not in the workspace"
+const sourceMissing = "its source is not in the workspace"
 
 // fluxReleaseName returns nil where Flux shortens the name with a hash.
 func fluxReleaseName(root *syntax.Node) *syntax.Node {
@@ -87,12 +87,12 @@ func (f *Finder) setFluxChart(install *rules.Install, chart *syntax.Node, namesp
 		install.Folder, top = f.chartInRepository(from.Span.Source.Path, address, install.Remote.Name)
 		install.Remote.Unfetchable = inOtherRepository
 	case !kind.Equals("HelmRepository") || source == nil:
-		install.Remote.Unfetchable = sourceUnseen
+		install.Remote.Unfetchable = sourceMissing
 	}
 	for _, file := range chart.Get("valuesFiles").Elements() {
 		switch name := path.Join(top, path.Clean("/"+textOf(file))); {
 		case top == "":
-			install.Layers = append(install.Layers, Unseen())
+			install.Layers = append(install.Layers, UnknownLayer())
 		case name != path.Join(install.Folder, "values.yaml"):
 			install.Layers = append(install.Layers, LayerAt(f.Files, name))
 		}
@@ -112,9 +112,9 @@ func ociChart(source *syntax.Node) rules.RemoteChart {
 func (f *Finder) valuesFrom(item *syntax.Node, namespace string, from *syntax.Node) *syntax.Node {
 	key, isKnown := item.Get("valuesKey").StrOr("values.yaml")
 	if !isKnown || !item.Get("kind").Equals("ConfigMap") {
-		return Unseen()
+		return UnknownLayer()
 	}
-	return cmp.Or(f.named(index.ConfigMap, namespace, textOf(item.Get("name")), from).Get("data").Entry(key), Unseen())
+	return cmp.Or(f.named(index.ConfigMap, namespace, textOf(item.Get("name")), from).Get("data").Entry(key), UnknownLayer())
 }
 
 func (f *Finder) layerOfData(data *syntax.Node) *syntax.Node {

@@ -1,5 +1,5 @@
 // Package install finds the charts that Flux and Argo CD objects install, and checks an install from
-// any tool: it renders the chart, and keeps the findings that whoever installs it can mend.
+// any tool: it renders the chart, and keeps the findings that whoever installs it can fix.
 //
 // It opens no connection itself. Charts from elsewhere come through a Fetcher.
 package install
@@ -110,8 +110,8 @@ func ChartAt(workspace files.Reader, name string) string {
 	return ""
 }
 
-// Unseen returns a layer whose values are unknown.
-func Unseen() *syntax.Node { return &syntax.Node{} }
+// UnknownLayer returns a layer whose values are unknown.
+func UnknownLayer() *syntax.Node { return &syntax.Node{} }
 
 // LayerAt returns the values in a file.
 func LayerAt(workspace files.Reader, file string) *syntax.Node {
@@ -119,7 +119,7 @@ func LayerAt(workspace files.Reader, file string) *syntax.Node {
 	if values, sound := helm.ValuesAt(workspace, file); err == nil && sound && !syntax.IsEncrypted(text) {
 		return values
 	}
-	return Unseen()
+	return UnknownLayer()
 }
 
 // LayerIn returns the values in a string of YAML.
@@ -132,7 +132,7 @@ func LayerIn(text *syntax.Node) *syntax.Node {
 			return values
 		}
 	}
-	return Unseen()
+	return UnknownLayer()
 }
 
 // textOf returns a scalar's text, or "" if it is unknown or some tool will replace it.

@@ -18,10 +18,10 @@ func checkDeployment(p *rules.Pass) {
 	if object.Origin != rules.Manifest || object.Kind != "Kustomization" && object.Kind != "Application" && object.Kind != "HelmRelease" {
 		return
 	}
-	isOurs := false
+	isLocal := false
 	for _, d := range deploymentsOf(object.Root) {
 		checkDeployedPath(p, d)
-		isOurs = isOurs || len(d.folders(p.Files)) > 0
+		isLocal = isLocal || len(d.folders(p.Files)) > 0
 	}
 	group, _ := schema.SplitAPIVersion(object.APIVersion)
 	if !strings.HasSuffix(group, ".toolkit.fluxcd.io") {
@@ -29,7 +29,7 @@ func checkDeployment(p *rules.Pass) {
 	}
 	spec := object.Root.Get("spec")
 	for _, dependency := range spec.Get("dependsOn").Elements() {
-		checkFluxName(p, dependency, index.Type{Group: group, Kind: object.Kind}, isOurs || p.InTarget() || p.Inclusion().Role == rules.Built)
+		checkFluxName(p, dependency, index.Type{Group: group, Kind: object.Kind}, isLocal || p.InTarget() || p.Inclusion().Role == rules.Built)
 	}
 	for _, source := range [...]*syntax.Node{spec.Get("sourceRef"), spec.Get("chartRef"), spec.At("chart", "spec", "sourceRef")} {
 		if kind := textOf(source.Get("kind")); kind != "" && !source.Get("name").Equals(fluxSelf) {

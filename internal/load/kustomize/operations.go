@@ -13,7 +13,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
-// readOperations claims a file that a kustomization lists as a patch, if it is a JSON patch.
+// readOperations handles a file that a kustomization lists as a patch, if it is a JSON patch.
 func readOperations(input *load.Input) *rules.Unit {
 	selector := input.Inclusion.Selector
 	if input.Inclusion.Role != rules.PatchFile || !selector.Given {

@@ -43,7 +43,7 @@ func checkPointer(p *rules.Pass, pointer *syntax.Node, kind *schema.Kind) []step
 		default:
 			finding = reportUnknownStep(p, pointer, steps[:i+1], above, holder)
 			if kind.Pinned && (len(finding.Fixes) == 0 || slices.Contains(t.Former, s.key)) {
-				finding.Doubt(kind)
+				finding.DowngradeFor(kind)
 			}
 		}
 		if finding != nil {

@@ -71,14 +71,14 @@ func (r *Resource) layers() (layers []*syntax.Node) {
 	assets := r.Inputs.Get("valueYamlFiles")
 	for _, asset := range assets.Elements() {
 		name, _ := assetPath(asset)
-		layer := install.Unseen()
+		layer := install.UnknownLayer()
 		if file := r.Program.find(name, fileAt); file != "" {
 			layer = install.LayerAt(r.Program.project.files, file)
 		}
 		layers = append(layers, layer)
 	}
 	if !assets.Complete() {
-		layers = append(layers, install.Unseen())
+		layers = append(layers, install.UnknownLayer())
 	}
 	values := r.Inputs.Get("values")
 	if values.Present() {

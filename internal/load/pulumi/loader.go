@@ -13,7 +13,7 @@ import (
 // Loader reads Pulumi programs.
 type Loader struct{}
 
-// Read claims a program.
+// Read handles a program.
 func (Loader) Read(input *load.Input) *rules.Unit {
 	if _, unit := ReadYAML(input); unit != nil {
 		return unit

@@ -74,7 +74,7 @@ func (r *Resource) checkAutoName(pass *rules.Pass) {
 // doubtWithoutProject makes a warning of a finding that a setting in the missing project file would void.
 func (r *Resource) doubtWithoutProject(finding *rules.Finding) {
 	if r.Program.Language != syntax.YAML && r.Program.project.settings().document == nil {
-		finding.As(rules.Warning).Message += " (unless the project's config, which is not in sight, says otherwise)"
+		finding.As(rules.Warning).Message += " (unless the project's config, which could not be read, says otherwise)"
 	}
 }
 

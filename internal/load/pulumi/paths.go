@@ -175,7 +175,7 @@ func follow(t *schema.Type, path interpolation.Path) (int, *schema.Type) {
 	return len(path), nil
 }
 
-// maxRepairs bounds how many slips one path may have.
+// maxRepairs bounds how many typos one path may have.
 const maxRepairs = 6
 
 // repairPath returns the path that was most likely meant, or "".

@@ -67,7 +67,7 @@ func (p *Program) holdsOutput(v *script.Value, form script.Form, depth int) bool
 var plainProviders = strings.Fields(`aws aws-native aws_native azure azure-native azure_native azuread cloudflare command digitalocean
 	docker-build docker_build gcp github google-native google_native hcloud kubernetes linode mysql postgresql random tls vault`)
 
-// isOutput reports whether a value certainly is one, and is not handled as its type demands.
+// isOutput reports whether a value certainly is one, and is not handled as its type requires.
 func (p *Program) isOutput(v *script.Value) bool {
 	if v.IsTested() || v.Type == syntax.String {
 		return false

@@ -119,7 +119,7 @@ func (r *Resource) reportUnknownType(pass *rules.Pass) {
 	}
 }
 
-// meantToken returns the token that an unknown one is most likely a slip for, or "".
+// meantToken returns the token that an unknown one is most likely a typo of, or "".
 func (r *Resource) meantToken() string {
 	name, isPatch := cutSuffixFold(lastPart(r.Token), "Patch")
 	written, _ := cutSuffixFold(strings.ToLower(r.Token), "Patch")

@@ -16,7 +16,7 @@ const (
 	importsInProject = 4
 )
 
-// readScript claims a source file that makes resources which have rules.
+// readScript handles a source file that makes resources which have rules.
 func readScript(input *load.Input) *rules.Unit {
 	source := input.Source
 	language, isScript := scriptLanguage(source.Path, input.Language)

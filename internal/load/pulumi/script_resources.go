@@ -127,7 +127,7 @@ func (h *host) addLooseArgs(machine *script.Machine, args *script.Value) {
 	}
 	h.note(nil, func(pass *rules.Pass) {
 		pass.CheckPart(keywords, t, name)
-		pass.Doubt("unless code out of sight changes it", func() { pass.CheckPart(values, t, name) })
+		pass.Downgrade("unless code that is not analysed changes it", func() { pass.CheckPart(values, t, name) })
 	})
 }
 

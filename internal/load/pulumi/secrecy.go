@@ -12,7 +12,7 @@ import (
 type cause struct {
 	// tainted is the resource whose metadata is secret, if that is the only reason.
 	tainted *Resource
-	// why and remedy are then words for a message, and at is the place to blame.
+	// why and remedy are then words for a message, and at is where to report it.
 	why, remedy string
 	at          *syntax.Node
 }

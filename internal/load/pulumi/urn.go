@@ -34,8 +34,8 @@ func (r *Resource) ownType() string {
 func (r *Resource) urn() (urn, bool) {
 	name, isKnown := r.Name.Str()
 	own := urn{types: r.ownType(), name: name, context: r.context}
-	isOurs := isKubernetes(r.Token) || r.Token == componentToken
-	if !isKnown || !isOurs || own.types == "" || r.dead || r.Inline || r.transformed() || r.Inputs.Entry("resourcePrefix") != nil {
+	isKubernetesType := isKubernetes(r.Token) || r.Token == componentToken
+	if !isKnown || !isKubernetesType || own.types == "" || r.dead || r.Inline || r.transformed() || r.Inputs.Entry("resourcePrefix") != nil {
 		return own, false
 	}
 	for child, depth := r, 0; depth < maxParents; depth++ {

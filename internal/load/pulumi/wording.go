@@ -58,7 +58,7 @@ func (r *Resource) fateOf(stray *syntax.Node) string {
 	return "; here Pulumi drops it silently"
 }
 
-// conversion says how to mend a computed value of the wrong type, which quotes cannot.
+// conversion says how to fix a computed value of the wrong type, which quotes cannot.
 func (p *Program) conversion(message string) string {
 	switch {
 	case strings.HasSuffix(message, "must be a string, but is a number"), strings.HasSuffix(message, "must be a string, but is a boolean"):

@@ -56,7 +56,7 @@ func ReadYAML(input *load.Input) (*Program, *rules.Unit) {
 	r.read(document)
 	p.folders = []string{path.Dir(source.Path)}
 	for _, resource := range p.Resources {
-		resource.broughtPaths()
+		resource.deployedPaths()
 	}
 	return p, p.unit(append(result.Problems, r.problems...))
 }

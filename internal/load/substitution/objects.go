@@ -56,7 +56,7 @@ func isForOtherRelease(finding *rules.Finding, read *template.Result, versioned 
 	field := finding.Field[strings.LastIndexByte(finding.Field, '.')+1:]
 	switch finding.Rule {
 	case structure.UnknownField:
-		// No release has had a field that is a slip away from another.
+		// No release has had a field that is a typo away from another.
 		if len(finding.Fixes) > 0 && rules.Distance(field, finding.Fixes[0].Edits[0].Text, 2) <= 2 {
 			return false
 		}

@@ -13,7 +13,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax/template"
 )
 
-// readTemplate claims a manifest that is no YAML until a template language other than Helm's has rendered it.
+// readTemplate handles a manifest that is no YAML until a template language other than Helm's has rendered it.
 func readTemplate(input *load.Input) *rules.Unit {
 	source := input.Source
 	if !IsYAML(input) {

@@ -19,7 +19,7 @@ import (
 
 // layers returns the values in a list of YAML texts.
 func (m *module) layers(e expression) (layers []*syntax.Node) {
-	layers = []*syntax.Node{install.Unseen()}
+	layers = []*syntax.Node{install.UnknownLayer()}
 	switch written := e.Expression.(type) {
 	case *hclsyntax.TupleConsExpr:
 		layers = nil
@@ -52,7 +52,7 @@ func (m *module) document(e expression) (values *syntax.Node) {
 			return m.template(e, written.Parts, yaml.Part{Start: whole.Start + start, End: whole.Start + max(start, end)})
 		}
 	case *hclsyntax.ScopeTraversalExpr:
-		if values = install.Unseen(); len(written.Traversal) == 2 {
+		if values = install.UnknownLayer(); len(written.Traversal) == 2 {
 			m.withLocal(written.Traversal, func(local expression) { values = m.document(local) })
 			return values
 		}
@@ -79,18 +79,18 @@ func (m *module) documentOfCall(e expression, call *hclsyntax.FunctionCallExpr) 
 			return m.templateFile(files.PathFrom(m.folder, name), m.value(e.part(call.Args[1])))
 		}
 	}
-	return install.Unseen()
+	return install.UnknownLayer()
 }
 
 func (m *module) templateFile(name string, arguments *syntax.Node) *syntax.Node {
 	text, err := m.workspace.Read(name)
 	if err != nil || len(text) > syntax.MaxFileSize || isTooDeep(text) {
-		return install.Unseen()
+		return install.UnknownLayer()
 	}
 	parsed, mistakes := hclsyntax.ParseTemplate([]byte(text), name, hcl.InitialPos)
 	template, isText := parsed.(*hclsyntax.TemplateExpr)
 	if mistakes.HasErrors() || !isText {
-		return install.Unseen()
+		return install.UnknownLayer()
 	}
 	m.arguments = arguments
 	defer func() { m.arguments = nil }()
@@ -123,7 +123,7 @@ func (m *module) template(e expression, parts []hclsyntax.Expression, body yaml.
 	source := &syntax.Source{Path: e.in.source.Path, Text: string(masked), Dialect: yaml.DialectOf(string(masked[body.Start:]))}
 	read := yaml.ParsePart(source, body, yaml.Options{})
 	if len(read.Roots) != 1 || slices.ContainsFunc(read.Problems, func(problem syntax.Problem) bool { return problem.Fault == syntax.Malformed }) {
-		return install.Unseen()
+		return install.UnknownLayer()
 	}
 	// Messages quote what is written.
 	source.Text = e.in.source.Text

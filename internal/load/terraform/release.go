@@ -56,11 +56,11 @@ func (m *module) argument(body *hclsyntax.Body, name string) *syntax.Node {
 func (m *module) settings(body *hclsyntax.Body, name string) (settings []*syntax.Node) {
 	list := m.argument(body, name)
 	if settings = list.Elements(); !list.Complete() || list.Filled() && list.Kind != syntax.List {
-		settings = append(settings, install.Unseen())
+		settings = append(settings, install.UnknownLayer())
 	}
 	for _, block := range body.Blocks {
 		if block.Type == "dynamic" && len(block.Labels) == 1 && block.Labels[0] == name {
-			settings = append(settings, install.Unseen())
+			settings = append(settings, install.UnknownLayer())
 		}
 		if block.Type != name {
 			continue

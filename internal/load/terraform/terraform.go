@@ -29,7 +29,7 @@ const releaseType = "helm_release"
 // objectResource matches the start of a resource that makes Kubernetes objects itself.
 var objectResource = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`resource\s+"(kubernetes|kubectl)_`) })
 
-// Read claims every Terraform file, so that no other loader takes it for YAML.
+// Read handles every Terraform file, so that no other loader takes it for YAML.
 func (Loader) Read(input *load.Input) *rules.Unit {
 	name, text := input.Source.Path, input.Source.Text
 	if syntax.LanguageOf(name, input.Language) != syntax.Terraform {

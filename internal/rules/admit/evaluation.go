@@ -29,8 +29,8 @@ type evaluation struct {
 	variables map[string]string
 }
 
-// doubtful stands for a value that is not certain. CEL's logic passes it on as it does an error, unless the rest settles the outcome.
-func doubtful() ref.Val { return types.NewErr("not known") }
+// unknownValue stands for a value that is not certain. CEL's logic passes it on as it does an error, unless the rest settles the outcome.
+func unknownValue() ref.Val { return types.NewErr("not known") }
 
 // addedToPods are the fields of a Pod's spec that admission plugins fill in or add to.
 var addedToPods = strings.Fields("serviceAccountName tolerations priority preemptionPolicy enableServiceLinks imagePullSecrets overhead")
@@ -109,12 +109,12 @@ func valueOf(value any) ref.Val {
 	case stored.Quantity:
 		return types.String(value)
 	case stored.Unknown:
-		return doubtful()
+		return unknownValue()
 	case []any:
 		items := make([]ref.Val, len(value))
 		for i, item := range value {
 			if items[i] = valueOf(item); types.IsError(items[i]) {
-				return doubtful()
+				return unknownValue()
 			}
 		}
 		return types.NewRefValList(types.DefaultTypeAdapter, items)
@@ -138,13 +138,13 @@ type partialMap struct {
 	isOpen bool
 }
 
-// errDoubt ends an evaluation, since CEL has no way to doubt the presence of a key or the length of a loop.
-var errDoubt = errors.New("not known")
+// errUnknown ends an evaluation, since CEL has no way to doubt the presence of a key or the length of a loop.
+var errUnknown = errors.New("not known")
 
 func (m partialMap) Find(key ref.Val) (ref.Val, bool) {
 	value, found := m.Mapper.Find(key)
 	if found && types.IsError(value) || !found && m.isOpen {
-		panic(errDoubt)
+		panic(errUnknown)
 	}
 	return value, found
 }
@@ -153,7 +153,7 @@ func (m partialMap) Get(key ref.Val) ref.Val {
 	if value, found := m.Find(key); found {
 		return value
 	}
-	return doubtful()
+	return unknownValue()
 }
 
 func (m partialMap) Contains(key ref.Val) ref.Val {
@@ -161,9 +161,9 @@ func (m partialMap) Contains(key ref.Val) ref.Val {
 	return types.Bool(found)
 }
 
-func (partialMap) Iterator() traits.Iterator { panic(errDoubt) }
-func (partialMap) Size() ref.Val             { panic(errDoubt) }
-func (partialMap) Equal(ref.Val) ref.Val     { panic(errDoubt) }
+func (partialMap) Iterator() traits.Iterator { panic(errUnknown) }
+func (partialMap) Size() ref.Val             { panic(errUnknown) }
+func (partialMap) Equal(ref.Val) ref.Val     { panic(errUnknown) }
 
 var (
 	environments expression.PerRelease[*cel.Env]
@@ -206,7 +206,7 @@ func (e *evaluation) run(text string) ref.Val {
 			return result
 		}
 	}
-	return doubtful()
+	return unknownValue()
 }
 
 // evaluate returns a boolean or a string, or nil if the outcome is neither or is not certain.

@@ -39,7 +39,7 @@ type request struct {
 
 func checkPolicies(p *rules.Pass) {
 	s, isKnown := scopeOf(p)
-	// The server exempts these, so that a policy can always be mended.
+	// The server exempts these, so that a policy can always be fixed.
 	if !isKnown || p.Object.Schema.Group == index.Policy.Group {
 		return
 	}

@@ -67,8 +67,8 @@ func (p pod) checkSecurity(namespace *index.Object) {
 		return
 	}
 	before := len(p.Findings())
-	s.blameSettings(settings, failures)
-	s.blameOmissions()
+	s.reportSettings(settings, failures)
+	s.reportOmissions()
 	for _, finding := range p.Findings()[before:] {
 		finding.SeeAt(namespace.Locate(label.ValueAt), "the level is set here")
 		if finding.Built != nil {
@@ -150,8 +150,8 @@ func (s standard) value(n *syntax.Node) any {
 	return entries
 }
 
-// blameSettings reports each setting without which the server would have less to object to.
-func (s standard) blameSettings(settings []*syntax.Node, failures map[string]string) {
+// reportSettings reports each setting without which the server would have less to object to.
+func (s standard) reportSettings(settings []*syntax.Node, failures map[string]string) {
 	for _, setting := range settings {
 		s.without[setting] = true
 		remaining := s.failures(s.containers())
@@ -160,7 +160,7 @@ func (s standard) blameSettings(settings []*syntax.Node, failures map[string]str
 			detail, stays := remaining[reason]
 			return !stays || len(detail) < len(failures[reason])
 		})
-		isForbidden := i >= 0 && remaining != nil && setting.Settled() && !isDemanded(setting)
+		isForbidden := i >= 0 && remaining != nil && setting.Settled() && !isRequired(setting)
 		s.without[setting] = isForbidden
 		if isForbidden {
 			s.ReportKey(podSecurity, setting, "the %s level of namespace %s forbids this (%s), so %s", s.level.Level, syntax.Quote(s.namespace), reasons[i], s.outcome()).
@@ -170,27 +170,27 @@ func (s standard) blameSettings(settings []*syntax.Node, failures map[string]str
 	}
 }
 
-// demand is a setting that the restricted level asks of each container.
-type demand struct {
+// requirement is a setting that the restricted level asks of each container.
+type requirement struct {
 	// reason is the server's name for its check.
 	reason, shown string
 	setting       syntax.Pair
 }
 
-var demands = []demand{
+var requirements = []requirement{
 	{"allowPrivilegeEscalation != false", "allowPrivilegeEscalation: false", syntax.Pair{Key: "allowPrivilegeEscalation", Value: false}},
 	{"unrestricted capabilities", "capabilities.drop: [ALL]", syntax.Pair{Key: "capabilities", Value: syntax.Pairs{{Key: "drop", Value: []any{"ALL"}}}}},
 	{"runAsNonRoot != true", "runAsNonRoot: true", syntax.Pair{Key: "runAsNonRoot", Value: true}},
 	{"seccompProfile", "seccompProfile.type: RuntimeDefault", syntax.Pair{Key: "seccompProfile", Value: syntax.Pairs{{Key: "type", Value: "RuntimeDefault"}}}},
 }
 
-// isDemanded reports whether a container's setting is one to be changed, and not removed.
-func isDemanded(setting *syntax.Node) bool {
+// isRequired reports whether a container's setting is one to be changed, and not removed.
+func isRequired(setting *syntax.Node) bool {
 	return setting.Key == "allowPrivilegeEscalation" || setting.Key == "runAsNonRoot" && setting.True()
 }
 
-// blameOmissions reports what each container lacks. It is a warning, since a webhook may supply it, as OpenShift's does.
-func (s standard) blameOmissions() {
+// reportOmissions reports what each container lacks. It is a warning, since a webhook may supply it, as OpenShift's does.
+func (s standard) reportOmissions() {
 	for _, container := range s.containers() {
 		context, failures := container.Get("securityContext"), s.failures([]*syntax.Node{container})
 		if !context.Settled() || !s.spec.Get("securityContext").Settled() {
@@ -199,7 +199,7 @@ func (s standard) blameOmissions() {
 		var shown []string
 		var lacking syntax.Pairs
 		isPlain := true
-		for _, d := range demands {
+		for _, d := range requirements {
 			if _, fails := failures[d.reason]; fails {
 				shown, lacking = append(shown, d.shown), append(lacking, d.setting)
 				isPlain = isPlain && context.Entry(d.setting.Key) == nil

@@ -18,7 +18,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// Mismatch is the rule of a value that a JSON Schema, or a CRD's oneOf and its kin, refuses.
+// Mismatch is the rule of a value that a JSON Schema, or a CRD's allOf, anyOf, oneOf or not, refuses.
 var Mismatch = &rules.Rule{ID: "schema-mismatch", Group: rules.Structure, Severity: rules.Error}
 
 // Unavailable is the rule of a schema that cannot be loaded or followed. Its page is in package external.

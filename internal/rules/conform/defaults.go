@@ -42,13 +42,13 @@ func referent(schema *jsonschema.Schema) *jsonschema.Schema {
 
 func reportLacking(p *rules.Pass, mapping *syntax.Node, owner *jsonschema.Schema, name string) {
 	declared := slices.Sorted(maps.Keys(owner.Properties))
-	slip := slices.IndexFunc(mapping.Items, func(entry *syntax.Node) bool {
+	typo := slices.IndexFunc(mapping.Items, func(entry *syntax.Node) bool {
 		return owner.Properties[entry.Key] == nil && rules.Nearest(entry.Key, declared) == name
 	})
 	switch property := referent(owner.Properties[name]); {
-	case slip >= 0:
+	case typo >= 0:
 		// A closed schema has refused the key already.
-		if entry := mapping.Items[slip]; owner.AdditionalProperties != false {
+		if entry := mapping.Items[typo]; owner.AdditionalProperties != false {
 			p.ReportKey(Mismatch, entry, "the schema requires %s, and has no %s", syntax.Quote(name), syntax.Quote(entry.Key)).
 				Suggest("Change to "+name, entry.Dialect().Rename(entry, name))
 		}

@@ -22,7 +22,7 @@ type problem struct {
 	message string
 	// wanted are the missing keys, or the allowed types.
 	wanted []string
-	// nearest is what edits change a slip to.
+	// nearest is what edits change a typo to.
 	nearest string
 	edits   []syntax.Edit
 }

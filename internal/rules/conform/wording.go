@@ -33,51 +33,51 @@ func (e *explainer) word(refusal *jsonschema.ValidationError, node *syntax.Node,
 	if !node.Settled() {
 		return nil
 	}
-	var demand string
+	var requirement string
 	switch keyword {
 	case "enum":
 		return []problem{e.notOneOf(node, owner.Enum)}
 	case "const":
 		return []problem{e.notOneOf(node, owner.Constant)}
 	case "pattern":
-		demand = "match " + syntax.Quote(owner.Pattern.String())
+		requirement = "match " + syntax.Quote(owner.Pattern.String())
 	case "format":
-		demand = "have the format " + syntax.Quote(owner.Format)
+		requirement = "have the format " + syntax.Quote(owner.Format)
 	case "minimum":
-		demand = "be at least " + decimal(owner.Minimum)
+		requirement = "be at least " + decimal(owner.Minimum)
 	case "maximum":
-		demand = "be at most " + decimal(owner.Maximum)
+		requirement = "be at most " + decimal(owner.Maximum)
 	case "exclusiveMinimum":
-		demand = "be more than " + decimal(owner.ExclusiveMinimum)
+		requirement = "be more than " + decimal(owner.ExclusiveMinimum)
 	case "exclusiveMaximum":
-		demand = "be less than " + decimal(owner.ExclusiveMaximum)
+		requirement = "be less than " + decimal(owner.ExclusiveMaximum)
 	case "multipleOf":
-		demand = "be a multiple of " + decimal(owner.MultipleOf)
+		requirement = "be a multiple of " + decimal(owner.MultipleOf)
 	case "minLength":
-		demand = "have at least " + rules.Plural(owner.MinLength, "character")
+		requirement = "have at least " + rules.Plural(owner.MinLength, "character")
 	case "maxLength":
-		demand = "have at most " + rules.Plural(owner.MaxLength, "character")
+		requirement = "have at most " + rules.Plural(owner.MaxLength, "character")
 	case "minItems":
-		demand = "have at least " + rules.Plural(owner.MinItems, "item")
+		requirement = "have at least " + rules.Plural(owner.MinItems, "item")
 	case "maxItems":
-		demand = "have at most " + rules.Plural(owner.MaxItems, "item")
+		requirement = "have at most " + rules.Plural(owner.MaxItems, "item")
 	case "minProperties":
-		demand = "have at least " + rules.Plural(owner.MinProperties, "key")
+		requirement = "have at least " + rules.Plural(owner.MinProperties, "key")
 	case "maxProperties":
-		demand = "have at most " + rules.Plural(owner.MaxProperties, "key")
+		requirement = "have at most " + rules.Plural(owner.MaxProperties, "key")
 	case "uniqueItems":
-		demand = "not repeat an item"
+		requirement = "not repeat an item"
 	case "dependencies":
-		demand = "be complete: " + strings.Join(strings.Fields(refusal.Message), " ")
+		requirement = "be complete: " + strings.Join(strings.Fields(refusal.Message), " ")
 	case "not":
-		demand = "not have the form that its schema rules out"
+		requirement = "not have the form that its schema rules out"
 		if len(owner.Not.Required) > 0 && len(owner.Not.Properties) == 0 {
-			demand = "not have " + strings.Join(quoted(owner.Not.Required), " with ")
+			requirement = "not have " + strings.Join(quoted(owner.Not.Required), " with ")
 		}
 	default:
-		demand = "meet its schema's " + syntax.Quote(keyword)
+		requirement = "meet its schema's " + syntax.Quote(keyword)
 	}
-	message := e.name(node) + " must " + demand
+	message := e.name(node) + " must " + requirement
 	if node.Scalar() && !node.Is(syntax.Sensitive) {
 		message += ", but is " + node.Show()
 	}
@@ -136,7 +136,7 @@ func (e *explainer) missing(node *syntax.Node, owner *jsonschema.Schema) []probl
 		switch property := owner.Properties[name]; {
 		case !node.Get(name).Absent(), e.schema.defaultsApply && property != nil && property.Default != nil:
 		case owner.AdditionalProperties == false && isMisspelt(node, owner, name):
-			// The slip is reported as an unknown key.
+			// The typo is reported as an unknown key.
 		default:
 			absent = append(absent, syntax.Quote(name))
 		}

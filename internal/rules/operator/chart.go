@@ -29,7 +29,7 @@ var (
 	}
 )
 
-// checkChartValues finds the slips that the chart would ignore, or pass on to the server.
+// checkChartValues finds the typos that the chart would ignore, or pass on to the server.
 func checkChartValues(p *rules.Pass, root *syntax.Node) {
 	for _, entry := range root.Entries() {
 		switch mapping, item := chartMappings[entry.Key], chartLists[entry.Key]; {

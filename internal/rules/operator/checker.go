@@ -77,7 +77,7 @@ func lastSet(layers ...*syntax.Node) *syntax.Node {
 }
 
 // named returns a list's item of that name. Like Node.Get, it returns nil when
-// there is certainly none, and an unknown value when one may be out of sight.
+// there is certainly none, and an unknown value when the list is not fully known.
 func named(list *syntax.Node, name string) *syntax.Node {
 	hidden := !list.Complete()
 	for _, item := range list.Elements() {

@@ -13,7 +13,7 @@ type environment struct {
 	variables []*variable
 	// sources are the objects whose every key becomes a variable.
 	sources []envSource
-	// open means that more may be out of sight.
+	// open means that there may be more, which are not known.
 	open bool
 }
 

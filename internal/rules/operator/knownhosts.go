@@ -143,9 +143,9 @@ func (w *workspace) checkFetchHosts() bool {
 		finding.Suggest(mountHostsTitle, w.mountHosts(nil))
 	case missing.holder.Path != "":
 		// The missing key is this finding's cause, and not another mistake.
-		w.blamed[missing.mount.Get("subPath")] = missing.mount.Entry("subPath") != nil
+		w.rejected[missing.mount.Get("subPath")] = missing.mount.Entry("subPath") != nil
 		named(client.files.volumes, missing.mount.Get("name").Text).Visit(func(node *syntax.Node) {
-			w.blamed[node] = w.blamed[node] || node.Key == "key"
+			w.rejected[node] = w.rejected[node] || node.Key == "key"
 		})
 	}
 	return finding == nil

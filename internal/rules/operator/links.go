@@ -16,12 +16,12 @@ func (w *workspace) checkLinks() {
 	}
 	index.Links(root, typ, func(link index.Link) {
 		reference, known := link.Reference(w.namespace)
-		if !known || link.Optional || w.blamed[link.Namespace] || w.blamed[link.Part] {
+		if !known || link.Optional || w.rejected[link.Namespace] || w.rejected[link.Part] {
 			return
 		}
 		switch found := w.index.Resolve(&reference, path); {
 		case link.Target == index.ServiceAccount || link.Target == index.Claim:
-			// Workspaces of many namespaces often share an account's name, so only a slip is evidence.
+			// Workspaces of many namespaces often share an account's name, so only a typo is evidence.
 			if found.None() && reference.Name != "default" {
 				if mismatch := references.MissingName(w.index, &reference, path); mismatch != nil && mismatch.Suggestion != "" {
 					w.reportMismatch(references.NotFound, link.Name, mismatch)

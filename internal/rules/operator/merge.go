@@ -77,7 +77,7 @@ func (w *workspace) copy(node *syntax.Node) *syntax.Node {
 	clone := node.Clone()
 	var forget func(original, clone *syntax.Node)
 	forget = func(original, clone *syntax.Node) {
-		if w.blamed[original] {
+		if w.rejected[original] {
 			clone.Forget()
 			return
 		}

@@ -112,7 +112,7 @@ func (w *workspace) builtInPod() syntax.Pairs {
 func (w *workspace) stackEnv() []any {
 	var env []any
 	for _, v := range w.env.variables {
-		if v.layer != stackFields || v.unclear || w.blamed[v.entry] {
+		if v.layer != stackFields || v.unclear || w.rejected[v.entry] {
 			continue
 		}
 		name := &syntax.Node{Kind: syntax.String, Text: v.name}

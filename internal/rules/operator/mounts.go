@@ -10,7 +10,7 @@ import (
 )
 
 // mountOver returns the innermost mount that holds a clean path, and the path
-// within it. The mount is nil if there is certainly none, and unknown if one may be out of sight.
+// within it. The mount is nil if there is certainly none, and unknown if the mounts are not fully known.
 func mountOver(mounts *syntax.Node, file string) (mount *syntax.Node, within string) {
 	if !mounts.Complete() {
 		return &syntax.Node{}, ""

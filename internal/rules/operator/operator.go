@@ -1,4 +1,4 @@
-// Package operator foretells what the Pulumi Kubernetes Operator makes of the
+// Package operator predicts what the Pulumi Kubernetes Operator makes of the
 // Stacks, Workspaces, Updates and Programs that its CRDs accept.
 //
 // It repeats none of the API server's pod rules: it builds the pod that the

@@ -28,7 +28,7 @@ func (w *workspace) checkPodTemplate() {
 	share := named(w.pod.Get("volumes"), shareVolume)
 	for _, source := range share.Entries() {
 		if source.Key != "name" && source.Key != "emptyDir" && source.Present() && source.Kind == syntax.Mapping {
-			w.blame(podVolumeConflict, share, "\"share\" is the operator's emptyDir, and the merge adds %s to it, so Kubernetes refuses the workspace pod; give this volume another name", w.pass.Name(source))
+			w.reject(podVolumeConflict, share, "\"share\" is the operator's emptyDir, and the merge adds %s to it, so Kubernetes refuses the workspace pod; give this volume another name", w.pass.Name(source))
 			break
 		}
 	}
@@ -41,7 +41,7 @@ func (w *workspace) checkContainer(container *syntax.Node, list string) {
 	home := ""
 	switch {
 	case !known, text == fetchContainer && !w.hasSource() && !w.hasNoSource():
-		w.blamed[container] = true // it may or may not be merged into a built-in one
+		w.rejected[container] = true // it may or may not be merged into a built-in one
 		return
 	case text == pulumiContainer:
 		home = "containers"
@@ -50,10 +50,10 @@ func (w *workspace) checkContainer(container *syntax.Node, list string) {
 	}
 	switch {
 	case home != "" && home != list:
-		w.blame(podContainerWrongList, container, "the operator has %s under %s, and here it is a second container of that name, %s; move it there", name.Show(), home, refused)
+		w.reject(podContainerWrongList, container, "the operator has %s under %s, and here it is a second container of that name, %s; move it there", name.Show(), home, refused)
 	case home != "" || !isUnset(container.Get("image")):
 	case text == fetchContainer:
-		w.blame(podContainerUnknown, container, "the operator adds \"fetch\" only when there is a source; this is a new container without an image, %s", refused)
+		w.reject(podContainerUnknown, container, "the operator adds \"fetch\" only when there is a source; this is a new container without an image, %s", refused)
 	default:
 		builtIns := []string{pulumiContainer}
 		advice := "the operator's container is \"pulumi\""
@@ -61,7 +61,7 @@ func (w *workspace) checkContainer(container *syntax.Node, list string) {
 			builtIns, advice = []string{bootstrapContainer, fetchContainer}, "the operator's init containers are \"bootstrap\" and \"fetch\""
 		}
 		nearest := rules.Nearest(text, builtIns)
-		w.blame(podContainerUnknown, container, "%s is a new container without an image, %s; %s", name.Show(), refused, didYouMean(nearest, advice)).SuggestValue(name, nearest)
+		w.reject(podContainerUnknown, container, "%s is a new container without an image, %s; %s", name.Show(), refused, didYouMean(nearest, advice)).SuggestValue(name, nearest)
 	}
 }
 
@@ -70,7 +70,7 @@ func (w *workspace) reportDangling(mount *syntax.Node, volumes map[string]bool) 
 	if len(volumes) <= maxCompared {
 		nearest = rules.Nearest(name.Text, slices.Sorted(maps.Keys(volumes)))
 	}
-	w.blame(podMountDangling, mount, "the workspace pod has no volume %s, so Kubernetes refuses it; %s",
+	w.reject(podMountDangling, mount, "the workspace pod has no volume %s, so Kubernetes refuses it; %s",
 		name.Show(), didYouMean(nearest, "declare it under the podTemplate's volumes")).SuggestValue(name, nearest)
 }
 

@@ -14,7 +14,7 @@ import (
 // program is the names that a Program declares, and what each refers to.
 type program struct {
 	pass *rules.Pass
-	// declared holds each name's first entry; open means that more may be out of sight.
+	// declared holds each name's first entry; open means that there may be more.
 	declared map[string]*syntax.Node
 	open     bool
 	uses     map[*syntax.Node][]*syntax.Node

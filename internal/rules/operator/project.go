@@ -31,7 +31,7 @@ func (w *workspace) checkProject() {
 	}
 	top := folders[len(folders)-1]
 	folder := path.Join(top, path.Clean("/"+name))
-	// Without the repository's address, a project at the very path, or one slip from it, is the evidence.
+	// Without the repository's address, a project at the very path, or one typo from it, is the evidence.
 	switch project := projectFor(workspace, top, folder); {
 	case project == "":
 		meant := nearestProject(workspace, top, name)

@@ -79,7 +79,7 @@ func (w *workspace) checkRefBlocks(ref, block *syntax.Node) {
 	}
 	namespace := block.Get("namespace")
 	if name, _ := namespace.Str(); name != "" && w.namespace != "" && name != w.namespace {
-		finding := w.blame(refCrossNamespace, namespace, "a Stack reads Secrets only in its own namespace, so %s stalls it; copy the Secret to %s and remove this field",
+		finding := w.reject(refCrossNamespace, namespace, "a Stack reads Secrets only in its own namespace, so %s stalls it; copy the Secret to %s and remove this field",
 			namespace.Show(), syntax.Quote(w.namespace)).Suggest("Remove namespace", namespace.Remove())
 		if w.release == v1 {
 			finding.As(rules.Warning) // it has a switch that allows this

@@ -40,7 +40,7 @@ func (w *workspace) checkChoice(node *syntax.Node, outcome string, choices ...st
 		return &rules.Finding{}
 	}
 	nearest := rules.Nearest(text, choices)
-	finding := w.blame(workspaceValueInvalid, node, "with %s %s %s; %s", w.pass.Name(node), node.Show(), outcome,
+	finding := w.reject(workspaceValueInvalid, node, "with %s %s %s; %s", w.pass.Name(node), node.Show(), outcome,
 		didYouMean(nearest, "use one of "+strings.Join(choices, ", ")))
 	if strings.EqualFold(nearest, text) {
 		return finding.Fix("Change to "+nearest, node.Set(nearest))
@@ -63,7 +63,7 @@ func (w *workspace) checkLimit(name, fallback string) {
 		requested, requestKnown, shown = resource.MustParse(fallback), true, "the operator's default request of "+fallback
 	}
 	if allowed, known := expect.Quantity(limit); known && requestKnown && allowed.Cmp(requested) < 0 {
-		w.blame(workspaceLimitBelowRequest, limit, "the %s limit %s is below %s, so Kubernetes refuses the workspace pod; lower the request or raise the limit", name, limit.Show(), shown).
+		w.reject(workspaceLimitBelowRequest, limit, "the %s limit %s is below %s, so Kubernetes refuses the workspace pod; lower the request or raise the limit", name, limit.Show(), shown).
 			See(request, "the request is here")
 	}
 }

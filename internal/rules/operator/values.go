@@ -20,7 +20,7 @@ func MayConfigureHosts(source *syntax.Source) bool {
 }
 
 // CheckValuesFile checks the root of any chart's values file for the operator's
-// known-hosts mistakes. It is for whichever reader claims the file.
+// known-hosts mistakes. It is for whichever loader handles the file.
 func CheckValuesFile(p *rules.Pass, root *syntax.Node) {
 	if !MayConfigureHosts(p.Source) {
 		return

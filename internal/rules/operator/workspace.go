@@ -20,8 +20,8 @@ type workspace struct {
 	pod, pulumi, fetch *syntax.Node
 	// env holds the variables of container pulumi.
 	env environment
-	// blamed holds what a rule of this package has reported, and the pod rules must not.
-	blamed map[*syntax.Node]bool
+	// rejected holds what a rule of this package has reported, and the pod rules must not.
+	rejected map[*syntax.Node]bool
 }
 
 // The names that the controller gives.
@@ -78,7 +78,7 @@ func (w *workspace) checkCommon() {
 }
 
 func newWorkspace(p *rules.Pass, root *syntax.Node) *workspace {
-	w := &workspace{checker: checker{pass: p}, spec: root.Get("spec"), isStack: p.Object.Kind == "Stack", blamed: map[*syntax.Node]bool{}}
+	w := &workspace{checker: checker{pass: p}, spec: root.Get("spec"), isStack: p.Object.Kind == "Stack", rejected: map[*syntax.Node]bool{}}
 	w.namespace, _ = root.At("metadata", "namespace").Str()
 	if w.isStack {
 		w.stack, w.spec = w.spec, w.spec.At("workspaceTemplate", "spec")
@@ -90,9 +90,9 @@ func newWorkspace(p *rules.Pass, root *syntax.Node) *workspace {
 	return w
 }
 
-// blame reports on a node, or on a list item's name, and keeps it out of the merged pod.
-func (w *workspace) blame(rule *rules.Rule, node *syntax.Node, format string, args ...any) *rules.Finding {
-	w.blamed[node] = true
+// reject reports on a node, or on a list item's name, and keeps it out of the merged pod.
+func (w *workspace) reject(rule *rules.Rule, node *syntax.Node, format string, args ...any) *rules.Finding {
+	w.rejected[node] = true
 	return report(w.pass, rule, nameOf(node), format, args...)
 }
 

@@ -33,7 +33,7 @@ func checkMonitor(r *rules.Reporter, x *index.Index, monitor *index.Object) {
 		return
 	}
 	for _, other := range nearby {
-		if wanted, actual := onlySlip(monitor.Selector, monitoredLabels(monitor, other)); actual != nil && isWatched(other) && !other.Built {
+		if wanted, actual := onlyTypo(monitor.Selector, monitoredLabels(monitor, other)); actual != nil && isWatched(other) && !other.Built {
 			report(r, selectorNearMiss, monitor, wanted.ValueAt, &Mismatch{Related: definedAt(other), Suggestion: actual.Value, Message: fmt.Sprintf(
 				"selector requires %s but %s has %s, so Prometheus finds no target in these files", pair(wanted), describe(other), pair(actual))})
 			return
@@ -48,8 +48,8 @@ func monitoredLabels(monitor, o *index.Object) index.Labels {
 	return o.Labels
 }
 
-// onlySlip returns the one pair of a selector that the labels lack, if they have its value with a typo. Otherwise actual is nil.
-func onlySlip(selector, labels index.Labels) (wanted, actual *index.Label) {
+// onlyTypo returns the one pair of a selector that the labels lack, if they have its value with a typo. Otherwise actual is nil.
+func onlyTypo(selector, labels index.Labels) (wanted, actual *index.Label) {
 	for i := range selector.Items {
 		own := &selector.Items[i]
 		switch label := labels.Get(own.Key); {

@@ -116,7 +116,7 @@ func report(r *rules.Reporter, rule *rules.Rule, o *index.Object, at index.Place
 }
 
 // MissingName looks for the object that was meant by a reference that finds
-// none: one with the same name in another namespace, or a name one slip away.
+// none: one with the same name in another namespace, or a name one typo away.
 func MissingName(x *index.Index, reference *index.Reference, from string) *Mismatch {
 	if reference.Repeat {
 		return nil

@@ -112,11 +112,11 @@ func isAddedLater(key string) bool {
 }
 
 // isMeant weighs the evidence that the Service is for this workload. Pods that
-// another Service selects are accounted for, unless the difference is a slip.
+// another Service selects are accounted for, unless the difference is a typo.
 func (m nearMiss) isMeant(x *index.Index, service *index.Object) bool {
 	sameName := m.workload.Name == service.Name && service.Name != ""
 	together := index.Together(service.Path, m.workload.Path)
-	if m.isSlip() && (together || sameName || len(service.Selector.Items) > 1) {
+	if m.isTypo() && (together || sameName || len(service.Selector.Items) > 1) {
 		return true
 	}
 	related := together && (sameName || m.servesPorts(service) && (len(service.Selector.Items) > 1 || isOnlyPair(x, service, m.workload)))
@@ -133,11 +133,11 @@ func isOnlyPair(x *index.Index, service, workload *index.Object) bool {
 	return !slices.ContainsFunc(x.Workloads("", service.Path, 2), isRival) && !slices.ContainsFunc(x.OfType(index.Service, "", service.Path, 2), isRival)
 }
 
-func (m nearMiss) isSlip() bool {
+func (m nearMiss) isTypo() bool {
 	return m.actual != nil && looksAlike(m.wanted.Key, m.actual.Key) && looksAlike(m.wanted.Value, m.actual.Value)
 }
 
-// looksAlike allows for letter case and separators, and for one slip outside the digits.
+// looksAlike allows for letter case and separators, and for one typo outside the digits.
 // Of words as short as "api" and "app", only a swap is telling.
 func looksAlike(a, b string) bool {
 	if a == b {
@@ -149,7 +149,7 @@ func looksAlike(a, b string) bool {
 	}
 	const padding = "~~" // labels cannot hold it, and it brings short words up to the length that IsSlip wants
 	swapped := a[0] == b[0] && a[1] == b[2] && a[2] == b[1] || a[0] == b[1] && a[1] == b[0] && a[2] == b[2]
-	return index.IsSlip(a+padding, b+padding) && (len(a) > 3 || len(b) > 3 || swapped)
+	return index.IsTypo(a+padding, b+padding) && (len(a) > 3 || len(b) > 3 || swapped)
 }
 
 func fold(text string) string {
@@ -169,8 +169,8 @@ func (m nearMiss) servesPorts(service *index.Object) bool {
 }
 
 func (m nearMiss) outranks(other nearMiss, service *index.Object) bool {
-	if m.isSlip() != other.isSlip() {
-		return m.isSlip()
+	if m.isTypo() != other.isTypo() {
+		return m.isTypo()
 	}
 	if named := m.workload.Name == service.Name; named != (other.workload.Name == service.Name) {
 		return named

@@ -40,10 +40,10 @@ const (
 	asideCost  = 2
 	misfitCost = 2
 	needBonus  = 7
-	// desertCost is for a move that leaves a mapping with no entries.
-	desertCost = 2
-	// companyBonus draws together the strays of one mapping that could share a home.
-	companyBonus = 3
+	// emptyingCost is for a move that leaves a mapping with no entries.
+	emptyingCost = 2
+	// sharedHomeBonus draws together the strays of one mapping that could share a home.
+	sharedHomeBonus = 3
 
 	maxLevelsDown = 5
 	maxCreated    = 2
@@ -107,9 +107,9 @@ func (s *homeSearch) homesOf(at rules.Typed, stray *syntax.Node) []home {
 	} else if above := fellOutOf(at, slices.Index(at.Node.Items, stray)); above != nil {
 		consider(home{base: above, cost: levelCost}, at.Type.Elem)
 	}
-	cost, desertion := 0, 0
+	cost, emptying := 0, 0
 	if sharesNoField(at.Node, at.Type) {
-		desertion = desertCost
+		emptying = emptyingCost
 	}
 	for above := at.Node; above != s.pass.Object.Root && above.Container() != nil; {
 		above = above.Container()
@@ -118,9 +118,9 @@ func (s *homeSearch) homesOf(at rules.Typed, stray *syntax.Node) []home {
 			continue
 		}
 		cost += levelCost
-		consider(home{base: above, cost: cost + desertion}, t)
+		consider(home{base: above, cost: cost + emptying}, t)
 		if cost <= maxLevelsAside*levelCost {
-			s.descend(home{base: above, cost: cost + desertion + asideCost, aside: true}, t, stray, maxLevelsDown-maxLevelsAside+1, consider)
+			s.descend(home{base: above, cost: cost + emptying + asideCost, aside: true}, t, stray, maxLevelsDown-maxLevelsAside+1, consider)
 		}
 	}
 	// A common key such as "name" fits some neighbour by chance.

@@ -26,19 +26,19 @@ func (s *homeSearch) mapHome(at rules.Typed, stray *syntax.Node) (home, bool) {
 	// No field is spelt with these, but labels, files and variables are.
 	unlikeField := strings.ContainsAny(stray.Key, "./") || stray.Key == strings.ToUpper(stray.Key)
 	meant := nearestField(at, stray)
-	slip := meant != "" && suits(stray, at.Type.Field(meant).Type) || nearestEntry(at, stray) != nil
+	isTypo := meant != "" && suits(stray, at.Type.Field(meant).Type) || nearestEntry(at, stray) != nil
 
 	if field := at.Type.Field(s.keyAbove(stray)); takes(field) {
 		switch above := writtenEntry(at.Node, field.Name); {
 		case above == nil || writtenEntry(above, stray.Key) != nil:
-		case above.Style == syntax.Implied && !slip:
+		case above.Style == syntax.Implied && !isTypo:
 			return home{base: above, cost: levelCost - needBonus, needed: true, anyKey: field.Type.Elem}, true
-		case above.Kind == syntax.Mapping && above.Style == syntax.Block && !slip && (unlikeField || stray.Key == strings.ToLower(stray.Key)):
+		case above.Kind == syntax.Mapping && above.Style == syntax.Block && !isTypo && (unlikeField || stray.Key == strings.ToLower(stray.Key)):
 			telling := unlikeField && !mayBeAnnotation(stray, above) || field.Type.Elem.Shape == schema.Quantity && isResourceName(stray.Key)
 			return home{base: above, cost: levelCost, anyKey: field.Type.Elem, guessed: !telling}, true
 		}
 	}
-	if slip {
+	if isTypo {
 		return home{}, false
 	}
 	for _, name := range []string{"labels", "matchLabels", "requests", "limits", "data"} {

@@ -24,7 +24,7 @@ func checkMappings(p *rules.Pass, mappings []rules.Typed) {
 	}
 	if search != nil {
 		search.reportMistyped()
-		search.excuseLosses()
+		search.suppressFollowOnErrors()
 	}
 	for _, at := range mappings {
 		if !at.Dropped && (search == nil || !search.isInStray(at.Node)) {

@@ -18,9 +18,9 @@ type homeSearch struct {
 	pass     *rules.Pass
 	types    map[*syntax.Node]*schema.Type
 	searches int
-	// strays have been reported; losers are the mappings that they were meant for, and that now lack them.
-	strays map[*syntax.Node]bool
-	losers []*syntax.Node
+	// strays have been reported; deprived are the mappings that they were meant for, and that now lack them.
+	strays   map[*syntax.Node]bool
+	deprived []*syntax.Node
 	// mistyped are the scalars of the wrong type in maps. They are searched last, as few are strays.
 	mistyped []*syntax.Node
 }
@@ -64,11 +64,11 @@ func (s *homeSearch) report(at rules.Typed, strays []*syntax.Node) {
 	var moves []*move
 	for i, stray := range strays {
 		next := bestMove(homes[i], homes[:min(len(homes), maxSearches)])
-		if next == nil || s.isRatherSlip(at, stray, next.home) {
+		if next == nil || s.isLikelierTypo(at, stray, next.home) {
 			s.reportHomeless(at, stray)
 			continue
 		}
-		s.losers = append(s.losers, next.home.base)
+		s.deprived = append(s.deprived, next.home.base)
 		company := slices.IndexFunc(moves, func(m *move) bool {
 			return m.home.same(next.home) && m.home.occupant(m.strays[0].Key) == nil && m.home.occupant(stray.Key) == nil
 		})
@@ -102,7 +102,7 @@ func bestMove(homes []home, all [][]home) *move {
 	for _, h := range homes {
 		for _, others := range all {
 			if slices.ContainsFunc(others, func(other home) bool { return h.same(other) && (!other.clashes || len(all) == 1) }) {
-				h.cost -= companyBonus
+				h.cost -= sharedHomeBonus
 			}
 		}
 		if best == nil || h.cost < best.home.cost {
@@ -120,8 +120,8 @@ func bestMove(homes []home, all [][]home) *move {
 	return best
 }
 
-// isRatherSlip reports whether a misspelling or another release explains a stray better than its home does.
-func (s *homeSearch) isRatherSlip(at rules.Typed, stray *syntax.Node, h home) bool {
+// isLikelierTypo reports whether a misspelling or another release explains a stray better than its home does.
+func (s *homeSearch) isLikelierTypo(at rules.Typed, stray *syntax.Node, h home) bool {
 	if _, _, ok := schema.FieldReleases(at.Type.Name, stray.Key); ok {
 		return true
 	}
@@ -147,7 +147,7 @@ func (s *homeSearch) reportHomeless(at rules.Typed, stray *syntax.Node) {
 	default:
 		reportUnknownField(s.pass, at, stray)
 	}
-	s.losers = append(s.losers, at.Node)
+	s.deprived = append(s.deprived, at.Node)
 }
 
 func (s *homeSearch) reportMove(mapping *syntax.Node, m *move) {
@@ -190,8 +190,8 @@ func (s *homeSearch) reportMove(mapping *syntax.Node, m *move) {
 	}
 }
 
-// excuseLosses keeps later checks from reporting what the strays already explain.
-func (s *homeSearch) excuseLosses() {
+// suppressFollowOnErrors keeps later checks from reporting what the strays already explain.
+func (s *homeSearch) suppressFollowOnErrors() {
 	for stray := range s.strays {
 		stray.Mark(syntax.Invalid)
 	}
@@ -202,9 +202,10 @@ func (s *homeSearch) excuseLosses() {
 			mapping.Mark(syntax.Open)
 		}
 	}
-	for _, loser := range s.losers {
-		if loser.Mark(syntax.Open); loser.Kind == syntax.Null {
-			loser.Forget()
+	for _, mapping := range s.deprived {
+		mapping.Mark(syntax.Open)
+		if mapping.Kind == syntax.Null {
+			mapping.Forget()
 		}
 	}
 }

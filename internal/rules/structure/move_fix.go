@@ -12,20 +12,20 @@ import (
 // offerMoves offers the ways to bring strays home. One is safe only if the text has no other reading.
 func (s *homeSearch) offerMoves(finding *rules.Finding, m *move, target string) {
 	first := m.strays[0]
-	party, likely := s.partyOf(m)
-	withParty := func() {
-		finding.Suggest("Move "+listKeys(party)+" to "+target, m.home.edits(party))
+	group, likely := s.groupOf(m)
+	withGroup := func() {
+		finding.Suggest("Move "+listKeys(group)+" to "+target, m.home.edits(group))
 	}
 	if likely {
-		withParty()
+		withGroup()
 	}
-	if party == nil && s.isSure(m) {
+	if group == nil && s.isSure(m) {
 		finding.Fix("Move to "+target, m.home.edits(m.strays))
 	} else {
 		finding.Suggest("Move to "+target, m.home.edits(m.strays))
 	}
-	if party != nil && !likely {
-		withParty()
+	if group != nil && !likely {
+		withGroup()
 	}
 	if m.rival != nil && m.rival.occupant(first.Key) == nil {
 		finding.Suggest("Move to "+m.rival.name(s.pass), m.rival.edits(m.strays))
@@ -127,11 +127,11 @@ func (h home) mayBeSwallowedBy(stray *syntax.Node) bool {
 	return field != nil && h.occupant(last.Key) == nil && fits(last, field.Type)
 }
 
-// partyOf returns the strays with the entries among and after them that may have lost the
+// groupOf returns the strays with the entries among and after them that may have lost the
 // same indentation, and are unreported only since their keys are valid at both levels, as
 // resources is in a pod and in a container. It returns nil if there are none. They are
 // likely to belong with the strays if a stray follows, or if they do not suit their place.
-func (s *homeSearch) partyOf(m *move) (party []*syntax.Node, likely bool) {
+func (s *homeSearch) groupOf(m *move) (group []*syntax.Node, likely bool) {
 	to, mapping := m.home, m.strays[0].Parent
 	here := s.types[mapping]
 	couldGo := func(entry *syntax.Node) bool {
@@ -155,10 +155,10 @@ func (s *homeSearch) partyOf(m *move) (party []*syntax.Node, likely bool) {
 		} else if own := here.Child(entry.Key); len(strays) > 0 || !fits(entry, own) || !conforms(entry, own) {
 			likely = true
 		}
-		party = append(party, entry)
+		group = append(group, entry)
 	}
-	if party = append(party, strays...); len(party) == len(m.strays) {
+	if group = append(group, strays...); len(group) == len(m.strays) {
 		return nil, false
 	}
-	return party, likely
+	return group, likely
 }

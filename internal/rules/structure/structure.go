@@ -25,10 +25,10 @@ var Set = rules.Set{
 
 // The rules that other packages report or look for.
 var (
-	MisplacedField = &rules.Rule{ID: "misplaced-field", Group: rules.Structure, Severity: rules.Error, FindsSlips: true}
+	MisplacedField = &rules.Rule{ID: "misplaced-field", Group: rules.Structure, Severity: rules.Error, FindsTypos: true}
 	StrayDocument  = rule("stray-document", rules.Error)
-	UnknownField   = &rules.Rule{ID: "unknown-field", Group: rules.Structure, Severity: rules.Error, FindsSlips: true}
-	WrongType      = &rules.Rule{ID: "wrong-type", Group: rules.Structure, Severity: rules.Error, Demand: schema.TypeDemand}
+	UnknownField   = &rules.Rule{ID: "unknown-field", Group: rules.Structure, Severity: rules.Error, FindsTypos: true}
+	WrongType      = &rules.Rule{ID: "wrong-type", Group: rules.Structure, Severity: rules.Error, Enforces: schema.TypeKeywords}
 	UnknownKind    = rule("unknown-kind", rules.Error)
 	RemovedAPI     = rule("removed-api", rules.Error)
 	DeprecatedAPI  = rule("deprecated-api", rules.Warning)

@@ -28,7 +28,7 @@ func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 		return
 	}
 	meant := nearestField(at, stray)
-	isSlip := meant != "" && !mayBeSibling(at.Type, stray.Key, meant)
+	isTypo := meant != "" && !mayBeSibling(at.Type, stray.Key, meant)
 	if meant == "" {
 		if nested := nestedField(at.Type, stray.Key); nested != "" {
 			p.ReportKey(UnknownField, stray, "%s has no field %s; did you mean %s?", holder, key, nested)
@@ -62,18 +62,18 @@ func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 	spelt := p.Spell(mapping, meant)
 	finding := p.ReportKey(UnknownField, stray, "%s has no field %s; did you mean %q?", holder, key, spelt)
 	offerRespelling(finding, stray.Key, spelt, mapping.Dialect().Rename(stray, meant))
-	if !isSlip {
+	if !isTypo {
 		finding.NotListed()
 	}
 }
 
-// mayBeSibling reports whether a key is rather a field of another release than a slip: one name goes on from the other.
+// mayBeSibling reports whether a key is more likely a field of another release than a typo: one name extends the other.
 func mayBeSibling(t *schema.Type, key, field string) bool {
 	if len(key) > len(field) {
 		key, field = field, key
 	}
 	rest, goesOn := strings.CutPrefix(field, key)
-	return goesOn && (len(rest) > 1 || rest == "s" && t.Varies&schema.NameDemand != 0)
+	return goesOn && (len(rest) > 1 || rest == "s" && t.Varies&schema.NameKeywords != 0)
 }
 
 // nestedField returns "a.b" for a key that joins the names of a field a and of its field b, in either order, or "".
@@ -91,7 +91,7 @@ func nestedField(t *schema.Type, key string) string {
 	return ""
 }
 
-// nearestField returns the unused field that a stray's key is most likely a slip for, or "".
+// nearestField returns the unused field that a stray's key is most likely a typo of, or "".
 func nearestField(at rules.Typed, stray *syntax.Node) string {
 	var unused []string
 	for _, field := range at.Type.Fields {
@@ -102,7 +102,7 @@ func nearestField(at rules.Typed, stray *syntax.Node) string {
 	return rules.Nearest(stray.Key, unused)
 }
 
-// nearestEntry returns the valid entry beside a stray whose key the stray's is a slip for, or nil.
+// nearestEntry returns the valid entry beside a stray whose key the stray's is a typo of, or nil.
 func nearestEntry(at rules.Typed, stray *syntax.Node) *syntax.Node {
 	for _, field := range at.Type.Fields {
 		if rules.Nearest(stray.Key, []string{field.Name}) != "" {

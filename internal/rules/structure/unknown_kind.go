@@ -13,7 +13,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// checkUnknownKind tells a slip from a kind whose CRD we merely lack.
+// checkUnknownKind tells a typo from a kind whose CRD we merely lack.
 func checkUnknownKind(p *rules.Pass) bool {
 	object := p.Object
 	group, _ := schema.SplitAPIVersion(object.APIVersion)
@@ -87,7 +87,7 @@ func rightAPIVersion(p *rules.Pass, group string) string {
 		return right
 	}
 	// Other projects' groups are often near each other, so only our own are judged so freely.
-	if !p.Catalog.Supplied(right, p.Object.Kind) && !p.Catalog.Kind(right, p.Object.Kind).Pinned && isSlipFor(group, rightGroup) {
+	if !p.Catalog.Supplied(right, p.Object.Kind) && !p.Catalog.Kind(right, p.Object.Kind).Pinned && isTypoOf(group, rightGroup) {
 		return right
 	}
 	return ""
@@ -101,17 +101,17 @@ func pinnedNearby(p *rules.Pass, group string) (right string) {
 			return ""
 		}
 		// Forks and managed services put a few letters before the group.
-		isSlip := kind.Pinned && kind.Kind == p.Object.Kind && !strings.HasSuffix(group, kind.Group) && !strings.Contains(group, "x-k8s") &&
+		isTypo := kind.Pinned && kind.Kind == p.Object.Kind && !strings.HasSuffix(group, kind.Group) && !strings.Contains(group, "x-k8s") &&
 			(rules.Distance(group, kind.Group, 2) <= 2 || strings.HasPrefix(kind.Group, group+"."))
-		if isSlip && (right == "" || kind.Version == written) {
+		if isTypo && (right == "" || kind.Version == written) {
 			right = kind.APIVersion()
 		}
 	}
 	return right
 }
 
-// isSlipFor reports whether a group is the right one misspelt, cut short, or with another domain.
-func isSlipFor(group, right string) bool {
+// isTypoOf reports whether a group is the right one misspelt, cut short, or with another domain.
+func isTypoOf(group, right string) bool {
 	label, _, _ := strings.Cut(right, ".")
 	if right == "" {
 		label = "core"

@@ -13,14 +13,14 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// Immutable is the rule for all such changes.
-var Immutable = &rules.Rule{ID: "immutable-field", Group: rules.APIServer, Severity: rules.Error}
+// immutable is the rule for all such changes.
+var immutable = &rules.Rule{ID: "immutable-field", Group: rules.APIServer, Severity: rules.Error}
 
 //go:embed pages
 var pages embed.FS
 
 // Set holds the rule.
-var Set = rules.Set{Rules: []*rules.Rule{Immutable}, Pages: pages, Admit: []func(*rules.Pass){checkUpdate}}
+var Set = rules.Set{Rules: []*rules.Rule{immutable}, Pages: pages, Admit: []func(*rules.Pass){checkUpdate}}
 
 // change is an object beside what it was.
 type change struct {
@@ -64,9 +64,9 @@ func Report(p *rules.Pass, at *syntax.Node, what string) *rules.Finding {
 		report = p.ReportKey
 	}
 	if p.Object.Origin == rules.Resource {
-		return report(Immutable, at, "%s, so Pulumi must delete this %s and make it again", what, p.Object.Kind).As(rules.Warning)
+		return report(immutable, at, "%s, so Pulumi must delete this %s and make it again", what, p.Object.Kind).As(rules.Warning)
 	}
-	return report(Immutable, at, "%s, so the update of this %s is refused; undo the change, or delete the object first", what, p.Object.Kind)
+	return report(immutable, at, "%s, so the update of this %s is refused; undo the change, or delete the object first", what, p.Object.Kind)
 }
 
 // fixed reports the first of some fields that has changed. Each is a path with dots.

@@ -122,7 +122,7 @@ func (c *converter) variables(spec *ast.ValueSpec, values []ast.Expr, mode scrip
 	return all
 }
 
-// packageVariable returns the value of one. One that starts out empty is there to be filled, perhaps by code out of sight.
+// packageVariable returns the value of one. One that starts out empty is there to be filled, perhaps by code that is not analysed.
 func packageVariable(value *expr) *expr {
 	literal := value
 	if literal.Op == script.OpAddress {

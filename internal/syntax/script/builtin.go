@@ -146,7 +146,7 @@ func length(of *Value, call *Call) *Value {
 // view returns the unknown result of an operation that changes nothing, but may return parts of its operands.
 func view(operands ...*Value) *Value {
 	result := computed(syntax.Unknown, operands...)
-	result.hides = veil(operands...).hides
+	result.hides = opaque(operands...).hides
 	return result
 }
 

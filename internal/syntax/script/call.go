@@ -46,7 +46,7 @@ func (c *Call) Arg(position int, name string) *Entry {
 		return entry
 	}
 	if c.Args.Open && position >= 0 || c.Keywords.Open && name != "" {
-		return &Entry{Value: veil(c.Args, c.Keywords)}
+		return &Entry{Value: opaque(c.Args, c.Keywords)}
 	}
 	return &Entry{Value: undefined()}
 }
@@ -258,7 +258,7 @@ func (m *Machine) enter(made *closure, self *Value, call *Call) *Value {
 		m.declare(m.scope, parameters[0].Text).value, parameters = m.copyStruct(receiver), parameters[1:]
 	case !explicit && !made.expr.is(Arrow):
 		if self == nil {
-			self = veil(call.Receiver)
+			self = opaque(call.Receiver)
 		}
 		m.declare(m.scope, "this").value = self
 	}

@@ -135,7 +135,7 @@ func (m *Machine) initialiseFields(of, instance *Value) {
 			if field := m.field(instance, member.X.Text); field.value == nil {
 				m.set(field, value)
 			} else {
-				m.set(field, veil(value, field.value))
+				m.set(field, opaque(value, field.value))
 			}
 		}
 	}
@@ -184,7 +184,7 @@ func (m *Machine) classMember(holder *Value, name string) *Value {
 	return derive(self, "."+name, func() *Value { return &Value{From: self, Text: name} })
 }
 
-// loosen doubts what is read from an instance that code out of sight may have set up further.
+// loosen doubts what is read from an instance that code that is not analysed may have set up further.
 func loosen(self, value *Value) *Value {
 	if !self.loose || self.Kind != Instance {
 		return value

@@ -115,7 +115,7 @@ func (m *Machine) flatten(v *Value) *Value {
 	}
 	a, b := m.flatten(v.Alternatives[0]), m.flatten(v.Alternatives[1])
 	if !m.spend(len(a.Entries) + len(b.Entries)) {
-		return veil(a, b)
+		return opaque(a, b)
 	}
 	flat := &Value{Kind: Object}
 	valueIn := func(side *Value, key string) *Value {
@@ -200,7 +200,7 @@ func carried(value *Value, at syntax.Span) *Value {
 	case value.Carried || at.Source == nil:
 		return value
 	case value.Kind == Unknown && value.draft == nil:
-		return &Value{Type: value.Type, From: value, Carried: true, Span: at, hides: value.hides, hinges: value.hinges}
+		return &Value{Type: value.Type, From: value, Carried: true, Span: at, hides: value.hides, operands: value.operands}
 	case value.Kind == Deferred:
 		return &Value{Kind: Deferred, Inner: value.Inner, From: value, Carried: true, Span: at}
 	}
@@ -221,7 +221,7 @@ func (m *Machine) listOf(object *Value, what Operation) *Value {
 		if what == KeysOf {
 			return &Value{}
 		}
-		return veil(object)
+		return opaque(object)
 	}
 	list := &Value{Kind: List, Span: object.Span, Open: object.Open, hides: slices.Clip(object.hides)}
 	for _, entry := range object.Entries {

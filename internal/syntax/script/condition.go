@@ -17,17 +17,17 @@ func computed(kind syntax.Kind, operands ...*Value) *Value {
 		}
 	}
 	for _, operand := range operands {
-		if len(result.hinges) >= maxHinges {
+		if len(result.operands) >= maxOperands {
 			break
 		}
-		result.hinges = append(result.hinges, operand.hinges[:min(len(operand.hinges), maxHinges)]...)
+		result.operands = append(result.operands, operand.operands[:min(len(operand.operands), maxOperands)]...)
 		if operand.Kind > Choice || operand.Kind == Unknown && operand.Type == syntax.Unknown {
 			continue
 		}
-		result.hinges = append(result.hinges, operand)
+		result.operands = append(result.operands, operand)
 		// A field that is known, such as a kind, may tell what its siblings are.
 		if operand.owner != nil && operand.Kind != Unknown {
-			result.hinges = append(result.hinges, operand.owner)
+			result.operands = append(result.operands, operand.owner)
 		}
 	}
 	return result
@@ -66,7 +66,7 @@ func (m *Machine) not(v *Value, at syntax.Span) *Value {
 	if holds, certain := m.truth(v); certain {
 		return boolean(!holds, at)
 	}
-	opposite := &Value{Type: syntax.Bool, hinges: v.hinges}
+	opposite := &Value{Type: syntax.Bool, operands: v.operands}
 	if test, same := plain(v); same {
 		opposite.negates = test
 	} else {
@@ -100,7 +100,7 @@ func (m *Machine) equal(a, b *Value, operator string, at syntax.Span) *Value {
 	case b.Absent() && (a.Kind == Object || a.Kind == List || a.Kind > External):
 		return boolean(false, at)
 	case b.Absent():
-		return derive(a.Identity(), "= none", func() *Value { return &Value{Type: syntax.Bool, hinges: a.hinges} })
+		return derive(a.Identity(), "= none", func() *Value { return &Value{Type: syntax.Bool, operands: a.operands} })
 	case b.scalar():
 		return derive(a.Identity(), "= "+b.Text, func() *Value { return computed(syntax.Bool, a) })
 	}
@@ -169,8 +169,8 @@ func (m *Machine) logical(e *Expr) *Value {
 		result = choose(test, right, kept)
 	}
 	if result.Kind == Choice {
-		result.hinges = slices.Concat(test.hinges, right.hinges)
-		result.hinges = result.hinges[:min(len(result.hinges), 2*maxHinges)]
+		result.operands = slices.Concat(test.operands, right.operands)
+		result.operands = result.operands[:min(len(result.operands), 2*maxOperands)]
 	}
 	return result
 }

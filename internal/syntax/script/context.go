@@ -13,10 +13,10 @@ type Context struct {
 }
 
 // maxConditions bounds how many enclosing conditions are consulted, and
-// maxHinges how many values one of them blurs.
+// maxOperands how many values one of them blurs.
 const (
 	maxConditions = 32
-	maxHinges     = 8
+	maxOperands   = 8
 )
 
 // plain returns the condition behind any negations, and whether they cancel out.
@@ -32,7 +32,7 @@ func (c *Context) assume(test *Value, holds bool) *Context {
 	if test == nil {
 		return c
 	}
-	blurred := test.hinges
+	blurred := test.operands
 	test, same := plain(test)
 	return &Context{outer: c, test: test, holds: holds == same, blurred: blurred}
 }
@@ -97,7 +97,7 @@ func (c *Context) see(v *Value) *Value {
 		if v.Kind == Unknown {
 			return &Value{From: v}
 		}
-		return veil(v)
+		return opaque(v)
 	}
 	return v
 }

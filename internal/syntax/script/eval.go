@@ -134,7 +134,7 @@ func (m *Machine) update(e *Expr) *Value {
 		m.assignAll(old, []*Value{operand}, call)
 	default:
 		escape(old)
-		m.bind(e.X, Entry{Value: veil(operand)}, Var)
+		m.bind(e.X, Entry{Value: opaque(operand)}, Var)
 	}
 	return &Value{}
 }
@@ -211,7 +211,7 @@ func (m *Machine) add(a, b *Value, e *Expr) *Value {
 		m.spreadItems(joined, b, true)
 		return joined
 	case !a.stringy() && !b.stringy():
-		return veil(a, b)
+		return opaque(a, b)
 	}
 	return m.concatenate(a, b, e)
 }

@@ -68,7 +68,7 @@ func (m *Machine) each(list *Value, visit func(item, position *Value, certain bo
 		budget -= len(alternative.Entries)
 		for i, entry := range slices.Clone(alternative.Entries) {
 			if !m.spend(1) {
-				visit(veil(list), &Value{}, false)
+				visit(opaque(list), &Value{}, false)
 				return
 			}
 			position := &Value{}
@@ -80,7 +80,7 @@ func (m *Machine) each(list *Value, visit func(item, position *Value, certain bo
 		}
 	}
 	if visited == 0 || budget+visited < maxUnrolled {
-		visit(veil(list), &Value{}, false)
+		visit(opaque(list), &Value{}, false)
 	} else if !exact {
 		visit(&Value{}, &Value{}, false)
 	}
@@ -101,7 +101,7 @@ func (m *Machine) yield(e *Expr) {
 	}
 	key, value := m.eval(e.X), m.eval(e.Y)
 	if key.Kind != String {
-		m.overwrite(into, veil(value))
+		m.overwrite(into, opaque(value))
 		return
 	}
 	if !certain {

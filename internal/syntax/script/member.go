@@ -23,14 +23,14 @@ func (m *Machine) index(holder, key *Value) *Value {
 		return m.member(holder, key.Text)
 	case holder.collection() && alike(holder):
 		// A table of variants, such as sizes by environment: any of them may be meant.
-		result := veil(holder)
+		result := opaque(holder)
 		for _, entry := range holder.Entries {
 			result = Either(entry.Value, result)
 		}
 		return result
 	}
 	result := computed(syntax.Unknown, key)
-	result.hides = veil(holder).hides
+	result.hides = opaque(holder).hides
 	return result
 }
 
@@ -51,7 +51,7 @@ func (m *Machine) item(holder *Value, position int) *Value {
 			return m.member(list, strconv.Itoa(position))
 		}
 		if !list.exact() || position < 0 || position >= len(list.Entries) {
-			return veil(list)
+			return opaque(list)
 		}
 		return m.carry(list, list.Entries[position])
 	})
@@ -99,10 +99,10 @@ func (m *Machine) member(holder *Value, name string) *Value {
 		return m.classMember(holder, name)
 	case Unknown:
 		if name == "" {
-			return veil(holder)
+			return opaque(holder)
 		}
 		read := derive(holder.Identity(), "."+name, func() *Value {
-			return &Value{From: holder.Identity(), Text: name, hides: holder.hides, hinges: holder.hinges}
+			return &Value{From: holder.Identity(), Text: name, hides: holder.hides, operands: holder.operands}
 		})
 		return m.context.see(read)
 	}
@@ -119,11 +119,11 @@ func (m *Machine) objectMember(object *Value, name string) *Value {
 	}
 	switch {
 	case object.escaped || entry == nil && object.Open:
-		// One veil for all that it hides keeps many reads of it linear.
+		// One opaque value for all that it hides keeps many reads of it linear.
 		if len(object.hides) > 1 {
-			object.hides = []*Value{veil(object.hides...)}
+			object.hides = []*Value{opaque(object.hides...)}
 		}
-		return derive(object, "."+name, func() *Value { return veil(object.hides...) })
+		return derive(object, "."+name, func() *Value { return opaque(object.hides...) })
 	case entry == nil:
 		return undefined()
 	}
@@ -149,7 +149,7 @@ func (m *Machine) store(holder, key *Value, given Entry) {
 			entry.Key, entry.Value = key.Text, Either(given.Value, &Value{})
 			if old := target.Entry(key.Text); old != nil {
 				m.read[old.item] = true
-				entry.Value = Either(given.Value, veil(old.Value))
+				entry.Value = Either(given.Value, opaque(old.Value))
 			}
 			target.put(entry)
 		case target.collection():
@@ -164,7 +164,7 @@ func (m *Machine) store(holder, key *Value, given Entry) {
 // overwrite records that any entry of a collection may have been replaced by value.
 func (m *Machine) overwrite(collection, value *Value) {
 	collection.Open, collection.hides = true, append(collection.hides, value)
-	m.doubt(collection, func(old *Value) *Value { return veil(old) })
+	m.doubt(collection, func(old *Value) *Value { return opaque(old) })
 }
 
 // remove deletes holder[key] and returns what it held.

@@ -126,7 +126,7 @@ const (
 	Grows
 	// Tagged marks a template whose holes are handed to a function as they are.
 	Tagged
-	// Validated marks a field of a record that code out of sight may change.
+	// Validated marks a field of a record that code that is not analysed may change.
 	Validated
 )
 

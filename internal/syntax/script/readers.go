@@ -18,7 +18,7 @@ type readers struct {
 	// handed are the arguments of library calls. Those in roots became trees.
 	handed []*Entry
 	roots  map[*Expr]bool
-	// public are the variables that code out of sight can reach: exports and fields.
+	// public are the variables that code that is not analysed can reach: exports and fields.
 	// A lookup that finds none returns nil.
 	public []func() *variable
 	// results has what each function returned, which is as public as the function.

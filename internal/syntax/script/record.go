@@ -64,7 +64,7 @@ func (m *Machine) fillModel(classes []*Value, instance *Value, call *Call) {
 		isChanged := slices.ContainsFunc(classes, func(each *Value) bool { return each.class.validates(name) })
 		m.set(m.field(instance, name), value.across(func(v *Value) *Value {
 			if isChanged || !keepsItsType(v, field.Text, 0) {
-				return veil(v)
+				return opaque(v)
 			}
 			return v
 		}))

@@ -96,7 +96,7 @@ func (m *Machine) get(v *variable) *Value {
 		return &Value{}
 	case v.serial < m.lateSince && v.writes > 1:
 		m.inspect(value)
-		return veil(value)
+		return opaque(value)
 	}
 	v.value.reads++
 	return m.context.see(v.value)
@@ -188,7 +188,7 @@ func (m *Machine) bind(pattern *Expr, given Entry, mode Flags) {
 		for i, item := range pattern.List {
 			if item.Op == OpSpread {
 				for _, rest := range pattern.List[i:] {
-					m.bind(rest, Entry{Value: veil(value)}, mode)
+					m.bind(rest, Entry{Value: opaque(value)}, mode)
 				}
 				break
 			}
@@ -213,9 +213,9 @@ func (m *Machine) bindObject(pattern *Expr, value *Value, mode Flags) {
 			m.bind(item.Y, Entry{Value: m.member(value, item.X.Text)}, mode)
 		case item.Op == OpField:
 			certain = false
-			m.bind(item.Y, Entry{Value: veil(value)}, mode)
+			m.bind(item.Y, Entry{Value: opaque(value)}, mode)
 		default:
-			m.bind(item, Entry{Value: veil(value)}, mode)
+			m.bind(item, Entry{Value: opaque(value)}, mode)
 		}
 	}
 }
@@ -246,7 +246,7 @@ func (m *Machine) forgetAssigned(body *Expr, in *scope) {
 					longer.sparse = true
 					m.set(found, longer)
 				case !found.value.Absent():
-					m.set(found, veil(found.value))
+					m.set(found, opaque(found.value))
 				}
 			})
 		}

@@ -201,7 +201,7 @@ func (m *Machine) join(v *variable, test, value, other *Value, otherExit exit) {
 	case old == nil || old.Absent():
 		value = choose(test, value, undefined())
 	default:
-		value = choose(test, value, veil(old))
+		value = choose(test, value, opaque(old))
 	}
 	writes := v.writes
 	m.set(v, value)

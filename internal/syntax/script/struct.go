@@ -159,7 +159,7 @@ func (m *Machine) copyStruct(v *Value) *Value {
 			return original
 		}
 		if !m.spend(1 + len(original.fields.names)) {
-			return veil(original)
+			return opaque(original)
 		}
 		copied := &Value{Kind: Instance, Span: original.Span, instanceOf: original.instanceOf, fields: &scope{}, byValue: true, loose: original.loose}
 		for name, field := range original.fields.names {
@@ -176,7 +176,7 @@ func (m *Machine) address(e *Expr) *Value {
 	value := m.pass(e.X)
 	target := e.X.bare()
 	if e.is(ByPointer) && (target.Op == OpName || target.Op == OpMember) && value.Kind != Instance && value.Kind != Object {
-		m.bind(target, Entry{Value: veil(value)}, 0)
+		m.bind(target, Entry{Value: opaque(value)}, 0)
 	}
 	return pointerTo(value)
 }
@@ -204,7 +204,7 @@ func aliasOf(v *Value, byValue bool) *Value {
 func forgetFields(instance *Value) (forgot bool) {
 	for _, field := range instance.fields.names {
 		if value := field.value; value != nil && value.Kind != Unknown && value.Kind != Deferred && value.Kind != Function {
-			field.value, forgot = veil(pointerTo(value)), true
+			field.value, forgot = opaque(pointerTo(value)), true
 		}
 	}
 	return forgot

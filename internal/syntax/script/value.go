@@ -83,12 +83,12 @@ type Value struct {
 	printed   []*Printing // how unknown values came to be part of a string
 	extends   *Value      // the list that this one was made from by adding items
 
-	test    *Value            // the condition under which a choice is its first alternative
-	negates *Value            // the condition that this one is the opposite of
-	hinges  []*Value          // the known values that an unknown one was computed from
-	hides   []*Value          // the objects that an unknown value may be, or be part of
-	owner   *Value            // the object that a value was last read from
-	derived map[string]*Value // an unknown's members and comparisons, so that each is one value
+	test     *Value            // the condition under which a choice is its first alternative
+	negates  *Value            // the condition that this one is the opposite of
+	operands []*Value          // the known values that an unknown one was computed from
+	hides    []*Value          // the objects that an unknown value may be, or be part of
+	owner    *Value            // the object that a value was last read from
+	derived  map[string]*Value // an unknown's members and comparisons, so that each is one value
 
 	closure    *closure
 	class      *class
@@ -272,8 +272,8 @@ func boolean(holds bool, at syntax.Span) *Value {
 	return &Value{Kind: Bool, Text: "false", Span: at}
 }
 
-// veil returns an unknown value through which the given ones may still be changed.
-func veil(values ...*Value) *Value {
+// opaque returns an unknown value through which the given ones may still be changed.
+func opaque(values ...*Value) *Value {
 	return &Value{hides: slices.DeleteFunc(slices.Clone(values), func(v *Value) bool { return v == nil || v.scalar() })}
 }
 
@@ -287,7 +287,7 @@ func choose(test, a, b *Value) *Value {
 	}
 	width := max(a.width, 1) + max(b.width, 1)
 	if width > maxWidth {
-		return veil(a, b)
+		return opaque(a, b)
 	}
 	return &Value{Kind: Choice, Alternatives: []*Value{a, b}, test: test, width: width}
 }

@@ -34,7 +34,7 @@ func (m *merger) build(v *value, given *branch) *syntax.Node {
 		certain := own.holds(given)
 		// Text that outlasts its parent's only branch has another parent whenever that is not printed.
 		outlasts := certain && own != given && len(given.block.branches) == 1 && item.at > given.end
-		if outlasts || m.parents[item.at] == wanders && (!certain || own == given) {
+		if outlasts || m.parents[item.at] == parentVaries && (!certain || own == given) {
 			n.Mark(syntax.Open)
 			m.result.Unplaced = append(m.result.Unplaced, item.values[0].node)
 			continue

@@ -30,13 +30,13 @@ type merger struct {
 	documents []*value
 	// roots finds a document by any of its entries.
 	roots map[int]*draft
-	// parents holds where the parent of each entry starts, or wanders if renderings disagree.
+	// parents holds where the parent of each entry starts, or parentVaries if renderings disagree.
 	parents map[int]int
 }
 
 const (
-	topLevel = -1
-	wanders  = -2
+	topLevel     = -1
+	parentVaries = -2
 )
 
 func (m *merger) add(r *rendering, options yaml.Options) {
@@ -65,7 +65,7 @@ func (m *merger) add(r *rendering, options yaml.Options) {
 	}
 }
 
-// keep passes on the problems that no action can mend.
+// keep passes on the problems that no action can fix.
 func (m *merger) keep(r *rendering, problem syntax.Problem) {
 	span := m.spanOf(r, problem.Span)
 	switch known := m.result.Problems; {
@@ -132,7 +132,7 @@ func (m *merger) convert(r *rendering, n *syntax.Node, at int) *value {
 		if parent, known := m.parents[start]; !known {
 			m.parents[start] = at
 		} else if parent != at {
-			m.parents[start] = wanders
+			m.parents[start] = parentVaries
 		}
 		v.items = append(v.items, &draft{start, []*value{converted}})
 	}

@@ -32,7 +32,7 @@ const (
 const maxRenderings = 24
 
 // Result is the tree of a template. It holds no problem of YAML syntax, since
-// an action may mend any of them.
+// an action may fix any of them.
 type Result struct {
 	yaml.Result
 	// Unplaced are the entries that are not in the tree, because their key or their parent is unknown.
@@ -84,7 +84,7 @@ func (r *Result) Conditions(offset int) (conditions []string) {
 	return conditions
 }
 
-// loosen allows for text out of sight: a collection may hold more, and a bare key may have a value.
+// loosen allows for text that actions print: a collection may hold more, and a bare key may have a value.
 func loosen(n *syntax.Node) {
 	switch {
 	case n.Kind.IsCollection():

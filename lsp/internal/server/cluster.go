@@ -67,7 +67,7 @@ func (v *view) checkCluster(ctx context.Context, _ commandArguments) (any, error
 	for _, failure := range advice.Failures {
 		lines = append(lines, failure.Error())
 	}
-	return outcome{inert(strings.Join(lines, "\n")), len(advice.Failures) == 0}, nil
+	return outcome{withoutLinks(strings.Join(lines, "\n")), len(advice.Failures) == 0}, nil
 }
 
 // pullSchemas replaces the pulled folder that is in use, or makes one at the top of the workspace folder.
@@ -101,5 +101,5 @@ func (v *view) pullSchemas(ctx context.Context, _ commandArguments) (any, error)
 		return nil, refusal(err)
 	}
 	v.session.Reload()
-	return outcome{inert(strings.Join(lines, "\n") + advice), true}, nil
+	return outcome{withoutLinks(strings.Join(lines, "\n") + advice), true}, nil
 }

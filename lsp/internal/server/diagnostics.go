@@ -75,12 +75,12 @@ func (s *server) refreshDiagnostics() {
 }
 
 // refresh makes the editor ask again, with at most one request of a method under way.
-func (s *server) refresh(method string, unheard *atomic.Int32) {
-	if unheard.Add(1) > 1 {
+func (s *server) refresh(method string, pending *atomic.Int32) {
+	if pending.Add(1) > 1 {
 		return
 	}
 	go func() {
-		for reasons := int32(1); reasons > 0; reasons = unheard.Add(-reasons) {
+		for reasons := int32(1); reasons > 0; reasons = pending.Add(-reasons) {
 			s.call(method, nil, nil)
 		}
 	}()

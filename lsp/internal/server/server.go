@@ -196,16 +196,16 @@ func (s *server) Failed(err error) { s.log.Print(err) }
 
 // Misconfigured shows the user a setting that cannot be followed.
 func (s *server) Misconfigured(err error) {
-	message := inert(fmt.Sprintf("%s: %v", name, err))
+	message := withoutLinks(fmt.Sprintf("%s: %v", name, err))
 	s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: message})
 }
 
-// inert keeps VS Code from making a link of "[text](target)" in a notification, which may hold untrusted text.
-func inert(message string) string { return strings.ReplaceAll(message, "](", "] (") }
+// withoutLinks keeps VS Code from making a link of "[text](target)" in a notification, which may hold untrusted text.
+func withoutLinks(message string) string { return strings.ReplaceAll(message, "](", "] (") }
 
 // refusal is an error that the editor shows to the user.
 func refusal(err error) error {
-	return jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), inert(err.Error()))
+	return jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), withoutLinks(err.Error()))
 }
 
 // rawJSON encodes a value of this package, which cannot fail.

@@ -27,8 +27,8 @@ type settingsState struct {
 	initial, live protocol.LSPAny
 	// asked counts the requests for settings and the editor's own updates, so that a late reply cannot replace newer settings.
 	asked int
-	// complaints are the errors in the settings that have been shown, so that each is shown only once.
-	complaints []string
+	// shownErrors are the errors in the settings that have been shown, so that each is shown only once.
+	shownErrors []string
 	// cluster is the one that commands ask, unless badCluster says what is wrong with its settings.
 	cluster    cluster.Options
 	badCluster error
@@ -93,12 +93,12 @@ func (s *server) options() workspace.Options {
 	problems[6] = readSetting(given, "since", &since, "a git revision")
 	s.settings.cluster, s.settings.badCluster = readCluster(given)
 
-	shown := s.settings.complaints
-	s.settings.complaints = nil
+	shown := s.settings.shownErrors
+	s.settings.shownErrors = nil
 	if all := errors.Join(problems[:]...); all != nil {
-		s.settings.complaints = strings.Split(all.Error(), "\n")
+		s.settings.shownErrors = strings.Split(all.Error(), "\n")
 	}
-	for _, complaint := range s.settings.complaints {
+	for _, complaint := range s.settings.shownErrors {
 		if !slices.Contains(shown, complaint) {
 			s.Misconfigured(errors.New(complaint))
 		}

@@ -25,9 +25,9 @@ const (
 // Evaluator runs the templates of one release. It is not safe for concurrent use.
 type Evaluator struct {
 	Definitions Parsed
-	// MayLackDefinitions means that a name which is not among them may be defined out of sight.
+	// MayLackDefinitions means that a name which is not among them may be defined in a file that was not read.
 	MayLackDefinitions bool
-	// Printed, if set, hears of what each action prints.
+	// Printed, if set, is told of what each action prints.
 	Printed func(action syntax.Span, text string)
 	// Refusal is the message of the first required or fail that would have stopped Helm.
 	Refusal string

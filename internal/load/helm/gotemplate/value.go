@@ -97,7 +97,7 @@ func (v Value) node() *syntax.Node {
 	return nil
 }
 
-// isOpen reports whether a mapping may have further entries, from values that are out of sight.
+// isOpen reports whether a mapping may have further entries, from values that cannot be read.
 func (v Value) isOpen() bool { return len(v.Nodes) > 0 && v.Nodes[0].Is(syntax.Open) }
 
 // traced returns a string that stands for the value, with the value's origins.

@@ -60,7 +60,7 @@ func checkFlowSubject(p *rules.Pass, subject *syntax.Node) {
 	}
 }
 
-// checkUnion demands that a tag holds one of the values, and that the field of that name is the only one set.
+// checkUnion requires that a tag holds one of the values, and that the field of that name is the only one set.
 func checkUnion(p *rules.Pass, parent *syntax.Node, tag string, values ...string) {
 	expect.Required(p, parent, tag)
 	expect.OneOf(p, parent.Get(tag), values...)

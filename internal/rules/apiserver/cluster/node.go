@@ -41,7 +41,7 @@ func checkTaints(p *rules.Pass, taints *syntax.Node) {
 	checkDistinct(p, taints, "key", "effect")
 }
 
-// checkDistinct demands that no two items of a list agree in all of the fields.
+// checkDistinct requires that no two items of a list agree in all of the fields.
 func checkDistinct(p *rules.Pass, list *syntax.Node, fields ...string) {
 	seen := map[string]*syntax.Node{}
 	for _, item := range list.Elements() {

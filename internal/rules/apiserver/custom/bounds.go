@@ -104,7 +104,7 @@ func (r *resource) checkPattern(n *syntax.Node, t *schema.Type, compiled *compil
 	if t.Shape == schema.IntOrString && compiled.pattern().MatchString("1.5Gi") && compiled.pattern().MatchString("100m") {
 		r.Report(patternMismatch, n, "%s must be a quantity such as 100m, 2 or 512Mi, but is %s", r.Name(n), n.Show())
 	} else {
-		r.Report(patternMismatch, n, "%s is %s, which does not match the pattern %s", r.name(n), n.Show(), oneLine(t.Constraints.Pattern))
+		r.Report(patternMismatch, n, "%s is %s, which does not match the pattern %s", r.name(n), n.Show(), shortenMessage(t.Constraints.Pattern))
 	}
 	return false
 }
@@ -119,30 +119,30 @@ func (r *resource) checkNumber(n *syntax.Node, c *schema.Constraints) bool {
 		}
 		return *bound
 	}
-	var demand string
+	var relation string
 	var bound *float64
 	switch {
 	case !ok:
 		return true
 	case c.Minimum != nil && c.ExclusiveMinimum && value <= held(c.Minimum):
-		demand, bound = "more than", c.Minimum
+		relation, bound = "more than", c.Minimum
 	case c.Minimum != nil && value < held(c.Minimum):
-		demand, bound = "at least", c.Minimum
+		relation, bound = "at least", c.Minimum
 	case c.Maximum != nil && c.ExclusiveMaximum && value >= held(c.Maximum):
-		demand, bound = "less than", c.Maximum
+		relation, bound = "less than", c.Maximum
 	case c.Maximum != nil && value > held(c.Maximum):
-		demand, bound = "at most", c.Maximum
+		relation, bound = "at most", c.Maximum
 	case c.MultipleOf == nil:
 		return true
 	case held(c.MultipleOf) <= 0:
 		r.Report(rules.OutOfRange, n, "the server refuses any whole number for %s, because its schema has multipleOf: %v", r.name(n), *c.MultipleOf)
 		return false
 	case validate.MultipleOf("", "", value, held(c.MultipleOf)) != nil:
-		demand, bound = "a multiple of", c.MultipleOf
+		relation, bound = "a multiple of", c.MultipleOf
 	default:
 		return true
 	}
-	r.Report(rules.OutOfRange, n, "%s must be %s %s, but is %s", r.name(n), demand, strconv.FormatFloat(held(bound), 'f', -1, 64), n.Show())
+	r.Report(rules.OutOfRange, n, "%s must be %s %s, but is %s", r.name(n), relation, strconv.FormatFloat(held(bound), 'f', -1, 64), n.Show())
 	return false
 }
 

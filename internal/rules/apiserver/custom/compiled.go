@@ -50,7 +50,7 @@ func compilePattern(text string) pattern {
 	})
 }
 
-// compileLogic compiles a value's oneOf and its kin. It returns nil if there are none, or they are malformed.
+// compileLogic compiles a value's allOf, anyOf, oneOf and not. It returns nil if there are none, or they are malformed.
 func compileLogic(text string) *conform.Schema {
 	if text == "" {
 		return nil

@@ -14,7 +14,7 @@ import (
 
 var (
 	patternMismatch = expect.ErrorRule("pattern-mismatch")
-	ruleFailed      = &rules.Rule{ID: "validation-rule", Group: patternMismatch.Group, Severity: rules.Error, Demand: schema.RuleDemand}
+	ruleFailed      = &rules.Rule{ID: "validation-rule", Group: patternMismatch.Group, Severity: rules.Error, Enforces: schema.RuleKeywords}
 
 	invalidDefinition = expect.ErrorRule("invalid-crd")
 	invalidSchema     = expect.ErrorRule("invalid-crd-schema")

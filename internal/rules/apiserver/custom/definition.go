@@ -91,7 +91,7 @@ func checkNames(p *rules.Pass, root *syntax.Node) {
 	}
 }
 
-// checkLabel demands a name that may be part of a URL. Unlike most fields, these cannot be "".
+// checkLabel requires a name that may be part of a URL. Unlike most fields, these cannot be "".
 func checkLabel(p *rules.Pass, node *syntax.Node) {
 	if node.Equals("") {
 		p.Report(expect.InvalidName, node, "%s cannot have an empty name", p.Name(node))
@@ -100,17 +100,17 @@ func checkLabel(p *rules.Pass, node *syntax.Node) {
 }
 
 func checkVersions(p *rules.Pass, versions *syntax.Node) {
-	var stored *syntax.Node
+	var validatedValue *syntax.Node
 	noneStored := versions.Complete() && versions.Filled()
 	for _, version := range versions.Elements() {
 		storage := version.Get("storage")
 		noneStored = noneStored && storage.NotTrue()
 		switch {
 		case !storage.True():
-		case stored != nil:
-			p.Report(invalidDefinition, storage, "only one version can have storage: true").See(stored, "this one is stored already")
+		case validatedValue != nil:
+			p.Report(invalidDefinition, storage, "only one version can have storage: true").See(validatedValue, "this one is stored already")
 		default:
-			stored = storage
+			validatedValue = storage
 		}
 		checkVersion(p, version)
 	}

@@ -109,7 +109,7 @@ func (d *definition) reportCompileError(node *syntax.Node, detail string, compil
 		}
 		detail += "; it needs Kubernetes " + since.String()
 	}
-	d.ReportSpan(invalidRule, node, at, "%s does not compile: %s", d.Name(node), oneLine(detail))
+	d.ReportSpan(invalidRule, node, at, "%s does not compile: %s", d.Name(node), shortenMessage(detail))
 }
 
 // wordAt returns the name at a position that counts from 1, in characters. The

@@ -11,8 +11,8 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// defaultVerdicts caches results, so that an edit rechecks only the default whose value or schema it changes.
-var defaultVerdicts memo[*field.Error]
+// defaultResults caches results, so that an edit rechecks only the default whose value or schema it changes.
+var defaultResults memo[*field.Error]
 
 // defaultPath is where judgeDefault's refusals start.
 const defaultPath = "properties[value].default"
@@ -23,7 +23,7 @@ func (d *definition) checkDefault(s *syntax.Node, at place) bool {
 	if !fallback.Present() || at.inMap || at.inMetadata || s == d.top && fallback.Kind == syntax.Mapping || !s.Settled() {
 		return true
 	}
-	refusal := defaultVerdicts.get(excerptForDefault(s), judgeDefault)
+	refusal := defaultResults.get(excerptForDefault(s), judgeDefault)
 	// The formats of Kubernetes names apply to defaults one release before they apply to objects.
 	if refusal == nil || d.Release < nameFormatsSince-1 && strings.Contains(refusal.Detail, "of type k8s-") {
 		return true
@@ -33,16 +33,16 @@ func (d *definition) checkDefault(s *syntax.Node, at place) bool {
 	}
 	subject, where := "the default", strings.TrimPrefix(strings.TrimPrefix(refusal.Field, defaultPath), ".")
 	if where != "" {
-		subject += "'s " + oneLine(where)
+		subject += "'s " + shortenMessage(where)
 	}
 	reason := refusal.Detail
-	if _, demand, ok := strings.Cut(reason, " in body "); ok {
-		reason = demand
+	if _, detail, ok := strings.Cut(reason, " in body "); ok {
+		reason = detail
 	}
 	if reason == "" {
 		reason = refusal.Type.String()
 	}
-	d.Report(invalidDefault, fallback, "%s does not fit its own schema: %s", subject, oneLine(reason))
+	d.Report(invalidDefault, fallback, "%s does not fit its own schema: %s", subject, shortenMessage(reason))
 	return false
 }
 

@@ -78,7 +78,7 @@ func (r *resource) canonical(n *syntax.Node, t *schema.Type) string {
 	if n.Kind == syntax.String {
 		return `"` + n.Text
 	}
-	return canonicalJSON(r.stored(n, t, nil))
+	return canonicalJSON(r.validatedValue(n, t, nil))
 }
 
 func canonicalJSON(value any) string {

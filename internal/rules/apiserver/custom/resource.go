@@ -29,7 +29,7 @@ func checkResource(p *rules.Pass, root *syntax.Node) {
 	r.checkGeneratedName(root.Get("metadata"), kind.Type().Child("metadata"))
 	sound := r.check(root, kind.Type())
 	if whole, ok := kind.JSONSchema.(*conform.Schema); ok && sound {
-		whole.Check(p, root, r.stored(root, kind.Type(), nil))
+		whole.Check(p, root, r.validatedValue(root, kind.Type(), nil))
 	}
 }
 
@@ -69,7 +69,7 @@ func (r *resource) check(n *syntax.Node, t *schema.Type) (sound bool) {
 	if !r.checkBounds(n, t, compiled) || !sound {
 		return false
 	}
-	if logic := compiled.logic(); logic != nil && n.Settled() && !logic.Check(r.Pass, n, r.stored(n, t, nil)) {
+	if logic := compiled.logic(); logic != nil && n.Settled() && !logic.Check(r.Pass, n, r.validatedValue(n, t, nil)) {
 		return false
 	}
 	if !r.untyped {

@@ -11,10 +11,10 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// stored returns a value as the server holds it when it validates: with nulls
+// validatedValue returns a value as the server holds it when it validates: with nulls
 // dropped, defaults applied and a discarded status gone. Of a mapping it
 // converts only the given keys, or all if there are none.
-func (r *resource) stored(n *syntax.Node, t *schema.Type, keys []string) any {
+func (r *resource) validatedValue(n *syntax.Node, t *schema.Type, keys []string) any {
 	var value any
 	if keys == nil || n.Kind != syntax.Mapping {
 		value = n.Value()

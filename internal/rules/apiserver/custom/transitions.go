@@ -33,7 +33,7 @@ func checkTransitions(p *rules.Pass) {
 	}
 	r := resource{Pass: p}
 	refusals, _ := servercel.NewValidator(s, true, celconfig.PerCallLimit).
-		Validate(context.Background(), nil, s, r.stored(root, t, nil), r.stored(former, t, nil), celconfig.RuntimeCELCostBudget)
+		Validate(context.Background(), nil, s, r.validatedValue(root, t, nil), r.validatedValue(former, t, nil), celconfig.RuntimeCELCostBudget)
 	for _, refusal := range refusals {
 		path := strings.FieldsFunc(refusal.Field, func(c rune) bool { return c == '.' || c == '[' || c == ']' })
 		at := serverside.Follow(root, path)
@@ -41,8 +41,8 @@ func checkTransitions(p *rules.Pass) {
 		if isUnevaluated || !isCertain(at) || !isCertain(serverside.Follow(former, path)) {
 			continue
 		}
-		if finding := update.Report(p, at, oneLine(refusal.Detail)); p.Object.Schema.Pinned {
-			finding.Doubt(p.Object.Schema)
+		if finding := update.Report(p, at, shortenMessage(refusal.Detail)); p.Object.Schema.Pinned {
+			finding.DowngradeFor(p.Object.Schema)
 		}
 	}
 }

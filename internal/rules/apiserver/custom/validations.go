@@ -69,7 +69,7 @@ func (r *resource) checkRules(n *syntax.Node, t *schema.Type, compiled *compiled
 			if len(compiled.rules) > 2 && n != r.Object.Root {
 				keys = nil
 			}
-			self = &activation{value: r.stored(n, t, keys)}
+			self = &activation{value: r.validatedValue(n, t, keys)}
 			if self.self = common.UnstructuredToVal(self.value, compiled.view); keys == nil {
 				whole = self
 			}

@@ -24,7 +24,7 @@ func (r *resource) judge(n *syntax.Node, t *schema.Type, rule *rule, value any, 
 	}
 	message := strings.TrimSpace(rule.Message)
 	if remaining < 0 {
-		r.report(ruleFailed, n, "%s is too costly for the server to check: %s", r.name(n), oneLine(cmp.Or(message, rule.Rule)))
+		r.report(ruleFailed, n, "%s is too costly for the server to check: %s", r.name(n), shortenMessage(cmp.Or(message, rule.Rule)))
 		return
 	}
 	if message == "" {
@@ -42,7 +42,7 @@ func (r *resource) judge(n *syntax.Node, t *schema.Type, rule *rule, value any, 
 	if items, ok := value.([]any); ok && at == n {
 		at = culprit(n, rule, items, of)
 	}
-	finding := r.report(ruleFailed, at, "%s", oneLine(message))
+	finding := r.report(ruleFailed, at, "%s", shortenMessage(message))
 	for _, other := range others {
 		finding.See(other, "the rule also reads %s", r.Name(other))
 	}

@@ -19,8 +19,8 @@ func (r *resource) report(rule *rules.Rule, n *syntax.Node, format string, args 
 	return r.Report(rule, n, format, args...)
 }
 
-// oneLine makes a schema author's text fit in a message.
-func oneLine(text string) string {
+// shortenMessage makes a schema author's text fit in a message.
+func shortenMessage(text string) string {
 	const limit = 300
 	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
 	return rules.Shorten(strings.Join(words, " "), limit)

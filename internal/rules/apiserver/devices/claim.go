@@ -118,14 +118,14 @@ func checkRequest(p *rules.Pass, request *syntax.Node) {
 	}
 }
 
-// checkDemand checks the devices that a request, or one of its alternatives, asks for.
-func checkDemand(p *rules.Pass, demand *syntax.Node) {
-	expect.Required(p, demand, "deviceClassName")
-	expect.DNSSubdomain(p, demand.Get("deviceClassName"))
-	expect.AtMostItems(p, demand.Get("selectors"), maxItems)
-	expect.OneOf(p, demand.Get("allocationMode"), "ExactCount", "All")
-	count := demand.Get("count")
-	if number, _ := count.Int(); number != 0 && demand.Get("allocationMode").Equals("All") {
+// checkRequestedDevices checks the devices that a request, or one of its alternatives, asks for.
+func checkRequestedDevices(p *rules.Pass, request *syntax.Node) {
+	expect.Required(p, request, "deviceClassName")
+	expect.DNSSubdomain(p, request.Get("deviceClassName"))
+	expect.AtMostItems(p, request.Get("selectors"), maxItems)
+	expect.OneOf(p, request.Get("allocationMode"), "ExactCount", "All")
+	count := request.Get("count")
+	if number, _ := count.Int(); number != 0 && request.Get("allocationMode").Equals("All") {
 		expect.Forbidden(p, count, "when allocationMode is All")
 	} else if number != 0 {
 		expect.AtLeast(p, count, 1)

@@ -41,7 +41,7 @@ func checkSlice(p *rules.Pass, slice *syntax.Node) {
 	checkPartitions(p, spec)
 }
 
-// checkNodeChoice demands that exactly one of the fields says which nodes can reach a slice or device.
+// checkNodeChoice requires that exactly one of the fields says which nodes can reach a slice or device.
 func checkNodeChoice(p *rules.Pass, parent *syntax.Node, fields ...string) {
 	expect.NotBlank(p, parent, "nodeName")
 	expect.DNSSubdomain(p, parent.Get("nodeName"))
@@ -98,7 +98,7 @@ func checkAttribute(p *rules.Pass, attribute *syntax.Node) {
 	})
 }
 
-// attributeNameProblem judges name or domain/name. The server lets a name with more slashes pass.
+// attributeNameProblem validates name or domain/name. The server lets a name with more slashes pass.
 func attributeNameProblem(text string) string {
 	domain, name, qualified := strings.Cut(text, "/")
 	if !qualified {

@@ -14,7 +14,7 @@ import (
 // strictAddresses is the release that refuses ambiguous addresses in the fields that once took them.
 const strictAddresses schema.Release = 36
 
-// IP demands an IP address. An ambiguous one, such as 010.0.0.1, gets a
+// IP requires an IP address. An ambiguous one, such as 010.0.0.1, gets a
 // warning until the release that refuses it.
 func IP(p *rules.Pass, node *syntax.Node) {
 	text, _ := node.Str()
@@ -34,7 +34,7 @@ func IP(p *rules.Pass, node *syntax.Node) {
 	p.Report(InvalidAddress, node, "%s is not an IP address, such as 10.0.0.1 or 2001:db8::1", subject(p, node))
 }
 
-// CIDR demands an address range. An ambiguous one, such as 10.0.0.1/8, gets a
+// CIDR requires an address range. An ambiguous one, such as 10.0.0.1/8, gets a
 // warning until the release that refuses it.
 func CIDR(p *rules.Pass, node *syntax.Node) {
 	text, _ := node.Str()
@@ -58,7 +58,7 @@ func CIDR(p *rules.Pass, node *syntax.Node) {
 	}
 }
 
-// DualStack demands that a list of addresses or ranges has at most one of each IP family.
+// DualStack requires that a list of addresses or ranges has at most one of each IP family.
 func DualStack(p *rules.Pass, list *syntax.Node) {
 	seen := map[netutils.IPFamily]*syntax.Node{}
 	for _, item := range list.Elements() {

@@ -63,7 +63,7 @@ func (d *Declared) Lacks(name string) bool {
 	return !d.partial && d.items[name] == nil && !d.possible[name]
 }
 
-// Nearest returns the declared name that name is most likely a slip for, or "".
+// Nearest returns the declared name that name is most likely a typo of, or "".
 func (d *Declared) Nearest(name string) string {
 	if len(d.items) > maxCompared {
 		return ""
@@ -71,7 +71,7 @@ func (d *Declared) Nearest(name string) string {
 	return rules.Nearest(name, slices.Sorted(maps.Keys(d.items)))
 }
 
-// Refers demands that a non-empty string names a declared item, which it
+// Refers requires that a non-empty string names a declared item, which it
 // returns. noun says what the items are, and where says where to add one.
 func (d *Declared) Refers(p *rules.Pass, rule *rules.Rule, node *syntax.Node, noun, where string) *syntax.Node {
 	name, _ := node.Str()

@@ -11,14 +11,14 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// OneOf demands that a non-empty string is one of the values.
+// OneOf requires that a non-empty string is one of the values.
 func OneOf(p *rules.Pass, node *syntax.Node, values ...string) {
 	if text, ok := node.Str(); ok && text != "" && !slices.Contains(values, text) {
 		p.NotOneOf(node, values)
 	}
 }
 
-// Between demands that an integer lies in a range, both ends included.
+// Between requires that an integer lies in a range, both ends included.
 func Between(p *rules.Pass, node *syntax.Node, low, high int64) {
 	value, ok := node.Int()
 	switch {
@@ -30,17 +30,17 @@ func Between(p *rules.Pass, node *syntax.Node, low, high int64) {
 	}
 }
 
-// AtLeast demands that an integer is low or more.
+// AtLeast requires that an integer is low or more.
 func AtLeast(p *rules.Pass, node *syntax.Node, low int64) { Between(p, node, low, math.MaxInt64) }
 
-// NonNegative demands that each integer field of parent is 0 or more.
+// NonNegative requires that each integer field of parent is 0 or more.
 func NonNegative(p *rules.Pass, parent *syntax.Node, fields ...string) {
 	for _, field := range fields {
 		AtLeast(p, parent.Get(field), 0)
 	}
 }
 
-// AtMostBytes demands that a string is no longer than limit.
+// AtMostBytes requires that a string is no longer than limit.
 func AtMostBytes(p *rules.Pass, node *syntax.Node, limit int) {
 	if text, _ := node.Str(); len(text) > limit {
 		p.Report(rules.OutOfRange, node, "%s %s", p.Name(node), TooLong(text, limit))

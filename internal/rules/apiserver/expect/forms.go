@@ -10,12 +10,12 @@ import (
 // maxSignerName is a subdomain, a slash, a subdomain, a dot and a label.
 const maxSignerName = 2*MaxSubdomain + MaxLabel + 2
 
-// DriverNameProblem judges a driver's name, in which capitals are allowed.
+// DriverNameProblem validates a driver's name, in which capitals are allowed.
 func DriverNameProblem(text string) string {
 	return cmp.Or(DNSSubdomainProblem(strings.ToLower(text)), TooLong(text, MaxLabel))
 }
 
-// DomainProblem judges a domain of two DNS labels or more.
+// DomainProblem validates a domain of two DNS labels or more.
 func DomainProblem(text string) string {
 	if !strings.Contains(text, ".") {
 		return "needs a domain with a dot, such as example.com"
@@ -28,7 +28,7 @@ func DomainProblem(text string) string {
 	return TooLong(text, MaxSubdomain)
 }
 
-// DomainPathProblem judges a controller's name, of at most limit bytes. The example ends the message.
+// DomainPathProblem validates a controller's name, of at most limit bytes. The example ends the message.
 func DomainPathProblem(text, example string, limit int) string {
 	domain, path, _ := strings.Cut(text, "/")
 	if path == "" || DNSSubdomainProblem(domain) != "" {
@@ -37,7 +37,7 @@ func DomainPathProblem(text, example string, limit int) string {
 	return cmp.Or(Alphabet(path, Alphanumeric, "/-._~%!$&'()*+,;=:", "the characters of a URL's path"), TooLong(text, limit))
 }
 
-// SignerNameProblem judges the name of a certificate signer.
+// SignerNameProblem validates the name of a certificate signer.
 func SignerNameProblem(text string) string {
 	domain, name, _ := strings.Cut(text, "/")
 	for part := range strings.SplitSeq(name, ".") {
@@ -48,7 +48,7 @@ func SignerNameProblem(text string) string {
 	return cmp.Or(DomainProblem(domain), TooLong(text, maxSignerName))
 }
 
-// IdentifierProblem judges a name as C and CEL spell them.
+// IdentifierProblem validates a name as C and CEL spell them.
 func IdentifierProblem(text string) string {
 	if text != "" && isDigit(text[0]) {
 		return "cannot start with a digit"

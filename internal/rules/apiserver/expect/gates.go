@@ -17,7 +17,7 @@ func WhileGated(p *rules.Pass, check func()) {
 	if p.Release <= lastKnownGates {
 		check()
 	} else {
-		p.Doubt("so it is in Kubernetes "+lastKnownGates.String()+"; a feature gate may allow it in "+p.Release.String(), check)
+		p.Downgrade("so it is in Kubernetes "+lastKnownGates.String()+"; a feature gate may allow it in "+p.Release.String(), check)
 	}
 }
 

@@ -31,34 +31,34 @@ func Count(node *syntax.Node) int {
 	return count
 }
 
-// AtMostItems demands that a list is no longer than limit.
+// AtMostItems requires that a list is no longer than limit.
 func AtMostItems(p *rules.Pass, list *syntax.Node, limit int) {
 	if count := Count(list); count > limit {
 		p.ReportKey(rules.OutOfRange, list, "%s has %d items; the limit is %d", p.Name(list), count, limit)
 	}
 }
 
-// Strings demands that no item of a list is empty or null, and runs check on each.
-func Strings(p *rules.Pass, list *syntax.Node, demand func(*rules.Pass, *syntax.Node)) {
+// Strings requires that no item of a list is empty or null, and runs check on each.
+func Strings(p *rules.Pass, list *syntax.Node, check func(*rules.Pass, *syntax.Node)) {
 	for _, item := range list.Elements() {
 		if item.Empty() {
 			p.Report(rules.InvalidValue, item, "%s cannot have an empty item", p.Name(list)).
 				Suggest("Remove the item", list.Dialect().Remove(item))
 			continue
 		}
-		demand(p, item)
+		check(p, item)
 	}
 }
 
-// NoBlanks demands that no item of a list is empty.
+// NoBlanks requires that no item of a list is empty.
 func NoBlanks(p *rules.Pass, list *syntax.Node) { Strings(p, list, func(*rules.Pass, *syntax.Node) {}) }
 
-// EachOneOf demands that each item of a list is one of the values.
+// EachOneOf requires that each item of a list is one of the values.
 func EachOneOf(p *rules.Pass, list *syntax.Node, values ...string) {
 	Strings(p, list, func(p *rules.Pass, item *syntax.Node) { OneOf(p, item, values...) })
 }
 
-// Unique demands that the items of the lists differ in a non-empty scalar
+// Unique requires that the items of the lists differ in a non-empty scalar
 // field, or with field "" that the items themselves differ.
 func Unique(p *rules.Pass, field string, lists ...*syntax.Node) {
 	count := 0
@@ -110,7 +110,7 @@ func UniqueOrBlank(p *rules.Pass, field string, list *syntax.Node) {
 	}
 }
 
-// Alone demands that a list which holds the wildcard holds nothing else.
+// Alone requires that a list which holds the wildcard holds nothing else.
 func Alone(p *rules.Pass, list *syntax.Node, wildcard string) {
 	if Count(list) < 2 {
 		return

@@ -8,47 +8,47 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// DNSLabel demands up to 63 lowercase letters, digits and dashes.
+// DNSLabel requires up to 63 lowercase letters, digits and dashes.
 func DNSLabel(p *rules.Pass, node *syntax.Node) { Name(p, node, DNSLabelProblem) }
 
-// DNS1035Label demands a DNS label that starts with a letter.
+// DNS1035Label requires a DNS label that starts with a letter.
 func DNS1035Label(p *rules.Pass, node *syntax.Node) { Name(p, node, DNS1035LabelProblem) }
 
 // DNSSubdomain demands DNS labels joined by dots, up to 253 characters.
 func DNSSubdomain(p *rules.Pass, node *syntax.Node) { Name(p, node, DNSSubdomainProblem) }
 
-// QualifiedName demands the form of a label key: name or example.com/name.
+// QualifiedName requires the form of a label key: name or example.com/name.
 func QualifiedName(p *rules.Pass, node *syntax.Node) { Name(p, node, QualifiedNameProblem) }
 
-// DriverName demands the name of a CSI or device driver.
+// DriverName requires the name of a CSI or device driver.
 func DriverName(p *rules.Pass, node *syntax.Node) { Name(p, node, DriverNameProblem) }
 
-// ConfigKey demands a key of a ConfigMap or Secret.
+// ConfigKey requires a key of a ConfigMap or Secret.
 func ConfigKey(p *rules.Pass, node *syntax.Node) { Name(p, node, ConfigKeyProblem) }
 
-// LabelKey demands a string that names a label.
+// LabelKey requires a string that names a label.
 func LabelKey(p *rules.Pass, node *syntax.Node) { Valid(p, InvalidLabel, node, QualifiedNameProblem) }
 
-// LabelValue demands the value of a label.
+// LabelValue requires the value of a label.
 func LabelValue(p *rules.Pass, node *syntax.Node) { Valid(p, InvalidLabel, node, LabelValueProblem) }
 
-// Labels demands valid keys and values in a map of labels.
+// Labels requires valid keys and values in a map of labels.
 func Labels(p *rules.Pass, node *syntax.Node) {
 	for _, label := range node.Entries() {
 		ValidKey(p, InvalidLabel, label, QualifiedNameProblem)
 		if text, ok := label.Str(); ok {
 			if wrong := LabelValueProblem(text); wrong != "" {
-				p.Report(InvalidLabel, label, "value %s of label %s %s", label.Show(), syntax.Quote(label.Key), discreet(label, wrong))
+				p.Report(InvalidLabel, label, "value %s of label %s %s", label.Show(), syntax.Quote(label.Key), maskedProblem(label, wrong))
 			}
 		}
 	}
 }
 
-// PortNumber demands an integer from 1 to 65535. It refuses 0, which in some
+// PortNumber requires an integer from 1 to 65535. It refuses 0, which in some
 // fields means unset, and ignores strings.
 func PortNumber(p *rules.Pass, node *syntax.Node) { Between(p, node, 1, 65535) }
 
-// PortName demands the name of a container port. It ignores numbers.
+// PortName requires the name of a container port. It ignores numbers.
 func PortName(p *rules.Pass, node *syntax.Node) {
 	text, _ := node.Str()
 	if number, err := strconv.Atoi(text); err == nil && number > 0 && number <= 65535 && node.Key != "name" {
@@ -85,7 +85,7 @@ func Valid(p *rules.Pass, rule *rules.Rule, node *syntax.Node, problem Problem) 
 	if wrong == "" {
 		return nil
 	}
-	return p.Report(rule, node, "%s %s", subject(p, node), discreet(node, wrong))
+	return p.Report(rule, node, "%s %s", subject(p, node), maskedProblem(node, wrong))
 }
 
 // ValidKey reports rule if the key of a map's entry has a problem.
@@ -103,8 +103,8 @@ func subject(p *rules.Pass, node *syntax.Node) string {
 	return p.Name(node) + " " + node.Show()
 }
 
-// discreet withholds a problem that would quote part of a sensitive value.
-func discreet(node *syntax.Node, problem string) string {
+// maskedProblem withholds a problem that would quote part of a sensitive value.
+func maskedProblem(node *syntax.Node, problem string) string {
 	if node.Is(syntax.Sensitive) {
 		return "is not valid here"
 	}

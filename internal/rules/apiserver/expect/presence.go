@@ -8,7 +8,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// Required demands that each field of parent is there and is not "" or [].
+// Required requires that each field of parent is there and is not "" or [].
 // An empty mapping passes. It does nothing if parent is absent.
 func Required(p *rules.Pass, parent *syntax.Node, fields ...string) {
 	if !parent.Present() {
@@ -24,7 +24,7 @@ func Required(p *rules.Pass, parent *syntax.Node, fields ...string) {
 	}
 }
 
-// NotBlank demands that optional fields are not written as "". It is for the
+// NotBlank requires that optional fields are not written as "". It is for the
 // fields in which the server tells "" from absence.
 func NotBlank(p *rules.Pass, parent *syntax.Node, fields ...string) {
 	for _, field := range fields {
@@ -35,7 +35,7 @@ func NotBlank(p *rules.Pass, parent *syntax.Node, fields ...string) {
 	}
 }
 
-// Forbidden demands that a field is unset; why completes "… cannot be set ".
+// Forbidden requires that a field is unset; why completes "… cannot be set ".
 // A field that holds "" or [] counts as unset.
 func Forbidden(p *rules.Pass, node *syntax.Node, why string) {
 	if IsSet(node) {
@@ -43,7 +43,7 @@ func Forbidden(p *rules.Pass, node *syntax.Node, why string) {
 	}
 }
 
-// Unset demands that a field is not even "" or []; why completes "… cannot be set ".
+// Unset requires that a field is not even "" or []; why completes "… cannot be set ".
 func Unset(p *rules.Pass, rule *rules.Rule, node *syntax.Node, why string) {
 	if node.Present() {
 		p.ReportKey(rule, node, "%s cannot be set %s", p.Name(node), why).
@@ -56,7 +56,7 @@ func IsSet(node *syntax.Node) bool {
 	return node.Filled() || node.Present() && node.Kind == syntax.Mapping
 }
 
-// AtMostOne demands that no two of the fields are set.
+// AtMostOne requires that no two of the fields are set.
 func AtMostOne(p *rules.Pass, parent *syntax.Node, fields ...string) {
 	var first *syntax.Node
 	for _, entry := range parent.Entries() {
@@ -72,7 +72,7 @@ func AtMostOne(p *rules.Pass, parent *syntax.Node, fields ...string) {
 	}
 }
 
-// AtLeastOne demands that one of the fields is set. It does nothing if parent is absent.
+// AtLeastOne requires that one of the fields is set. It does nothing if parent is absent.
 func AtLeastOne(p *rules.Pass, parent *syntax.Node, fields ...string) {
 	if !parent.Present() {
 		return
@@ -89,7 +89,7 @@ func AtLeastOne(p *rules.Pass, parent *syntax.Node, fields ...string) {
 	p.Missing(parent, fields[0], "%s needs one of %s", p.Describe(parent), strings.Join(spelt, ", "))
 }
 
-// ExactlyOne demands that one of the fields is set, and no other.
+// ExactlyOne requires that one of the fields is set, and no other.
 func ExactlyOne(p *rules.Pass, parent *syntax.Node, fields ...string) {
 	AtLeastOne(p, parent, fields...)
 	AtMostOne(p, parent, fields...)

@@ -20,7 +20,7 @@ const (
 	maxPortName  = 15
 )
 
-// DNSLabelProblem judges an RFC 1123 label.
+// DNSLabelProblem validates an RFC 1123 label.
 func DNSLabelProblem(text string) string {
 	if wrong := Alphabet(text, lowercase, "-", `lowercase letters, digits and "-"`); wrong != "" {
 		return wrong
@@ -31,7 +31,7 @@ func DNSLabelProblem(text string) string {
 	return TooLong(text, MaxLabel)
 }
 
-// DNS1035LabelProblem judges an RFC 1035 label.
+// DNS1035LabelProblem validates an RFC 1035 label.
 func DNS1035LabelProblem(text string) string {
 	if text != "" && isDigit(text[0]) {
 		return "must start with a letter"
@@ -39,7 +39,7 @@ func DNS1035LabelProblem(text string) string {
 	return DNSLabelProblem(text)
 }
 
-// DNSSubdomainProblem judges an RFC 1123 subdomain. Only the whole is limited in length.
+// DNSSubdomainProblem validates an RFC 1123 subdomain. Only the whole is limited in length.
 func DNSSubdomainProblem(text string) string {
 	if wrong := Alphabet(text, lowercase, "-.", `lowercase letters, digits, "-" and "."`); wrong != "" {
 		return wrong
@@ -55,7 +55,7 @@ func DNSSubdomainProblem(text string) string {
 	return TooLong(text, MaxSubdomain)
 }
 
-// QualifiedNameProblem judges a label key.
+// QualifiedNameProblem validates a label key.
 func QualifiedNameProblem(text string) string {
 	prefix, name, prefixed := strings.Cut(text, "/")
 	switch {
@@ -77,7 +77,7 @@ func QualifiedNameProblem(text string) string {
 	return ""
 }
 
-// LabelValueProblem judges a label value, which may be empty.
+// LabelValueProblem validates a label value, which may be empty.
 func LabelValueProblem(text string) string {
 	if text == "" {
 		return ""
@@ -91,7 +91,7 @@ func LabelValueProblem(text string) string {
 	return TooLong(text, MaxLabel)
 }
 
-// portNameProblem judges an IANA service name.
+// portNameProblem validates an IANA service name.
 func portNameProblem(text string) string {
 	if wrong := TooLong(text, maxPortName); wrong != "" {
 		return wrong
@@ -108,7 +108,7 @@ func portNameProblem(text string) string {
 	return ""
 }
 
-// ConfigKeyProblem judges a key of a ConfigMap or Secret, which may become a file name.
+// ConfigKeyProblem validates a key of a ConfigMap or Secret, which may become a file name.
 func ConfigKeyProblem(text string) string {
 	if wrong := Alphabet(text, Alphanumeric, "-_.", `letters, digits, "-", "_" and "."`); wrong != "" {
 		return wrong
@@ -119,7 +119,7 @@ func ConfigKeyProblem(text string) string {
 	return TooLong(text, MaxSubdomain)
 }
 
-// PathSegmentProblem judges a name that need only fit in a URL, such as a Role's.
+// PathSegmentProblem validates a name that need only fit in a URL, such as a Role's.
 func PathSegmentProblem(text string) string {
 	if text == "." || text == ".." {
 		return `cannot be "." or ".."`

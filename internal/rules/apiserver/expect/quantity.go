@@ -39,7 +39,7 @@ var CountedResources = []string{
 	"persistentvolumeclaims", "replicationcontrollers", "resourcequotas",
 }
 
-// Amount demands that the quantity under a resource's name is not negative, and
+// Amount requires that the quantity under a resource's name is not negative, and
 // is whole if that resource is a count of objects or a vendor's.
 func Amount(p *rules.Pass, entry *syntax.Node) {
 	amount, ok := Quantity(entry)
@@ -59,7 +59,7 @@ func isVendorResource(name string) bool {
 		!strings.HasPrefix(name, "requests.") && QualifiedNameProblem("requests."+name) == ""
 }
 
-// Positive demands that a quantity is more than 0.
+// Positive requires that a quantity is more than 0.
 func Positive(p *rules.Pass, node *syntax.Node) {
 	if amount, ok := Quantity(node); ok && amount.Sign() <= 0 {
 		p.Report(rules.OutOfRange, node, "%s must be more than 0, but is %s", p.Name(node), node.Show())

@@ -33,11 +33,11 @@ func checkFinalizer(p *rules.Pass, finalizer *syntax.Node) {
 	}
 	kind := p.Object.Schema
 	// Kubernetes itself gives CRDs a finalizer with no slash, and many operators follow it.
-	if !demandsFinalizerDomain(kind) && strings.Contains(name, ".") {
+	if !requiresFinalizerDomain(kind) && strings.Contains(name, ".") {
 		return
 	}
 	finding := p.Report(invalidFinalizer, finalizer, "finalizer %s needs a domain and a slash, as in example.com/cleanup", finalizer.Show())
-	if !demandsFinalizerDomain(kind) {
+	if !requiresFinalizerDomain(kind) {
 		finding.As(rules.Warning)
 	}
 }
@@ -47,8 +47,8 @@ func IsStandardFinalizer(name string) bool {
 	return name == "kubernetes" || name == "orphan" || name == "foregroundDeletion"
 }
 
-// demandsFinalizerDomain takes nil for a custom kind that has no schema.
-func demandsFinalizerDomain(kind *schema.Kind) bool {
+// requiresFinalizerDomain takes nil for a custom kind that has no schema.
+func requiresFinalizerDomain(kind *schema.Kind) bool {
 	if kind == nil {
 		return false
 	}

@@ -26,7 +26,7 @@ func LabelsAndAnnotations(p *rules.Pass, meta *syntax.Node) {
 	}
 }
 
-// AnnotationKeyProblem judges an annotation's key, whose prefix may have capitals, unlike a label's.
+// AnnotationKeyProblem validates an annotation's key, whose prefix may have capitals, unlike a label's.
 func AnnotationKeyProblem(key string) string {
 	return expect.QualifiedNameProblem(strings.ToLower(key))
 }
@@ -36,8 +36,8 @@ func checkNamespaceLabels(p *rules.Pass, namespace *syntax.Node) {
 	p.Tolerate(namespace.At("metadata", "labels", "kubernetes.io/metadata.name"), "Kubernetes replaces it with the Namespace's name")
 	const prefix = "pod-security.kubernetes.io/"
 	for _, label := range namespace.At("metadata", "labels").Entries() {
-		setting, ours := strings.CutPrefix(label.Key, prefix)
-		if !ours {
+		setting, hasPrefix := strings.CutPrefix(label.Key, prefix)
+		if !hasPrefix {
 			continue
 		}
 		mode, isVersion := strings.CutSuffix(setting, "-version")

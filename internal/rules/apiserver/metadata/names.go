@@ -95,7 +95,7 @@ func checkName(p *rules.Pass, root *syntax.Node) {
 		return ""
 	})
 	if name.Empty() && prefix.Empty() {
-		demandName(p, root)
+		requireName(p, root)
 	}
 	if text, _ := name.Str(); text != "" && namesHosts(group, kind) && expect.DNSLabelProblem(text) != "" {
 		p.Report(nameUnfitForHost, name, "name %s goes into pod host names, so keep it to 63 characters with no dots", name.Show())
@@ -114,7 +114,7 @@ func WithoutFinalDash(prefix string) string {
 	return prefix
 }
 
-func demandName(p *rules.Pass, root *syntax.Node) {
+func requireName(p *rules.Pass, root *syntax.Node) {
 	kind := p.Object.Schema
 	// Pulumi names its resources itself, and the server names a LimitRange.
 	if p.Object.Origin == rules.Resource || kind.Group == "" && kind.Kind == "LimitRange" {

@@ -24,7 +24,7 @@ func checkSchemaless(p *rules.Pass) {
 	}
 	if object.Origin == rules.Manifest {
 		// Many tools write their own settings in the shape of an object.
-		p.Doubt("if this is sent to a cluster", check)
+		p.Downgrade("if this is sent to a cluster", check)
 		return
 	}
 	if meta.Present() {

@@ -39,7 +39,7 @@ func Requirement(p *rules.Pass, requirement *syntax.Node) {
 	}
 }
 
-// OneValue demands that a requirement with a known operator has exactly one value.
+// OneValue requires that a requirement with a known operator has exactly one value.
 func OneValue(p *rules.Pass, requirement *syntax.Node) {
 	operator, values := requirement.Get("operator"), requirement.Get("values")
 	if operator.Filled() && (values.Empty() || values.Settled() && len(values.Elements()) > 1) {

@@ -39,7 +39,7 @@ func checkIPAddress(p *rules.Pass, object *syntax.Node) {
 	}
 }
 
-// canonical demands that an address is written in its usual spelling.
+// canonical requires that an address is written in its usual spelling.
 func canonical(p *rules.Pass, node *syntax.Node, usual string) {
 	if !node.Equals(usual) && !node.Is(syntax.Sensitive) {
 		edits := node.Set(usual)

@@ -33,7 +33,7 @@ func checkEndpointAddress(p *rules.Pass, address *syntax.Node) {
 	expect.DNSSubdomain(p, address.Get("nodeName"))
 }
 
-// endpointIP demands an address to which traffic can be sent from another machine.
+// endpointIP requires an address to which traffic can be sent from another machine.
 func endpointIP(p *rules.Pass, node *syntax.Node) {
 	expect.Valid(p, expect.InvalidAddress, node, func(text string) string {
 		switch ip := netutils.ParseIPSloppy(text); {

@@ -44,7 +44,7 @@ func checkPortsNamed(p *rules.Pass, ports *syntax.Node) {
 	}
 }
 
-// checkPortsDiffer demands that no two ports share a protocol and the number in field.
+// checkPortsDiffer requires that no two ports share a protocol and the number in field.
 func checkPortsDiffer(p *rules.Pass, ports *syntax.Node, field string) {
 	if len(ports.Elements()) < 2 {
 		return

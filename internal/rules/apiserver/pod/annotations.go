@@ -97,7 +97,7 @@ func isProfileName(text string) bool {
 	return text == "runtime/default" || text == "unconfined" || strings.HasPrefix(text, localhost)
 }
 
-// checkAgreement demands that an annotation names the same profile as the field that replaced it.
+// checkAgreement requires that an annotation names the same profile as the field that replaced it.
 func checkAgreement(p *rules.Pass, annotation *syntax.Node, value string, profile *syntax.Node) {
 	var spelt string
 	switch kind := profile.Get("type"); {

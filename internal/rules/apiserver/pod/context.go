@@ -45,7 +45,7 @@ func needs(fields ...string) func(*rules.Pass, *syntax.Node) {
 	return func(p *rules.Pass, node *syntax.Node) { expect.Required(p, node, fields...) }
 }
 
-// needsQualified returns a check that demands a qualified name in the field.
+// needsQualified returns a check that requires a qualified name in the field.
 func needsQualified(field string) func(*rules.Pass, *syntax.Node) {
 	return func(p *rules.Pass, node *syntax.Node) {
 		expect.Required(p, node, field)

@@ -31,7 +31,7 @@ func checkDevice(p *rules.Pass, device *syntax.Node) {
 	expect.Valid(p, invalidPath, device.Get("devicePath"), backstepProblem)
 }
 
-// checkMountsDiffer demands one use for each path, and that a volume is mounted or a device but not both.
+// checkMountsDiffer requires one use for each path, and that a volume is mounted or a device but not both.
 func checkMountsDiffer(p *rules.Pass, container *syntax.Node) {
 	mounts, devices := container.Get("volumeMounts"), container.Get("volumeDevices")
 	expect.Unique(p, "mountPath", mounts)
@@ -56,7 +56,7 @@ func checkMountsDiffer(p *rules.Pass, container *syntax.Node) {
 	}
 }
 
-// checkVolumeUse demands that containers use only the pod's volumes, and in ways that their sources allow.
+// checkVolumeUse requires that containers use only the pod's volumes, and in ways that their sources allow.
 func checkVolumeUse(p *rules.Pass, spec *syntax.Node) {
 	var volumes expect.Declared
 	volumes.Add(spec.Get("volumes"), "name")

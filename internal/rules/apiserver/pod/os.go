@@ -66,7 +66,7 @@ func checkWindowsOptions(p *rules.Pass, options *syntax.Node) {
 	expect.Valid(p, expect.InvalidName, options.Get("runAsUserName"), accountProblem)
 }
 
-// accountProblem judges user or DOMAIN\user.
+// accountProblem validates user or DOMAIN\user.
 func accountProblem(account string) string {
 	domain, user, qualified := strings.Cut(account, `\`)
 	if !qualified {
@@ -99,7 +99,7 @@ func isWindowsDomain(domain string) bool {
 	return len(domain) <= maxDomain
 }
 
-// checkHostProcess demands that a pod runs on a Windows node wholly or not at all, and then on its network.
+// checkHostProcess requires that a pod runs on a Windows node wholly or not at all, and then on its network.
 func checkHostProcess(p *rules.Pass, spec *syntax.Node) {
 	inherited := spec.At("securityContext", "windowsOptions", "hostProcess")
 	var onHost, isolated *syntax.Node

@@ -24,7 +24,7 @@ func relativeProblem(path string) string {
 	return backstepProblem(path)
 }
 
-// fileProblem judges the path of a file in a volume, where the kubelet keeps names that start with "..".
+// fileProblem validates the path of a file in a volume, where the kubelet keeps names that start with "..".
 func fileProblem(path string) string {
 	if strings.HasPrefix(path, "..") {
 		return `cannot start with ".."`

@@ -10,7 +10,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// checkPodResources demands that the containers fit in the resources of the whole pod.
+// checkPodResources requires that the containers fit in the resources of the whole pod.
 func checkPodResources(p *rules.Pass, spec *syntax.Node) {
 	resources := spec.Get("resources")
 	limits, requests := resources.Get("limits"), resources.Get("requests")
@@ -40,7 +40,7 @@ func checkPodResources(p *rules.Pass, spec *syntax.Node) {
 	}
 }
 
-// checkTotal demands that a pod's entry covers its containers' entries in the given list.
+// checkTotal requires that a pod's entry covers its containers' entries in the given list.
 func checkTotal(p *rules.Pass, spec, entry *syntax.Node, list string) {
 	amount, known := AmountOf(entry)
 	if total := peak(p, spec, list, entry.Key); known && total.Cmp(amount) > 0 && podResourceProblem(entry.Key) == "" {

@@ -39,7 +39,7 @@ func checkResources(p *rules.Pass, resources *syntax.Node) {
 
 func isPodLevel(resources *syntax.Node) bool { return resources.Container().Name() == "spec" }
 
-// ContainerResourceProblem judges the name of a container's resource.
+// ContainerResourceProblem validates the name of a container's resource.
 func ContainerResourceProblem(name string) string {
 	switch {
 	case name == "cpu", name == "memory", name == "ephemeral-storage":
@@ -193,10 +193,10 @@ func checkRequest(p *rules.Pass, request, limit *syntax.Node) {
 func reportAboveLimit(p *rules.Pass, request, limit *syntax.Node) {
 	const message = "%s request %s is above its limit %s; %s"
 	name, requested, allowed := p.Name(request), request.Show(), limit.Show()
-	if digits, slipped := withoutByteUnit(request); slipped && request.Key == "cpu" {
+	if digits, mistyped := withoutByteUnit(request); mistyped && request.Key == "cpu" {
 		p.Report(requestAboveLimit, request, message, name, requested, allowed, `thousandths of a core are written "m"`).
 			Suggest("Change to "+digits+"m", request.Set(digits+"m")).See(limit, "the limit")
-	} else if digits, slipped := strings.CutSuffix(limit.Text, "m"); slipped && isBytes(limit.Key) && !strings.HasSuffix(request.Text, "m") {
+	} else if digits, mistyped := strings.CutSuffix(limit.Text, "m"); mistyped && isBytes(limit.Key) && !strings.HasSuffix(request.Text, "m") {
 		p.Report(requestAboveLimit, limit, message, name, requested, allowed, `"m" means thousandths of a byte`).
 			Suggest("Change to "+digits+"Mi", limit.Set(digits+"Mi")).See(request, "the request")
 	} else {

@@ -100,7 +100,7 @@ func checkContainerSecurity(p *rules.Pass, context *syntax.Node) {
 	}
 }
 
-// checkProfile demands a localhostProfile exactly when the type is Localhost.
+// checkProfile requires a localhostProfile exactly when the type is Localhost.
 func checkProfile(p *rules.Pass, profile *syntax.Node) {
 	expect.Required(p, profile, "type")
 	switch kind, file := profile.Get("type"), profile.Get("localhostProfile"); {

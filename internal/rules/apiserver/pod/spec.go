@@ -91,7 +91,7 @@ func checkPodClaim(p *rules.Pass, claim *syntax.Node) {
 	expect.DNSSubdomain(p, claim.Get("resourceClaimTemplateName"))
 }
 
-// checkClaimUse demands that containers use only the pod's claims, and each part of a claim once.
+// checkClaimUse requires that containers use only the pod's claims, and each part of a claim once.
 func checkClaimUse(p *rules.Pass, spec *syntax.Node) {
 	var declared expect.Declared
 	declared.Add(spec.Get("resourceClaims"), "name")

@@ -26,8 +26,8 @@ func checkVolume(p *rules.Pass, volume *syntax.Node) {
 	expect.DNSLabel(p, name)
 	expect.AtMostOne(p, volume, volumeSources...)
 	for _, source := range volume.Entries() {
-		if fate := fateOf(source.Key); fate != "" && source.Present() {
-			p.ReportKey(DeprecatedVolume, source, "%s volumes %s", p.Name(source), fate)
+		if deprecation := deprecationOf(source.Key); deprecation != "" && source.Present() {
+			p.ReportKey(DeprecatedVolume, source, "%s volumes %s", p.Name(source), deprecation)
 		}
 	}
 	own, _ := name.Str()
@@ -60,8 +60,8 @@ func isDropped(p *rules.Pass, volume *syntax.Node) bool {
 		slices.ContainsFunc(volume.Items, func(source *syntax.Node) bool { return source.Key == "image" && !source.Absent() })
 }
 
-// fateOf says what became of a deprecated volume source, or returns "".
-func fateOf(source string) string {
+// deprecationOf says what became of a deprecated volume source, or returns "".
+func deprecationOf(source string) string {
 	switch source {
 	case "photonPersistentDisk":
 		return "stopped working in Kubernetes 1.16; use a CSI driver"

@@ -38,7 +38,7 @@ func checkJob(p *rules.Pass, root *syntax.Node) {
 	}
 }
 
-// checkHostNames demands that an Indexed Job's name leaves room for the index of each pod.
+// checkHostNames requires that an Indexed Job's name leaves room for the index of each pod.
 func checkHostNames(p *rules.Pass, meta *syntax.Node, completions int64) {
 	at := meta.Get("name")
 	name, _ := at.Str()
@@ -51,7 +51,7 @@ func checkHostNames(p *rules.Pass, meta *syntax.Node, completions int64) {
 	}
 }
 
-// checkGeneratedLabels demands that a Job leaves its selector, and the labels behind it, to the server.
+// checkGeneratedLabels requires that a Job leaves its selector, and the labels behind it, to the server.
 func checkGeneratedLabels(p *rules.Pass, root *syntax.Node) {
 	spec := root.Get("spec")
 	// This text matches no label, just as no written label can match what the server generates.

@@ -19,8 +19,8 @@ const (
 	objectRevisions schema.Release = 31
 )
 
-// checkKeeper checks what Deployments, StatefulSets, DaemonSets and ReplicaSets share, and returns the spec.
-func checkKeeper(p *rules.Pass, root *syntax.Node) *syntax.Node {
+// checkController checks what Deployments, StatefulSets, DaemonSets and ReplicaSets share, and returns the spec.
+func checkController(p *rules.Pass, root *syntax.Node) *syntax.Node {
 	expect.Required(p, root, "spec")
 	spec := root.Get("spec")
 	expect.Required(p, spec, "selector", "template")
@@ -46,7 +46,7 @@ func checkLongRunning(p *rules.Pass, spec *syntax.Node) {
 	}
 }
 
-func checkReplicaSet(p *rules.Pass, root *syntax.Node) { checkKeeper(p, root) }
+func checkReplicaSet(p *rules.Pass, root *syntax.Node) { checkController(p, root) }
 
 func checkReplicationController(p *rules.Pass, root *syntax.Node) {
 	expect.Required(p, root, "spec")
@@ -61,7 +61,7 @@ func checkReplicationController(p *rules.Pass, root *syntax.Node) {
 }
 
 func checkDeployment(p *rules.Pass, root *syntax.Node) {
-	spec := checkKeeper(p, root)
+	spec := checkController(p, root)
 	expect.NonNegative(p, spec, "revisionHistoryLimit", "progressDeadlineSeconds")
 	if root.At("metadata", "annotations", rollbackAnnotation).Filled() {
 		checkCounter(p, root, rollbackAnnotation, 0)
@@ -81,7 +81,7 @@ func checkDeployment(p *rules.Pass, root *syntax.Node) {
 }
 
 func checkDaemonSet(p *rules.Pass, root *syntax.Node) {
-	spec := checkKeeper(p, root)
+	spec := checkController(p, root)
 	expect.NonNegative(p, spec, "revisionHistoryLimit")
 	checkCounter(p, root, "deprecated.daemonset.template.generation", math.MinInt64)
 	checkDaemonSetStrategy(p, spec.Get("updateStrategy"))

@@ -68,7 +68,7 @@ func reportStuck(p *rules.Pass, settings *syntax.Node) {
 		See(settings.Get("maxSurge"), "maxSurge")
 }
 
-// checkShare demands a count of pods or a percentage of them. It returns the
+// checkShare requires a count of pods or a percentage of them. It returns the
 // number in either, or fallback for an absent value.
 func checkShare(p *rules.Pass, node *syntax.Node, fallback int64) (amount int64, known bool) {
 	text, isText := node.Str()

@@ -7,7 +7,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// checkSelects demands that a workload's selector picks the pods of its template.
+// checkSelects requires that a workload's selector picks the pods of its template.
 func checkSelects(p *rules.Pass, matchLabels, matchExpressions, template *syntax.Node) {
 	meta := template.Get("metadata")
 	labels := meta.Get("labels")
@@ -40,29 +40,29 @@ func checkSelects(p *rules.Pass, matchLabels, matchExpressions, template *syntax
 	finding.See(unmet.node, "required here")
 }
 
-// demand is one entry of matchLabels or one item of matchExpressions.
-type demand struct {
+// requirement is one entry of matchLabels or one item of matchExpressions.
+type requirement struct {
 	node *syntax.Node
 	key  string
 	// isEntry tells key: value from an expression.
 	isEntry bool
 }
 
-// firstUnmet returns the first demand of a selector that the labels certainly fail.
-func firstUnmet(matchLabels, matchExpressions *syntax.Node, get func(string) *syntax.Node) (demand, bool) {
+// firstUnmet returns the first requirement of a selector that the labels certainly fail.
+func firstUnmet(matchLabels, matchExpressions *syntax.Node, get func(string) *syntax.Node) (requirement, bool) {
 	for _, entry := range matchLabels.Entries() {
 		wanted, known := entry.StrOr("")
 		label := get(entry.Key)
 		if value, ok := label.StrOr(""); known && (label == nil || ok && value != wanted) {
-			return demand{entry, entry.Key, true}, true
+			return requirement{entry, entry.Key, true}, true
 		}
 	}
 	for _, expression := range matchExpressions.Elements() {
 		if key, _ := expression.Get("key").Str(); key != "" && expression.Settled() && fails(expression, get(key)) {
-			return demand{expression, key, false}, true
+			return requirement{expression, key, false}, true
 		}
 	}
-	return demand{}, false
+	return requirement{}, false
 }
 
 func fails(expression, label *syntax.Node) bool {
@@ -85,8 +85,8 @@ func fails(expression, label *syntax.Node) bool {
 	return false
 }
 
-// String spells the demand as kubectl does.
-func (d demand) String() string {
+// String spells the requirement as kubectl does.
+func (d requirement) String() string {
 	if d.isEntry {
 		return spellLabel(d.node)
 	}

@@ -37,7 +37,7 @@ func checkStatefulSet(p *rules.Pass, root *syntax.Node) {
 			p.Tolerate(spec.Get("serviceName"), late)
 		}
 	}
-	checkKeeper(p, root)
+	checkController(p, root)
 	expect.NonNegative(p, spec.Get("ordinals"), "start")
 	for _, field := range [...]string{"whenDeleted", "whenScaled"} {
 		expect.OneOf(p, spec.At("persistentVolumeClaimRetentionPolicy", field), "Retain", "Delete")

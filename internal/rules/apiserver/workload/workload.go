@@ -1,7 +1,7 @@
 // Package workload holds the API server's rules for the kinds that run pods,
 // and for the autoscalers and disruption budgets that govern them.
 //
-// It knows of a pod template only what a workload demands beyond package pod.
+// It knows of a pod template only what a workload requires beyond package pod.
 package workload
 
 import (

@@ -9,8 +9,8 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// sift applies a file's ignore comments and then its settings to all the findings that stand in it.
-func (l *Ledger) sift(path string, findings []*rules.Finding) []*rules.Finding {
+// filter applies a file's ignore comments and then its settings to all the findings that stand in it.
+func (l *Ledger) filter(path string, findings []*rules.Finding) []*rules.Finding {
 	own := l.reports[path]
 	if len(findings) == 0 && !own.mayHaveFindings() {
 		return nil
@@ -34,8 +34,8 @@ func (l *Ledger) sift(path string, findings []*rules.Finding) []*rules.Finding {
 	return rules.Distinct(graded)
 }
 
-// Sift is the ledger's Sifter. Calls of it alone may overlap.
-func (l *Ledger) Sift(findings []*rules.Finding) (kept []*rules.Finding) {
+// Filter is the ledger's FilterFunc. It is the only method that may be called concurrently.
+func (l *Ledger) Filter(findings []*rules.Finding) (kept []*rules.Finding) {
 	for _, finding := range findings {
 		path := finding.Location.Path
 		if l.commentsOf(path).Silences(finding, ignore.Usage{}) {

@@ -13,8 +13,8 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// blame separates the installer's mistakes from the chart's own.
-type blame struct {
+// attribution separates the installer's mistakes from the chart's own.
+type attribution struct {
 	*Checker
 	install *rules.Install
 	// bare is the chart with none of the installer's values.
@@ -27,8 +27,8 @@ type blame struct {
 	own map[rules.Mistake]bool
 }
 
-// installersOf returns the findings that the installer can mend, each moved to the installer's text.
-func (b *blame) installersOf(findings []*rules.Finding) (kept []*rules.Finding) {
+// installerFindings returns the findings that the installer can fix, each moved to the installer's text.
+func (b *attribution) installerFindings(findings []*rules.Finding) (kept []*rules.Finding) {
 	isExplained := false
 	for _, finding := range findings {
 		if b.moveToValue(finding) && b.holds(finding) {
@@ -52,10 +52,10 @@ func (b *blame) installersOf(findings []*rules.Finding) (kept []*rules.Finding) 
 	return kept
 }
 
-func (b *blame) isGiven(at syntax.Location) bool { return slices.Contains(b.given, at.Path) }
+func (b *attribution) isGiven(at syntax.Location) bool { return slices.Contains(b.given, at.Path) }
 
 // moveToValue reports whether a given value takes part in a finding, and puts the finding there.
-func (b *blame) moveToValue(finding *rules.Finding) bool {
+func (b *attribution) moveToValue(finding *rules.Finding) bool {
 	if b.isGiven(finding.Location) {
 		return true
 	}
@@ -75,7 +75,7 @@ func (b *blame) moveToValue(finding *rules.Finding) bool {
 
 // moveToNamesake finds the value of an error by its path, for a chart that has lost track of it by copying or encoding it.
 // It takes one with the same key, and either the same holder or the very text that the message quotes.
-func (b *blame) moveToNamesake(finding *rules.Finding) bool {
+func (b *attribution) moveToNamesake(finding *rules.Finding) bool {
 	steps := strings.Split(finding.Field, ".")
 	if finding.Severity != rules.Error || len(steps) < 2 || finding.Rule == rules.MissingField {
 		return false
@@ -103,7 +103,7 @@ func (b *blame) moveToNamesake(finding *rules.Finding) bool {
 
 // holds reports whether a finding on a given value should be kept although some values or patches are unknown.
 // An error that those may remove becomes a warning.
-func (b *blame) holds(finding *rules.Finding) bool {
+func (b *attribution) holds(finding *rules.Finding) bool {
 	isOnValues := finding.Rule == conform.Mismatch || finding.Rule == helm.RenderFailure
 	doubt := ""
 	switch {
@@ -125,7 +125,7 @@ func (b *blame) holds(finding *rules.Finding) bool {
 }
 
 // onWhole returns why an install fails, if no single value is the cause, or nil.
-func (b *blame) onWhole(findings []*rules.Finding) *rules.Finding {
+func (b *attribution) onWhole(findings []*rules.Finding) *rules.Finding {
 	if !b.install.HasAllValues() {
 		return nil
 	}
@@ -151,7 +151,7 @@ func (b *blame) onWhole(findings []*rules.Finding) *rules.Finding {
 }
 
 // mayComeOfValues reports whether an error in the chart's text is one that other values would not give.
-func (b *blame) mayComeOfValues(finding *rules.Finding) bool {
+func (b *attribution) mayComeOfValues(finding *rules.Finding) bool {
 	isOnObject := finding.Object != ""
 	switch {
 	case isOnObject && b.install.Rewritten:
@@ -171,7 +171,7 @@ func isParserComplaint(finding *rules.Finding) bool {
 }
 
 // isChartsOwn reports whether the chart has an error with its own values too.
-func (b *blame) isChartsOwn(finding *rules.Finding) bool {
+func (b *attribution) isChartsOwn(finding *rules.Finding) bool {
 	if b.own == nil {
 		b.own = map[rules.Mistake]bool{}
 		for _, own := range b.CheckTarget(helm.RenderInstall(b.Files, b.Catalog, b.bare)).Findings {
@@ -182,7 +182,7 @@ func (b *blame) isChartsOwn(finding *rules.Finding) bool {
 }
 
 // withoutValues takes the given strings out of a chart's message, since any of them may be a password.
-func (b *blame) withoutValues(message string) string {
+func (b *attribution) withoutValues(message string) string {
 	const shortest, maxWords = 6, 40
 	for _, layer := range b.install.Layers {
 		layer.Visit(func(n *syntax.Node) {

@@ -18,8 +18,8 @@ var pathInputs = map[string]string{
 	directoryToken: "directory", oldDirectoryToken: "directory",
 }
 
-// broughtPaths returns the files or folders that a resource deploys, and those of its paths that are out of sight. It notes a path that names nothing.
-func (r *Resource) broughtPaths() (found []string, unseen []*syntax.Node) {
+// deployedPaths returns the files or folders that a resource deploys, and those of its paths that cannot be followed. It notes a path that names nothing.
+func (r *Resource) deployedPaths() (found []string, unseen []*syntax.Node) {
 	key := pathInputs[r.Token]
 	visit := func(n *syntax.Node) {
 		name, isKnown := n.Str()
@@ -96,7 +96,7 @@ func (r *Resource) noteMissingPath(n *syntax.Node) bool {
 // Each file or kustomization is checked by itself.
 func (r *Resource) bringFiles(target *load.Target) {
 	workspace := r.Program.project.files
-	found, unseen := r.broughtPaths()
+	found, unseen := r.deployedPaths()
 	for _, n := range unseen {
 		if n.Known() {
 			target.Unread = append(target.Unread, rules.Unread{Path: r.TypeSpan.Source.Path, Reason: "the files of " + r.describe() + " are outside the workspace"})

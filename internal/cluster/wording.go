@@ -35,8 +35,8 @@ func shorten(text string, limit int) string {
 
 func oneLine(message string) string { return strings.Join(strings.Fields(message), " ") }
 
-// some lists the first few of many things.
-func some(things []string) string {
+// listFirst lists the first few of many things.
+func listFirst(things []string) string {
 	const maxListed = 8
 	if len(things) > maxListed {
 		return fmt.Sprintf("%s and %d more", strings.Join(things[:maxListed], ", "), len(things)-maxListed)
