@@ -86,7 +86,8 @@ func spell(t *internal.Type) (spelling string, values *internal.Type) {
 		if slices.Contains(outer, t) {
 			return spelling + "any", nil
 		}
-		if outer = append(outer, t); t.Shape == internal.List {
+		outer = append(outer, t)
+		if t.Shape == internal.List {
 			spelling += "[]"
 		} else {
 			spelling += "map[string]"

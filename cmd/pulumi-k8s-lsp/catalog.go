@@ -19,12 +19,14 @@ type catalogFlags struct {
 
 func (f *catalogFlags) register(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringVar(&f.release, "kubernetes-version", "", fmt.Sprintf("the `release` of Kubernetes, %s to %s (default: the newest)", schema.Oldest, schema.Newest))
+	flags.StringVar(&f.release, "kubernetes-version", "",
+		fmt.Sprintf("the `release` of Kubernetes, %s to %s (default: the newest)", schema.Oldest, schema.Newest))
 	flags.StringArrayVar(&f.schemas, "schemas", nil, "`path` of CRDs, an OpenAPI document, or a folder of them; repeatable")
 }
 
 func (f *catalogFlags) options() (options workspace.Options, err error) {
-	if options.Schemas = f.schemas; f.release != "" {
+	options.Schemas = f.schemas
+	if f.release != "" {
 		options.Release, err = compiled.ParseRelease(f.release)
 	}
 	return options, err

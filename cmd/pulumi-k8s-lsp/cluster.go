@@ -32,7 +32,8 @@ type clusterFlags struct {
 
 func (f *clusterFlags) register(command *cobra.Command) {
 	command.Flags().BoolVar(&f.wanted, "cluster", false, "also ask a cluster, by dry runs, what it would add or refuse")
-	command.Flags().StringVarP(&f.Namespace, "namespace", "n", "", "with --cluster, the `namespace` of objects that name none (default: the context's)")
+	command.Flags().StringVarP(&f.Namespace, "namespace", "n", "",
+		"with --cluster, the `namespace` of objects that name none (default: the context's)")
 	registerConnection(command, &f.Options)
 }
 

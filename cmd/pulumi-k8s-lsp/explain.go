@@ -95,7 +95,9 @@ func kindsNamed(catalog *schema.Catalog, name string) []schema.Kind {
 		return kindsNamed(catalog, meant)
 	}
 	if len(kinds) == 0 {
-		kinds = slices.DeleteFunc(catalog.Kinds(), func(kind schema.Kind) bool { return !slices.Contains(kind.ShortNames(), strings.ToLower(name)) })
+		kinds = slices.DeleteFunc(catalog.Kinds(), func(kind schema.Kind) bool {
+			return !slices.Contains(kind.ShortNames(), strings.ToLower(name))
+		})
 	}
 	isCustom := func(kind schema.Kind) bool { return !strings.HasPrefix(kind.Origin, "Kubernetes ") }
 	slices.SortStableFunc(kinds, func(a, b schema.Kind) int {

@@ -41,8 +41,10 @@ usage, an unreadable path, an internal error, or nothing to check.`,
 	}
 	f.catalog.register(command)
 	flags := command.Flags()
-	flags.StringArrayVar(&f.external.Locations, "schema-location", nil, "`template` of the path or URL of a kind's JSON Schema, as for kubeconform; repeatable")
-	flags.BoolVar(&f.external.Online, "online", false, "download the charts that are installed, and the schemas that --schema-location and $schema comments name")
+	flags.StringArrayVar(&f.external.Locations, "schema-location", nil,
+		"`template` of the path or URL of a kind's JSON Schema, as for kubeconform; repeatable")
+	flags.BoolVar(&f.external.Online, "online", false,
+		"download the charts that are installed, and the schemas that --schema-location and $schema comments name")
 	flags.StringVarP(&f.output, "output", "o", "text", "report `format`: "+strings.Join(report.Formats(), ", "))
 	flags.StringVar(&f.failOn, "fail-on", "error", "the mildest `severity` that fails the run: error, warning or never")
 	flags.StringVar(&f.stdinName, "stdin-filename", "", "the `path` that standard input stands for")

@@ -57,7 +57,8 @@ func (f *renderFlags) run(command *cobra.Command, paths []string) error {
 	options.External = external.Options{Online: f.online, CacheFolder: external.DefaultCacheFolder()}
 	w, inputs, failures := workspace.Open(paths, workspace.Stdin{From: command.InOrStdin()}, options)
 	rendering, run := w.Render(command.Context(), inputs, f.RenderOptions)
-	if failures = slices.Concat(failures, w.SettingsFailures(inputs), run.Failures); len(failures) > 0 {
+	failures = slices.Concat(failures, w.SettingsFailures(inputs), run.Failures)
+	if len(failures) > 0 {
 		return errors.Join(failures...)
 	}
 	stderr := command.ErrOrStderr()

@@ -20,7 +20,8 @@ func requiredBlanks(t *schema.Type) syntax.Pairs { return new(blanker).fields(t,
 type blanker struct{ size int }
 
 func (b *blanker) value(t *schema.Type, depth int) any {
-	switch b.size++; {
+	b.size++
+	switch {
 	case t == nil || depth > maxBlankDepth || b.size > maxBlankSize:
 	case t.Shape == schema.Object:
 		return b.fields(t, depth+1)

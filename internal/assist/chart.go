@@ -130,7 +130,9 @@ func (d Document) completeInChart(offset int) (found []Completion, answered bool
 	}
 	names, word, inAction := view.Offers(offset)
 	for _, name := range names {
-		completion := Completion{Label: name.Last(), Kind: FieldCompletion, Replace: word, Snippet: escapeSnippet(name.Last()), Plain: name.Last()}
+		completion := Completion{
+			Label: name.Last(), Kind: FieldCompletion, Replace: word, Snippet: escapeSnippet(name.Last()), Plain: name.Last(),
+		}
 		switch name.Kind {
 		case helm.FunctionName:
 			completion.Kind = FunctionCompletion
@@ -164,7 +166,8 @@ func (d Document) completeValues(view *helm.View, c *cursor, offset int) (found 
 			found = append(found, completion)
 		}
 	}
-	if c.object, c.node = view.Destination(d.Engine.Catalog, written); c.node == nil || c.onKey && c.node.Key != probe {
+	c.object, c.node = view.Destination(d.Engine.Catalog, written)
+	if c.node == nil || c.onKey && c.node.Key != probe {
 		return found
 	}
 	if !c.onKey {
@@ -204,7 +207,8 @@ func (d Document) InlayHints() (hints []InlayHint) {
 		action, label := printed.Action, strings.TrimSpace(strings.Join(printed.Texts, ", "))
 		// The line above names an environment variable.
 		context := d.Text[lineAbove(d.Text, action.Start):action.End]
-		if label != "" && !strings.ContainsAny(label, "\r\n") && !credential().MatchString(context) && !strings.Contains(context, "b64enc") {
+		if label != "" && !strings.ContainsAny(label, "\r\n") &&
+			!credential().MatchString(context) && !strings.Contains(context, "b64enc") {
 			hints = append(hints, InlayHint{action.End, rules.Shorten(secrecy.Redact(label), maxShown)})
 		}
 	}

@@ -199,7 +199,8 @@ func (c *cursor) offerKey(name, dash, opening string) Completion {
 }
 
 func (c *cursor) values(node *syntax.Node) []Completion {
-	if mapping := node.Container(); mapping != nil && c.program == nil && (mapping.Container() == nil || c.object != nil && mapping == c.object.Root) {
+	mapping := node.Container()
+	if mapping != nil && c.program == nil && (mapping.Container() == nil || c.object != nil && mapping == c.object.Root) {
 		switch node.Slot().Key {
 		case "apiVersion":
 			return c.apiVersions(mapping)

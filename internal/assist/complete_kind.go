@@ -20,6 +20,7 @@ func (d Document) servedKinds() []*schema.Kind {
 	return kinds
 }
 
+// stabilityRank is 0 for a stable version, 1 for beta and 2 for alpha.
 func stabilityRank(version string) int {
 	return 2*strings.Count(version, "alpha") + strings.Count(version, "beta")
 }

@@ -131,7 +131,8 @@ func (c *cursor) labelsFor(mapping *syntax.Node) (labels []knownLabel) {
 		add(labelsOf(selector), "from the selector")
 	case mapping == selector && root.Get("spec").Entry("template") != nil:
 		add(labelsOf(template), "from the pod template")
-	case mapping == root.At("spec", "selector") || mapping.Key == "matchLabels" && slices.Contains([]string{"selector", "podSelector", "labelSelector"}, mapping.Parent.Key):
+	case mapping == root.At("spec", "selector") ||
+		mapping.Key == "matchLabels" && slices.Contains([]string{"selector", "podSelector", "labelSelector"}, mapping.Parent.Key):
 		for _, workload := range c.Known.Index.Workloads(namespaceOf(c.object), c.Path, maxNames) {
 			add(workload.Pod.Labels, workload.Kind+" "+workload.Name)
 		}

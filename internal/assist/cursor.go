@@ -37,14 +37,18 @@ func (d Document) cursorAt(offset int) *cursor {
 		end = offset + i
 	}
 	if strings.HasSuffix(text[start:end], ":") {
-		if end--; offset > end {
+		end--
+		if offset > end {
 			return nil
 		}
 	}
 	if word := text[start:end]; word == "-" || word == "---" || word != "" && strings.Contains("#&*!|>", word[:1]) {
 		return nil
 	}
-	c := &cursor{word: syntax.Location{Path: d.Path, Start: start, End: end}, typed: text[start:offset], lead: text[lineStart:start], rest: text[end:lineEnd]}
+	c := &cursor{
+		word:  syntax.Location{Path: d.Path, Start: start, End: end},
+		typed: text[start:offset], lead: text[lineStart:start], rest: text[end:lineEnd],
+	}
 	stand := probe
 	if rest := strings.TrimSpace(c.rest); strings.Trim(c.lead, " -") == "" && (rest == "" || rest[0] == '#') {
 		stand += ":"

@@ -52,7 +52,8 @@ func (d Document) parse(offset int) *parsed {
 	}
 	input := d.Engine.Input(d.Known, d.File)
 	program, unit := pulumi.ReadYAML(input)
-	if p.source, p.unit = input.Source, unit; unit == nil {
+	p.source, p.unit = input.Source, unit
+	if unit == nil {
 		p.source, p.unit = d.Engine.Claim(d.Known, d.File)
 	}
 	if p.unit != nil {
@@ -89,7 +90,8 @@ type spot struct {
 func (p *parsed) find(isKey, isValue func(*syntax.Node) bool) (found spot) {
 	var search func(*syntax.Node) bool
 	search = func(node *syntax.Node) bool {
-		if found.onKey = isKey(node); found.onKey || len(node.Items) == 0 && isValue(node) {
+		found.onKey = isKey(node)
+		if found.onKey || len(node.Items) == 0 && isValue(node) {
 			found.node = node
 			return true
 		}

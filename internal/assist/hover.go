@@ -41,7 +41,8 @@ func (d Document) HoverAt(offset int) *Hover {
 	case t != nil && t.Doc.String() != "":
 		hover.Prose = paragraphs(joined(": ", code(at.node.Key), words(typeName(t))), words(t.Doc.String()), describeOrigin(kind))
 	}
-	if hover.Prose = paragraphs(describeChange(at), hover.Prose); hover.Plain == "" {
+	hover.Prose = paragraphs(describeChange(at), hover.Prose)
+	if hover.Plain == "" {
 		return nil
 	}
 	return hover

@@ -125,7 +125,8 @@ func (d Document) Rename(offset int, name string) ([]syntax.Edit, error) {
 			made = at.respell(name)
 		}
 		if len(made) == 0 || made[0].Path == "" {
-			return nil, fmt.Errorf("cannot rename %s: a mention in %s is implied or computed", syntax.Quote(found.name), cmp.Or(at.Path, "another object"))
+			return nil, fmt.Errorf("cannot rename %s: a mention in %s is implied or computed",
+				syntax.Quote(found.name), cmp.Or(at.Path, "another object"))
 		}
 		edits = append(edits, made...)
 	}

@@ -31,7 +31,9 @@ func (p *parsed) anchorAt(offset int) *symbol {
 	slices.SortFunc(anchors, func(a, b syntax.Span) int { return b.Start - a.Start })
 	// An alias means the last anchor of its name above it.
 	anchorOf := func(name syntax.Span) int {
-		return slices.IndexFunc(anchors, func(anchor syntax.Span) bool { return anchor.Start <= name.Start && anchor.Text() == name.Text() })
+		return slices.IndexFunc(anchors, func(anchor syntax.Span) bool {
+			return anchor.Start <= name.Start && anchor.Text() == name.Text()
+		})
 	}
 	all := slices.Concat(anchors, aliases)
 	under := slices.IndexFunc(all, func(name syntax.Span) bool {
@@ -83,7 +85,9 @@ func (p *parsed) podNameAt(offset int) *symbol {
 	return nil
 }
 
-func treeSymbol(name string, declared []*syntax.Node, scope *syntax.Node, isUse func(*syntax.Node) bool, validate func(string) []string) *symbol {
+func treeSymbol(
+	name string, declared []*syntax.Node, scope *syntax.Node, isUse func(*syntax.Node) bool, validate func(string) []string,
+) *symbol {
 	found := &symbol{name: name}
 	found.problem = func(next string) string {
 		if next != name && slices.ContainsFunc(declared, func(n *syntax.Node) bool { return n.Text == next }) {

@@ -124,7 +124,8 @@ func (d Document) Selections(offset int) (ranges []syntax.Location) {
 	}
 	widen := func(next syntax.Location) {
 		last := len(ranges) - 1
-		if d.covers(next, offset) && (last < 0 || next != ranges[last] && next.Start <= ranges[last].Start && ranges[last].End <= next.End) {
+		if d.covers(next, offset) &&
+			(last < 0 || next != ranges[last] && next.Start <= ranges[last].Start && ranges[last].End <= next.End) {
 			ranges = append(ranges, next)
 		}
 	}
@@ -157,7 +158,9 @@ func Search(known *engine.Knowledge, query string) (symbols []Symbol) {
 	})
 	for _, object := range objects[:min(len(objects), maxFound)] {
 		at := object.Locate(object.NameAt)
-		symbols = append(symbols, Symbol{Name: object.Kind + " " + object.Name, Detail: object.Namespace, Kind: syntax.Mapping, IsObject: true, Whole: at, Heading: at})
+		symbols = append(symbols, Symbol{
+			Name: object.Kind + " " + object.Name, Detail: object.Namespace, Kind: syntax.Mapping, IsObject: true, Whole: at, Heading: at,
+		})
 	}
 	return symbols
 }

@@ -37,7 +37,8 @@ func isPortUse(node *syntax.Node) bool {
 // containerOf returns the container around a node, or nil.
 func containerOf(node *syntax.Node) *syntax.Node {
 	for ; node != nil; node = node.Parent {
-		if list := node.Container(); list != nil && list.Kind == syntax.List && slices.Contains([]string{"containers", "initContainers"}, list.Name()) {
+		list := node.Container()
+		if list != nil && list.Kind == syntax.List && slices.Contains([]string{"containers", "initContainers"}, list.Name()) {
 			return node
 		}
 	}

@@ -75,7 +75,8 @@ func (c *cursor) grammar() (found []Completion) {
 	step, _ := c.indentation()
 	for _, key := range keys {
 		opening := ": "
-		if slices.Contains([]string{"resources", "variables", "outputs", "properties", "options", "get"}, key) && mapping.Style == syntax.Block {
+		if slices.Contains([]string{"resources", "variables", "outputs", "properties", "options", "get"}, key) &&
+			mapping.Style == syntax.Block {
 			opening = ":\n" + strings.Repeat(" ", step)
 		}
 		if mapping.Entry(key) == nil {
@@ -102,7 +103,9 @@ func describeChange(at spot) Prose {
 	case !matters:
 		return Prose{}
 	case !change.Replaces:
-		return joined(" ", words("The API server refuses to change this, so the update fails. To replace the object instead, list the field in"), code("replaceOnChanges"))
+		return joined(" ",
+			words("The API server refuses to change this, so the update fails. To replace the object instead, list the field in"),
+			code("replaceOnChanges"))
 	case change.Unless != "":
 		return joined(" ", words("Changing this replaces the object, unless the provider sets"), code(change.Unless))
 	}

@@ -39,7 +39,9 @@ func (d Document) completeReference(offset int) (found []Completion, inside bool
 		word.End = offset + length
 	}
 	add := func(name, detail string) {
-		found = append(found, Completion{Label: name, Detail: detail, Kind: NameCompletion, Replace: word, Snippet: escapeSnippet(name), Plain: name})
+		found = append(found, Completion{
+			Label: name, Detail: detail, Kind: NameCompletion, Replace: word, Snippet: escapeSnippet(name), Plain: name,
+		})
 	}
 	scope := p.scopeAt(offset)
 	if dot < 0 {

@@ -47,7 +47,8 @@ func (c *cursor) offerSkeleton(kind *schema.Kind) Completion {
 		body = "metadata:\n  name: ${1:example}\n" + body
 	}
 	var plain yaml.Dialect
-	snippet := escapeSnippet("apiVersion: "+plain.Render(kind.APIVersion())+"\nkind: "+plain.Render(kind.Kind)+"\n") + strings.TrimSuffix(body, "\n")
+	snippet := escapeSnippet("apiVersion: "+plain.Render(kind.APIVersion())+"\nkind: "+plain.Render(kind.Kind)+"\n") +
+		strings.TrimSuffix(body, "\n")
 	return Completion{
 		Label: kind.Kind, Detail: "new " + kind.APIVersion() + " object", Kind: SkeletonCompletion, Replace: c.word,
 		Snippet: snippet, Plain: tabStop().ReplaceAllString(snippet, "$1$2"),

@@ -83,7 +83,8 @@ func choose(versions []string, wanted string) (int, error) {
 		if text == wanted {
 			return i, nil
 		}
-		if version, _ := semver.NewVersion(text); err == nil && version != nil && constraint.Check(version) && (highest == nil || version.GreaterThan(highest)) {
+		version, _ := semver.NewVersion(text)
+		if err == nil && version != nil && constraint.Check(version) && (highest == nil || version.GreaterThan(highest)) {
 			chosen, highest = i, version
 		}
 	}

@@ -56,7 +56,7 @@ func (c *Client) fromRepository(repository *url.URL, name, wanted string) (strin
 
 func (c *Client) catalogOf(repository *url.URL) (*catalog, error) {
 	address := repository.JoinPath("index.yaml")
-	text, err := c.indexes.Load(download.Item{Address: address, Variant: " as a catalog", Transfer: func(ctx context.Context) (string, error) {
+	transfer := func(ctx context.Context) (string, error) {
 		body, err := c.indexes.Request(ctx, address, c.loginFor(address, repository))
 		if err != nil {
 			return "", err
@@ -67,7 +67,8 @@ func (c *Client) catalogOf(repository *url.URL) (*catalog, error) {
 		}
 		encoded, err := json.Marshal(index)
 		return string(encoded), err
-	}})
+	}
+	text, err := c.indexes.Load(download.Item{Address: address, Variant: " as a catalog", Transfer: transfer})
 	if err != nil {
 		return nil, err
 	}
@@ -80,11 +81,12 @@ func (c *Client) catalogOf(repository *url.URL) (*catalog, error) {
 
 // archiveAt checks the archive against its SHA-256 digest, unless that is "".
 func (c *Client) archiveAt(address, repository *url.URL, digest string) (string, error) {
-	return c.archives.Load(download.Item{Address: address, Variant: " " + digest, IsImmutable: digest != "", Transfer: func(ctx context.Context) (string, error) {
+	transfer := func(ctx context.Context) (string, error) {
 		body, err := c.archives.Request(ctx, address, c.loginFor(address, repository))
 		if sum := sha256.Sum256([]byte(body)); err == nil && digest != "" && !strings.EqualFold(hex.EncodeToString(sum[:]), digest) {
 			return "", errors.New("it does not have the digest that its repository lists")
 		}
 		return body, err
-	}})
+	}
+	return c.archives.Load(download.Item{Address: address, Variant: " " + digest, IsImmutable: digest != "", Transfer: transfer})
 }

@@ -29,7 +29,10 @@ var plugins = []plugin{
 	{phrases: []string{"node label selector"}, field: "nodeSelector", setBy: []string{"annotations", index.NodeSelectorAnnotation}},
 	{phrases: []string{"conflict: runtimeClass.scheduling.nodeSelector"}, field: "nodeSelector", clusterWide: true},
 	{phrases: []string{"RuntimeClass"}, field: "runtimeClassName", reads: []string{"overhead", "runtimeClassName"}, clusterWide: true},
-	{phrases: []string{"PriorityClass"}, field: "priorityClassName", reads: []string{"priority", "priorityClassName", "preemptionPolicy"}, clusterWide: true},
+	{
+		phrases: []string{"PriorityClass"}, field: "priorityClassName",
+		reads: []string{"priority", "priorityClassName", "preemptionPolicy"}, clusterWide: true,
+	},
 	{phrases: []string{"looking up service account"}, field: "serviceAccountName"},
 	{
 		phrases: []string{"violates PodSecurity", "violate PodSecurity"}, setBy: []string{"labels", "pod-security.kubernetes.io/enforce"},
@@ -54,7 +57,8 @@ func (p *plugin) restsOnGuess(sent *draft) (rests bool) {
 		return !sent.certain()
 	}
 	sent.visit(func(d *draft) {
-		hides := (d.open || d.guessed) && slices.ContainsFunc(p.reads, func(key string) bool { return d.typ.Field(key) != nil && d.get(key) == nil })
+		hides := (d.open || d.guessed) &&
+			slices.ContainsFunc(p.reads, func(key string) bool { return d.typ.Field(key) != nil && d.get(key) == nil })
 		rests = rests || hides || slices.Contains(p.reads, d.key) && !d.certain()
 	})
 	return rests
@@ -63,8 +67,10 @@ func (p *plugin) restsOnGuess(sent *draft) (rests bool) {
 func (t *trial) judgeAdmission(answer, created *reply) {
 	reason := t.reason(answer)
 	if kind, name := answer.missing(); kind == "Namespace" {
-		if t.refused = true; !t.displaced {
-			t.refuse(t.sent.nearest("metadata", "namespace"), fmt.Sprintf("there is no namespace %s, and these files do not create it", show(name)))
+		t.refused = true
+		if !t.displaced {
+			t.refuse(t.sent.nearest("metadata", "namespace"),
+				fmt.Sprintf("there is no namespace %s, and these files do not create it", show(name)))
 		}
 		return
 	}

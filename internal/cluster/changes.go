@@ -106,7 +106,8 @@ func usualValue(holder *draft, key string) any {
 		return "ClusterFirst"
 	case key == "terminationGracePeriodSeconds":
 		return int64(30)
-	case key == "imagePullPolicy" && strings.Contains(image[strings.LastIndexByte(image, '/')+1:], ":") && !strings.Contains(image, ":latest"):
+	case key == "imagePullPolicy" && strings.Contains(image[strings.LastIndexByte(image, '/')+1:], ":") &&
+		!strings.Contains(image, ":latest"):
 		return "IfNotPresent"
 	}
 	return nil
@@ -168,7 +169,8 @@ func (t *trial) isRoutine(c change) bool {
 			slices.Contains([]string{"node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"}, text(c.now, "key"))
 	}
 	// The server turns matchLabelKeys into expressions.
-	return path == "spec.priority" || strings.Contains(path, ".labelSelector.") || strings.HasPrefix(text(c.now, "name"), "kube-api-access-")
+	return path == "spec.priority" || strings.Contains(path, ".labelSelector.") ||
+		strings.HasPrefix(text(c.now, "name"), "kube-api-access-")
 }
 
 // affectsScheduling reports whether a change has a say in where a Pod runs.
@@ -203,7 +205,8 @@ func (t *trial) reportChanges(created any) {
 		if g.source.doubtful || t.displaced && !g.source.clusterWide {
 			continue
 		}
-		if grouped[g] = append(grouped[g], c); len(grouped[g]) == 1 {
+		grouped[g] = append(grouped[g], c)
+		if len(grouped[g]) == 1 {
 			order = append(order, g)
 		}
 	}

@@ -38,7 +38,8 @@ func newDraft(node *syntax.Node, t *schema.Type, resolve func(*syntax.Node) (str
 			d.addNode(item, resolve)
 		}
 	case syntax.Unknown, syntax.Choice:
-		if d.guessed = true; resolve != nil {
+		d.guessed = true
+		if resolve != nil {
 			if name, ok := resolve(node); ok {
 				d.value, d.guessed = name, false
 			}
@@ -62,7 +63,8 @@ func (d *draft) addNode(node *syntax.Node, resolve func(*syntax.Node) (string, b
 			return
 		}
 	}
-	if d.add(child); child.guessed {
+	d.add(child)
+	if child.guessed {
 		child.standIns = standInsFor(child)
 	}
 }
@@ -251,7 +253,8 @@ func (d *draft) find(path string) (found *draft, exact bool) {
 func (d *draft) entryAtStartOf(path string) (longest *draft) {
 	for _, entry := range d.items {
 		rest, found := strings.CutPrefix(path, entry.key)
-		if found && entry.key != "" && (rest == "" || rest[0] == '.' || rest[0] == '[') && (longest == nil || len(entry.key) > len(longest.key)) {
+		if found && entry.key != "" && (rest == "" || rest[0] == '.' || rest[0] == '[') &&
+			(longest == nil || len(entry.key) > len(longest.key)) {
 			longest = entry
 		}
 	}

@@ -68,7 +68,8 @@ func (q *question) hasOfflineError() bool {
 func (q *question) reportedOffline(at *draft, severity rules.Severity) bool {
 	node := at.written()
 	return node != nil && slices.ContainsFunc(q.offline, func(finding *rules.Finding) bool {
-		return finding.Severity <= severity && (holds(node.Span.Location(), finding.Location) || node.KeySpan.Location() == finding.Location)
+		return finding.Severity <= severity &&
+			(holds(node.Span.Location(), finding.Location) || node.KeySpan.Location() == finding.Location)
 	})
 }
 

@@ -26,7 +26,8 @@ func (t *trial) checkNodes(pod any) {
 	nodes, err := t.readAll("/api/v1/nodes", metadataOnly)
 	if err != nil {
 		i := sourceSearch{trial: t}
-		if i.seen(nil, err); t.ctx.Err() == nil {
+		i.seen(nil, err)
+		if t.ctx.Err() == nil {
 			t.note("the selector was not compared with the nodes: %s", i.unseen[0])
 		}
 		return
@@ -35,7 +36,8 @@ func (t *trial) checkNodes(pod any) {
 		return !slices.ContainsFunc(keys, func(key string) bool { return dig(node, "metadata", "labels", key) != wanted[key] })
 	}
 	if keys := sortedKeys(wanted); !slices.ContainsFunc(nodes, func(node any) bool { return satisfies(node, keys...) }) {
-		t.report(live.NoNode, at, "no node matches the selector %s, so %s Pending until one does%s", strings.Join(pairs, ", "), t.podsStay(), culprit(nodes, keys, satisfies))
+		t.report(live.NoNode, at, "no node matches the selector %s, so %s Pending until one does%s",
+			strings.Join(pairs, ", "), t.podsStay(), culprit(nodes, keys, satisfies))
 	}
 }
 

@@ -41,7 +41,9 @@ type manager struct {
 
 func managersOf(object any) (all []manager) {
 	for _, entry := range items(object, "metadata", "managedFields") {
-		all = append(all, manager{text(entry, "manager"), text(entry, "subresource"), text(entry, "operation") == "Apply", entries(entry, "fieldsV1")})
+		all = append(all, manager{
+			text(entry, "manager"), text(entry, "subresource"), text(entry, "operation") == "Apply", entries(entry, "fieldsV1"),
+		})
 	}
 	return all
 }
@@ -55,11 +57,14 @@ func (m manager) String() string {
 
 // deploys reports whether a manager is one of the tools that deploy such files.
 func (q *question) deploys(m manager) bool {
-	return m.subresource == "" && (strings.HasPrefix(m.name, "pulumi-kubernetes") || strings.HasPrefix(m.name, "pulumi-resource-kubernetes") ||
-		q.Origin != rules.Resource && slices.Contains([]string{
-			"kubectl", "kubectl-client-side-apply", "kubectl-last-applied", "kubectl-create", "kubectl-replace", "before-first-apply",
-			"helm", "helm-controller", "kustomize-controller", "argocd-controller", "argocd-application-controller",
-		}, m.name))
+	isPulumi := strings.HasPrefix(m.name, "pulumi-kubernetes") || strings.HasPrefix(m.name, "pulumi-resource-kubernetes")
+	return m.subresource == "" && (isPulumi || q.Origin != rules.Resource && slices.Contains(manifestManagers, m.name))
+}
+
+// manifestManagers are the field managers of the tools that deploy manifests and charts.
+var manifestManagers = []string{
+	"kubectl", "kubectl-client-side-apply", "kubectl-last-applied", "kubectl-create", "kubectl-replace", "before-first-apply",
+	"helm", "helm-controller", "kustomize-controller", "argocd-controller", "argocd-application-controller",
 }
 
 // applier returns the manager to apply as. Only under the deploying tool's own name does a field that has left the file go away.
@@ -153,7 +158,9 @@ func (q *question) reportOwner(owner string, held []ownedField, mayDeploy bool) 
 		if !h.at.isMasked() && h.at.kind != syntax.List {
 			value = show(h.value)
 		}
-		finding := q.report(live.FieldOwner, h.at, "the field manager %s owns %s, and has set it to %s; a server-side apply by any other manager conflicts", owner, q.nameOf(h.at), value)
+		finding := q.report(live.FieldOwner, h.at,
+			"the field manager %s owns %s, and has set it to %s; a server-side apply by any other manager conflicts",
+			owner, q.nameOf(h.at), value)
 		if mayDeploy {
 			finding.As(rules.Info)
 		}
@@ -163,7 +170,8 @@ func (q *question) reportOwner(owner string, held []ownedField, mayDeploy bool) 
 		for _, h := range held {
 			names = append(names, q.nameOf(h.at))
 		}
-		q.report(live.FieldOwner, held[0].at, "the field manager %s owns %s; a change here would conflict with it", owner, listFirst(names)).As(rules.Info)
+		q.report(live.FieldOwner, held[0].at, "the field manager %s owns %s; a change here would conflict with it",
+			owner, listFirst(names)).As(rules.Info)
 	}
 }
 

@@ -97,6 +97,7 @@ func tolerateNodeTrouble(spec *draft) {
 		"pid-pressure:NoSchedule", "unschedulable:NoSchedule",
 	} {
 		key, effect, _ := strings.Cut(taint, ":")
-		tolerations.add(madeUp(map[string]any{"key": "node.kubernetes.io/" + key, "operator": "Exists", "effect": effect}, tolerations.childType("")))
+		toleration := map[string]any{"key": "node.kubernetes.io/" + key, "operator": "Exists", "effect": effect}
+		tolerations.add(madeUp(toleration, tolerations.childType("")))
 	}
 }

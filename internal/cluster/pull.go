@@ -20,7 +20,10 @@ func (c *Client) Pull(ctx context.Context, folder string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	lines := []string{fmt.Sprintf("Stored the schemas of %s in %s. CRDs: %d. OpenAPI documents: %d.", c, folder, len(contents.CRDs), len(contents.OpenAPI))}
+	lines := []string{
+		fmt.Sprintf("Stored the schemas of %s in %s. CRDs: %d. OpenAPI documents: %d.",
+			c, folder, len(contents.CRDs), len(contents.OpenAPI)),
+	}
 	for _, note := range notes {
 		lines = append(lines, "  note: "+note)
 	}
@@ -31,7 +34,8 @@ func (c *Client) published(ctx context.Context) (contents *pulled.Contents, note
 	contents = &pulled.Contents{KubernetesVersion: c.Version, OpenAPI: map[string]any{}}
 	contents.CRDs, err = c.list(ctx, "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", plainJSON)
 	if hasCode(err, http.StatusForbidden) {
-		notes = append(notes, "no permission to list customresourcedefinitions, so custom kinds are as their OpenAPI documents describe them")
+		notes = append(notes,
+			"no permission to list customresourcedefinitions, so custom kinds are as their OpenAPI documents describe them")
 	} else if err != nil {
 		return nil, nil, c.wrapError(fmt.Errorf("cannot list the CRDs: %w", err))
 	}
@@ -42,7 +46,8 @@ func (c *Client) published(ctx context.Context) (contents *pulled.Contents, note
 	var apiVersions []string
 	for _, path := range sortedKeys(entries(index, "paths")) {
 		_, apiVersion, _ := strings.Cut(path, "/")
-		if group, version := schema.SplitAPIVersion(apiVersion); "/"+path == versionPath(apiVersion) && isSegment(version) && (group == "" || isSegment(group)) {
+		group, version := schema.SplitAPIVersion(apiVersion)
+		if "/"+path == versionPath(apiVersion) && isSegment(version) && (group == "" || isSegment(group)) {
 			apiVersions = append(apiVersions, apiVersion)
 		}
 	}

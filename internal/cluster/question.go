@@ -39,7 +39,8 @@ type question struct {
 
 // serverSet are the parts of metadata that an export has, and that no tool sends.
 var serverSet = []string{
-	"creationTimestamp", "deletionGracePeriodSeconds", "deletionTimestamp", "generation", "managedFields", "resourceVersion", "selfLink", "uid",
+	"creationTimestamp", "deletionGracePeriodSeconds", "deletionTimestamp",
+	"generation", "managedFields", "resourceVersion", "selfLink", "uid",
 }
 
 func (s *survey) newQuestion(subject *engine.Subject) *question {
@@ -62,7 +63,8 @@ func (s *survey) newQuestion(subject *engine.Subject) *question {
 
 	to := subject.Destination
 	q.name = cmp.Or(to.Name, metadata.get("name").text())
-	if q.named = to.Name == "" && isSegment(q.name); q.name == "" {
+	q.named = to.Name == "" && isSegment(q.name)
+	if q.name == "" {
 		q.name = metadata.get("generateName").text() + standInMark
 		metadata.open = metadata.open || !metadata.knows("name")
 	}
@@ -116,7 +118,8 @@ func (q *question) locate() bool {
 	case q.endpoint == nil && q.Origin == rules.Template:
 		q.note("the cluster does not serve the kind, which the template may leave out")
 	case q.endpoint == nil:
-		if q.answer.Judged = true; !q.hasOfflineError() {
+		q.answer.Judged = true
+		if !q.hasOfflineError() {
 			q.report(live.Refuses, nil, "the cluster does not serve %s in %s", show(q.Kind), show(q.APIVersion))
 		}
 	case !q.endpoint.stored:
@@ -159,7 +162,8 @@ func (q *question) readLive() bool {
 		return true
 	}
 	var err error
-	if q.live, err = q.get(q.ctx, q.endpoint.path(q.namespace)+"/"+q.name); err == nil || hasCode(err, http.StatusNotFound) {
+	q.live, err = q.get(q.ctx, q.endpoint.path(q.namespace)+"/"+q.name)
+	if err == nil || hasCode(err, http.StatusNotFound) {
 		return true
 	}
 	q.fail(q.stopOnOutage(err))

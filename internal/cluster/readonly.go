@@ -44,7 +44,8 @@ func resourceIn(path string) (resource string, depth int) {
 	if start < 0 || len(steps) <= start+skip {
 		return "", 0
 	}
-	if steps = steps[start+skip:]; len(steps) > 2 && steps[0] == "namespaces" {
+	steps = steps[start+skip:]
+	if len(steps) > 2 && steps[0] == "namespaces" {
 		steps = steps[2:]
 	}
 	return group + "/" + steps[0], len(steps)

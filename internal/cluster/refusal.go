@@ -94,7 +94,8 @@ func (t *trial) judgeUnreadable(answer, created *reply) {
 			finding.Location = at.node.KeySpan.Location()
 		}
 	}
-	if t.refused = len(unknown) > 0 || t.sent.certain(); !t.refused {
+	t.refused = len(unknown) > 0 || t.sent.certain()
+	if !t.refused {
 		t.note(noteUncertain)
 	} else if len(unknown) == 0 {
 		t.refuse(t.sent, t.reason(answer))
@@ -150,7 +151,8 @@ func (t *trial) judgeChange(cause metav1.StatusCause, at *draft, exact bool) {
 		reason = reason[cut+len(": "):]
 	}
 	t.answer.Judged = true
-	finding := t.report(live.Refuses, at, "the cluster refuses this change to the live %s: %s: %s", t.Kind, cause.Field, strings.TrimPrefix(reason, "Forbidden: "))
+	finding := t.report(live.Refuses, at, "the cluster refuses this change to the live %s: %s: %s",
+		t.Kind, cause.Field, strings.TrimPrefix(reason, "Forbidden: "))
 	if t.Origin == rules.Resource {
 		finding.Severity = rules.Warning
 		finding.Message += "; Pulumi has to replace it"

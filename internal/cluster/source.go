@@ -63,7 +63,8 @@ func (t *trial) sourceOf(c change, created any) source {
 			found.text += "; it may be " + listFirst(names)
 		}
 	case len(names) == 0:
-		found.text = "its source cannot be told: no mutating webhook or policy matches, which leaves the API server's own admission settings"
+		found.text = "its source cannot be told: no mutating webhook or policy matches, " +
+			"which leaves the API server's own admission settings"
 	case len(names) == 1:
 		found.text = "that most likely comes from " + names[0] + ", the only one that matches"
 	default:
@@ -91,7 +92,8 @@ func (i *sourceSearch) builtIn(c change, created any) (name string, clusterWide 
 		}
 	case holder == "spec.nodeSelector", holder == "spec.tolerations", holder == "spec.overhead":
 		return i.placement(c, text(created, "spec", "runtimeClassName"))
-	case strings.Contains(holder, "ontainers.resources.") && strings.Contains(text(created, "metadata", "annotations", "kubernetes.io/limit-ranger"), c.key):
+	case strings.Contains(holder, "ontainers.resources.") &&
+		strings.Contains(text(created, "metadata", "annotations", "kubernetes.io/limit-ranger"), c.key):
 		return i.limitRange(c), false
 	}
 	return "", false
@@ -160,7 +162,8 @@ func (i *sourceSearch) mutators(created any) (names []string, doubtful bool) {
 	}
 	for _, configuration := range i.all(api + "v1/mutatingwebhookconfigurations") {
 		for _, webhook := range items(configuration, "webhooks") {
-			consider(fmt.Sprintf("the mutating webhook %s (in %s)", show(text(webhook, "name")), show(text(configuration, "metadata", "name"))), webhook, "rules")
+			name, holder := show(text(webhook, "name")), show(text(configuration, "metadata", "name"))
+			consider(fmt.Sprintf("the mutating webhook %s (in %s)", name, holder), webhook, "rules")
 		}
 	}
 	for _, version := range []string{"v1", "v1beta1", "v1alpha1"} {
@@ -171,7 +174,8 @@ func (i *sourceSearch) mutators(created any) (names []string, doubtful bool) {
 		for _, policy := range i.all(api + version + "/mutatingadmissionpolicies") {
 			name := text(policy, "metadata", "name")
 			if slices.ContainsFunc(bindings, func(binding any) bool {
-				return text(binding, "spec", "policyName") == name && i.namespaceMatches(dig(binding, "spec", "matchResources", "namespaceSelector"))
+				return text(binding, "spec", "policyName") == name &&
+					i.namespaceMatches(dig(binding, "spec", "matchResources", "namespaceSelector"))
 			}) {
 				consider("the mutating policy "+show(name), dig(policy, "spec", "matchConstraints"), "resourceRules")
 			}

@@ -12,8 +12,10 @@ import (
 // A Status has one code for many causes, so these tell them apart by the server's wording.
 var wording = sync.OnceValue(func() (w struct{ forbidden, unauthorized, missing, strict, fieldPath, dryRun *regexp.Regexp }) {
 	w.forbidden = regexp.MustCompile(`^\S+( "[^"]*")? is forbidden: `)
-	w.unauthorized = regexp.MustCompile(`forbidden: User ".*" cannot (\w+) (?:resource "([^"]*)" in API group "([^"]*)"(?: in the namespace "([^"]*)")?|path "([^"]*)")`)
-	w.missing = regexp.MustCompile(`(?i)(namespace|serviceaccount|runtimeclass|clusterrole|role)s?(?:\.rbac\.authorization\.k8s\.io)? "([^"]+)" not found|no (PriorityClass) with name (\S+) was found`)
+	w.unauthorized = regexp.MustCompile(
+		`forbidden: User ".*" cannot (\w+) (?:resource "([^"]*)" in API group "([^"]*)"(?: in the namespace "([^"]*)")?|path "([^"]*)")`)
+	w.missing = regexp.MustCompile(`(?i)(namespace|serviceaccount|runtimeclass|clusterrole|role)s?(?:\.rbac\.authorization\.k8s\.io)?` +
+		` "([^"]+)" not found|no (PriorityClass) with name (\S+) was found`)
 	w.strict = regexp.MustCompile(`unknown field "([^"]+)"`)
 	w.fieldPath = regexp.MustCompile(`^((?:spec|metadata|data|webhooks|rules|subsets|endpoints)(?:[.\[]\S*)?): (.*)`)
 	w.dryRun = regexp.MustCompile(`(?i)dry[ -]?run`)
@@ -82,6 +84,7 @@ func (r *reply) isUnreadable() bool {
 // isAboutChange reports whether a cause can arise only in an update.
 func isAboutChange(cause metav1.StatusCause) bool {
 	return containsAny(strings.ToLower(cause.Message),
-		"immutable", "may not change", "may not be changed", "cannot change", "cannot be changed", "can not be changed", "updates to", "pod updates",
+		"immutable", "may not change", "may not be changed", "cannot change",
+		"cannot be changed", "can not be changed", "updates to", "pod updates",
 		"less than previous", "less than status", "may not be updated", "cannot be updated", "not be modified")
 }

@@ -78,7 +78,9 @@ func (t *trial) send(updates bool) (*reply, error) {
 }
 
 func (t *trial) create(body any) (*reply, error) {
-	return t.dryRun(request{method: http.MethodPost, path: t.endpoint.path(t.namespace), query: url.Values{"fieldManager": {ownName}}, body: body})
+	return t.dryRun(request{
+		method: http.MethodPost, path: t.endpoint.path(t.namespace), query: url.Values{"fieldManager": {ownName}}, body: body,
+	})
 }
 
 func (t *trial) dryRun(r request) (*reply, error) {

@@ -14,7 +14,8 @@ func show(value any) string {
 	const maxShown = 160
 	switch value := value.(type) {
 	case string:
-		if value == "" || strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r > '~' || r == ',' }) || len(value) > maxShown {
+		if value == "" || strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r > '~' || r == ',' }) ||
+			len(value) > maxShown {
 			return syntax.Quote(value)
 		}
 		return value

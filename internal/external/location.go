@@ -93,7 +93,8 @@ func expand(template string, values map[string]string) (string, error) {
 	var expanded strings.Builder
 	for {
 		before, rest, found := strings.Cut(template, "{{")
-		if expanded.WriteString(before); !found {
+		expanded.WriteString(before)
+		if !found {
 			return expanded.String(), nil
 		}
 		name, after, closed := strings.Cut(rest, "}}")
@@ -140,7 +141,8 @@ func (s *Store) Kind(apiVersion, kind string, release schema.Release) *schema.Ki
 func (s *Store) locate(key kindKey) (found *schema.Kind, final bool) {
 	group, version := schema.SplitAPIVersion(key.APIVersion)
 	// These come from an untrusted file, and go into a path.
-	if validation.IsDNS1123Subdomain(group) != nil || validation.IsDNS1035Label(version) != nil || validation.IsDNS1035Label(strings.ToLower(key.Kind)) != nil {
+	if validation.IsDNS1123Subdomain(group) != nil || validation.IsDNS1035Label(version) != nil ||
+		validation.IsDNS1035Label(strings.ToLower(key.Kind)) != nil {
 		return nil, true
 	}
 	final = true

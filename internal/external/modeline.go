@@ -53,7 +53,8 @@ func scanHeader(source *syntax.Source, start, end int) (found *Modeline, at int)
 			content = strings.TrimPrefix(content, "---")
 		}
 		if !strings.HasPrefix(content, "#") {
-			if content = strings.TrimLeft(content, " \t\r\n"); content != "" && content[0] != '#' {
+			content = strings.TrimLeft(content, " \t\r\n")
+			if content != "" && content[0] != '#' {
 				break
 			}
 		}
@@ -97,7 +98,8 @@ func (s *Store) Check(p *rules.Pass, m *Modeline, root *syntax.Node, objects []*
 	compiled, err := s.follow(p, m.Reference.Text(), dialectFor(objects))
 	if err != nil {
 		if !errors.Is(err, download.ErrPending) {
-			p.ReportAt(conform.Unavailable, m.Reference.Location(), "this schema was not loaded, so nothing is checked against it: %s", strings.Join(strings.Fields(err.Error()), " "))
+			p.ReportAt(conform.Unavailable, m.Reference.Location(), "this schema was not loaded, so nothing is checked against it: %s",
+				strings.Join(strings.Fields(err.Error()), " "))
 		}
 		return false
 	}
@@ -144,7 +146,8 @@ func (s *Store) follow(p *rules.Pass, reference string, d dialect) (*conform.Sch
 		if !path.IsAbs(file) && !hasDrive(file) {
 			file = path.Join(path.Dir(p.Source.Path), file)
 		}
-		if reference = fileURL(file); fragment != "" {
+		reference = fileURL(file)
+		if fragment != "" {
 			reference += "#" + fragment
 		}
 	}

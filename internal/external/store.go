@@ -172,7 +172,8 @@ func (s *slot) compile(address string, d dialect, load func(string) input) {
 				return "", fmt.Errorf("the schema refers to more than %d others", maxInputs)
 			}
 			loaded := load(reference)
-			if s.inputs[reference] = loaded; loaded.err != nil {
+			s.inputs[reference] = loaded
+			if loaded.err != nil {
 				return "", loaded.err
 			}
 			if text, err = toJSON(loaded.text); err != nil {

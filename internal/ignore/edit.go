@@ -12,7 +12,8 @@ import (
 // Add returns the edit that silences a finding in a text, or nil if no comment can or should.
 func Add(text string, language syntax.Language, finding *rules.Finding) []syntax.Edit {
 	rule, at := finding.Rule, finding.Location
-	if rule.Group == rules.Syntax && rule.Severity != rules.Warning || at.Start > len(text) || language == syntax.YAML && yaml.DialectOf(text).JSON {
+	if rule.Group == rules.Syntax && rule.Severity != rules.Warning ||
+		at.Start > len(text) || language == syntax.YAML && yaml.DialectOf(text).JSON {
 		return nil
 	}
 	l := scan(at.Path, text, language, nil, at.Start)

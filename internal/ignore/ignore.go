@@ -57,7 +57,10 @@ func Read(path, text string, language syntax.Language) *Comments {
 	if len(text) > syntax.MaxFileSize || !strings.Contains(text, marker[strings.IndexByte(marker, '8'):]) {
 		return nil
 	}
-	c := &Comments{layout: scan(path, text, language, func(part string) bool { return strings.Contains(part, marker) }), silenced: map[string][]scope{}}
+	c := &Comments{
+		layout:   scan(path, text, language, func(part string) bool { return strings.Contains(part, marker) }),
+		silenced: map[string][]scope{},
+	}
 	for _, written := range c.comments {
 		if parsed := c.parse(written); parsed != nil {
 			c.all = append(c.all, parsed)
@@ -88,7 +91,8 @@ func Read(path, text string, language syntax.Language) *Comments {
 	for _, scopes := range c.silenced {
 		slices.SortStableFunc(scopes, func(a, b scope) int { return a.start - b.start })
 		for i := range scopes {
-			if scopes[i].widest = scopes[max(i-1, 0)].widest; scopes[i].end >= scopes[scopes[i].widest].end {
+			scopes[i].widest = scopes[max(i-1, 0)].widest
+			if scopes[i].end >= scopes[scopes[i].widest].end {
 				scopes[i].widest = i
 			}
 		}
@@ -124,7 +128,8 @@ func (l *layout) parse(written span) *comment {
 	}
 	c.verb = word(written.start+len(before)+len(marker), " \t")
 	for id := word(c.verb.end, " \t:"); id.end > id.start && l.text[id.start] != '-'; id = word(id.end, " \t,") {
-		if c.ids = append(c.ids, id); !strings.HasPrefix(strings.TrimLeft(l.text[id.end:end], " \t"), ",") {
+		c.ids = append(c.ids, id)
+		if !strings.HasPrefix(strings.TrimLeft(l.text[id.end:end], " \t"), ",") {
 			break
 		}
 	}
@@ -206,14 +211,16 @@ func (c *Comments) Unused(registry *rules.Registry, used Usage) []*rules.Finding
 	var r rules.Reporter
 	for _, each := range c.all {
 		if verb := c.at(each.verb); verb == verbFile && len(each.ids) == 0 && !used[each.verb.start] {
-			r.ReportAt(unusedIgnore, c.location(each.verb), "this file has no finding to ignore").Suggest("Remove the comment", c.remove(each, 0))
+			r.ReportAt(unusedIgnore, c.location(each.verb), "this file has no finding to ignore").
+				Suggest("Remove the comment", c.remove(each, 0))
 		} else if verb != verbEntry && verb != verbFile {
 			continue
 		}
 		for i, id := range each.ids {
 			// Whether a cluster would object is not known without one.
 			if rule := registry.Rule(c.at(id)); rule != nil && !used[id.start] && rule.Group != rules.Cluster && rule != unusedIgnore {
-				r.ReportAt(unusedIgnore, c.location(id), "there is no %s finding here to ignore", rule.ID).Suggest("Stop ignoring "+rule.ID, c.remove(each, i))
+				r.ReportAt(unusedIgnore, c.location(id), "there is no %s finding here to ignore", rule.ID).
+					Suggest("Stop ignoring "+rule.ID, c.remove(each, i))
 			}
 		}
 	}

@@ -34,7 +34,8 @@ func scan(path, text string, language syntax.Language, wanted func(part string) 
 	}
 	if language == syntax.YAML {
 		l.scanYAML(func(part span) bool {
-			return wanted != nil && wanted(l.at(part)) || slices.ContainsFunc(offsets, func(at int) bool { return part.start <= at && at <= part.end })
+			return wanted != nil && wanted(l.at(part)) ||
+				slices.ContainsFunc(offsets, func(at int) bool { return part.start <= at && at <= part.end })
 		})
 	} else {
 		l.scanProgram()
@@ -105,7 +106,8 @@ func (l *layout) entryBelow(offset int) span {
 		switch {
 		case depth < 0 && content == "":
 			// A template's action may hold a finding, and is no reason to stop looking for the entry.
-			if strings.HasPrefix(strings.TrimLeft(l.text[start:end], " \t"), "{{") && !l.opensComment(start+strings.Index(l.text[start:end], "{{")) {
+			if strings.HasPrefix(strings.TrimLeft(l.text[start:end], " \t"), "{{") &&
+				!l.opensComment(start+strings.Index(l.text[start:end], "{{")) {
 				entry.start = min(entry.start, start)
 			}
 		case depth < 0:

@@ -20,7 +20,8 @@ func (l *layout) scanProgram() {
 			end = at + len(strings.TrimRight(text[at:l.lineEnd(at)], " \t\r"))
 			l.comments = append(l.comments, span{at, end})
 		case slashes && strings.HasPrefix(rest, "/*"):
-			if end = len(text); strings.Contains(rest[2:], "*/") {
+			end = len(text)
+			if strings.Contains(rest[2:], "*/") {
 				end = at + strings.Index(rest[2:], "*/") + len("/**/")
 			}
 			l.comments = append(l.comments, span{at, end})
@@ -29,7 +30,8 @@ func (l *layout) scanProgram() {
 			raw, _, _ := strings.Cut(rest[1:], "`")
 			end = min(at+len(raw)+len("``"), len(text))
 			l.literals = append(l.literals, span{at, end})
-		case c == '"' || c == '\'' || l.language == syntax.TypeScript && (c == '`' || c == '/' && strings.IndexByte("\n(,=:[!&|?{;>", previous) >= 0):
+		case c == '"' || c == '\'' ||
+			l.language == syntax.TypeScript && (c == '`' || c == '/' && strings.IndexByte("\n(,=:[!&|?{;>", previous) >= 0):
 			end, previous = l.stringEnd(at, 0), c
 			l.literals = append(l.literals, span{at, end})
 		default:
@@ -52,7 +54,8 @@ func (l *layout) stringEnd(start, depth int) int {
 	for at := start + len(quote); at < len(text); at++ {
 		switch c := text[at]; {
 		case c == '\\':
-			if at++; strings.HasPrefix(text[at:], "\r\n") {
+			at++
+			if strings.HasPrefix(text[at:], "\r\n") {
 				at++
 			}
 		case quote == "`" && strings.HasPrefix(text[at:], "${"):

@@ -82,7 +82,8 @@ func (l *layout) hideActions(part yaml.Part) (actions []span) {
 		}
 		action := span{start, start + length + len("}}")}
 		// Braces that are merely text may be far from their match.
-		if inner := l.text[start+2 : action.end]; strings.Contains(inner, "\n") && !strings.HasPrefix(strings.TrimLeft(inner, "- "), "/*") &&
+		inner := l.text[start+2 : action.end]
+		if strings.Contains(inner, "\n") && !strings.HasPrefix(strings.TrimLeft(inner, "- "), "/*") &&
 			(strings.Contains(inner, "{{") || strings.Contains(inner, marker)) {
 			from = max(start+2, start+2+strings.LastIndex(inner, "{{"))
 			continue

@@ -68,7 +68,8 @@ func compareGoldens(t *testing.T, path string, archive *txtar.Archive, goldens [
 	switch {
 	case string(got) == string(want):
 	case !*Update:
-		t.Errorf("the fixes differ from their sections; if that is right, run the test with -update\n%s", diff.Diff("stored", want, "now", got))
+		t.Errorf("the fixes differ from their sections; if that is right, run the test with -update\n%s",
+			diff.Diff("stored", want, "now", got))
 	default:
 		archive.Files = append(slices.DeleteFunc(archive.Files, isGolden), goldens...)
 		if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {

@@ -23,7 +23,8 @@ const quoted = `("(?:[^"\\]|\\.)*"|` + "`[^`]*`" + `)`
 
 var (
 	markerStart = regexp.MustCompile(` *(#|//)@ diag\(`)
-	markerForm  = regexp.MustCompile(`^diag\(` + quoted + `, *([a-z0-9-]+)(?:, *` + quoted + `)?\)(?:, *fix\(([\w-]+)(, *unsafe)?\))?(?:, *|\s*$)`)
+	markerForm  = regexp.MustCompile(
+		`^diag\(` + quoted + `, *([a-z0-9-]+)(?:, *` + quoted + `)?\)(?:, *fix\(([\w-]+)(, *unsafe)?\))?(?:, *|\s*$)`)
 )
 
 func stripMarkers(t *testing.T, file, text string) (string, []marker) {

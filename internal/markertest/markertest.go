@@ -61,9 +61,11 @@ func Lint(t testing.TB, release schema.Release, files map[string]string) *engine
 			t.Fatal(err)
 		}
 	}
-	w, targets, failures := workspace.Open(append([]string{folder}, foldersIn(folder, files)...), workspace.Stdin{}, workspace.Options{Release: release})
+	w, targets, failures := workspace.Open(append([]string{folder}, foldersIn(folder, files)...),
+		workspace.Stdin{}, workspace.Options{Release: release})
 	run := w.Lint(t.Context(), targets)
-	if failures = append(failures, run.Failures...); len(failures) > 0 {
+	failures = append(failures, run.Failures...)
+	if len(failures) > 0 {
 		t.Fatal(failures)
 	}
 	for _, text := range run.Texts {

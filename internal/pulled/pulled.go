@@ -46,7 +46,9 @@ func ParseIndex(text string) (*Index, error) {
 	case err != nil:
 		return nil, fmt.Errorf("it is damaged; pull the schemas again: %w", err)
 	case head.FormatVersion > formatVersion:
-		return nil, fmt.Errorf("it has format version %d, and this program reads only up to %d; upgrade pulumi-k8s-lsp, or pull the schemas again", head.FormatVersion, formatVersion)
+		return nil, fmt.Errorf(
+			"it has format version %d, and this program reads only up to %d; upgrade pulumi-k8s-lsp, or pull the schemas again",
+			head.FormatVersion, formatVersion)
 	case head.FormatVersion < 1 || json.Unmarshal([]byte(text), &index) != nil || Release(index.KubernetesVersion) == 0:
 		return nil, errors.New("it is damaged; pull the schemas again")
 	}
@@ -88,7 +90,8 @@ func (x *Index) Files() []string {
 // Supplies reports whether a kind's schema is to come from an OpenAPI document of the folder.
 func (x *Index) Supplies(apiVersion, kind string) bool {
 	release := Release(x.KubernetesVersion)
-	if bundled := schema.Bundled(release).Kind(apiVersion, kind); bundled != nil && bundled.Served && release == minorOf(x.KubernetesVersion) {
+	bundled := schema.Bundled(release).Kind(apiVersion, kind)
+	if bundled != nil && bundled.Served && release == minorOf(x.KubernetesVersion) {
 		return false
 	}
 	return slices.ContainsFunc(x.OpenAPI, func(document Document) bool {

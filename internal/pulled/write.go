@@ -109,7 +109,8 @@ func (c *Contents) files() map[string]any {
 		delete(spec, "conversion")
 		file := fileName(crdFolder, name)
 		files[file] = map[string]any{
-			"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "metadata": map[string]any{"name": name}, "spec": spec,
+			"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+			"metadata": map[string]any{"name": name}, "spec": spec,
 		}
 		index.CRDs, defined[fmt.Sprint(spec["group"], "/", entry(spec, "names")["kind"])] = append(index.CRDs, file), true
 	}
@@ -138,7 +139,8 @@ func trim(document any, defined map[string]bool) (trimmed map[string]any, kinds 
 	slices.Sort(kinds)
 	whole, _ := document.(map[string]any)
 	components := map[string]any{"schemas": entry(whole["components"], "schemas")}
-	return map[string]any{"openapi": whole["openapi"], "info": whole["info"], "paths": paths, "components": components}, slices.Compact(kinds)
+	trimmed = map[string]any{"openapi": whole["openapi"], "info": whole["info"], "paths": paths, "components": components}
+	return trimmed, slices.Compact(kinds)
 }
 
 func entry(mapping any, key string) map[string]any {

@@ -34,7 +34,8 @@ func gatherLicences(target string) (text []byte, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		if entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return entry.IsDir() || !isNotice(entry.Name()) }); len(entries) == 0 {
+		entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return entry.IsDir() || !isNotice(entry.Name()) })
+		if len(entries) == 0 {
 			return nil, fmt.Errorf("found no licence in %s", module)
 		}
 		for _, entry := range entries {

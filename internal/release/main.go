@@ -81,7 +81,8 @@ func buildArchive(version, target string) (name string, content []byte, err erro
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	built := filepath.Join(scratch, binary)
-	if _, err := goTool(target, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -X main.version=v"+version, "-o", built); err != nil {
+	linkFlags := "-ldflags=-s -w -X main.version=v" + version
+	if _, err := goTool(target, "build", "-trimpath", "-buildvcs=false", linkFlags, "-o", built); err != nil {
 		return "", nil, err
 	}
 	members, err := readMembers(map[string]fs.FileMode{built: 0o755, "LICENSE": 0o644, "NOTICE": 0o644, "README.md": 0o644})

@@ -86,7 +86,9 @@ func (w sarifWriter) result(finding *rules.Finding, ruleIndex int, fingerprint s
 		result["relatedLocations"] = related
 	}
 	for _, fix := range showableFixes(w.run, finding) {
-		fixes = append(fixes, object{"description": sarifMessage(fix.Title), "artifactChanges": w.changes(fix.Edits), "properties": object{"safe": fix.Safe}})
+		fixes = append(fixes, object{
+			"description": sarifMessage(fix.Title), "artifactChanges": w.changes(fix.Edits), "properties": object{"safe": fix.Safe},
+		})
 		result["fixes"] = fixes
 	}
 	return result

@@ -17,7 +17,8 @@ const maxNamed = 8
 func (w textWriter) summary(fixed int) {
 	run := w.run
 	if kinds := uncheckedKinds(run); len(kinds) > 0 {
-		w.line("%s not checked for want of a schema; pass the CRDs with --schemas PATH, or set schemaLocations to a catalog:", rules.Plural(run.UncheckedObjects(), "object"))
+		w.line("%s not checked for want of a schema; pass the CRDs with --schemas PATH, or set schemaLocations to a catalog:",
+			rules.Plural(run.UncheckedObjects(), "object"))
 		for _, kind := range kinds[:min(len(kinds), maxNamed)] {
 			w.line("  %4d %s", kind.Objects, Printable(strings.TrimSpace(kind.APIVersion+" "+kind.Kind)))
 		}
@@ -29,7 +30,8 @@ func (w textWriter) summary(fixed int) {
 		w.line("%s", line)
 	}
 	if folder, count := folderOfMostErrors(run); folder != "" {
-		w.line("%d of the errors are in %s; if nothing there is deployed, add it to \"exclude\" in %s.", count, Printable(folder), settings.Name)
+		w.line("%d of the errors are in %s; if nothing there is deployed, add it to \"exclude\" in %s.",
+			count, Printable(folder), settings.Name)
 	}
 	for _, line := range AdviceLines(run.Advice) {
 		w.line("%s", line)

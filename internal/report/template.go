@@ -33,7 +33,8 @@ func documentsOf(text *engine.Text) []document {
 		if opening && ofChart && len(masksIn(text, start, start+len(content))) == 0 {
 			documents[len(documents)-1].template = name
 		}
-		if opening = content == "---"; opening {
+		opening = content == "---"
+		if opening {
 			documents = append(documents, document{start: start})
 		}
 		start += len(line)

@@ -18,7 +18,8 @@ func Nearest(text string, candidates []string) string {
 			continue
 		}
 		if distance := Distance(folded, fold(candidate), limit); distance <= limit {
-			if best, limit = candidate, distance-1; distance == 0 {
+			best, limit = candidate, distance-1
+			if distance == 0 {
 				break
 			}
 		}

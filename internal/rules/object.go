@@ -66,7 +66,8 @@ func (o *Object) WrittenIdentity() string {
 	}
 	identity := o.Kind
 	for _, value := range o.names {
-		if identity += "/"; value != nil && !value.Is(syntax.Sensitive) {
+		identity += "/"
+		if value != nil && !value.Is(syntax.Sensitive) {
 			identity += value.Text
 		}
 	}

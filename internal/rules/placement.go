@@ -50,7 +50,8 @@ func lastWritten(top *syntax.Node) (at syntax.Span) {
 			}
 		}
 		for _, item := range n.Items {
-			if budget--; budget < 0 {
+			budget--
+			if budget < 0 {
 				return
 			}
 			visit(item)

@@ -21,7 +21,9 @@ func (f *Finding) NotListed() *Finding {
 func (p *Pass) citeSchema(findings []*Finding, root *schema.Type) {
 	kind := p.Object.Schema
 	// The operator's schemas are the product's own.
-	if !kind.Custom || !kind.Pinned && kind == p.Catalog.Kind(kind.APIVersion(), kind.Kind) && !p.Catalog.Supplied(kind.APIVersion(), kind.Kind) {
+	isOperators := kind.Custom && !kind.Pinned &&
+		kind == p.Catalog.Kind(kind.APIVersion(), kind.Kind) && !p.Catalog.Supplied(kind.APIVersion(), kind.Kind)
+	if !kind.Custom || isOperators {
 		return
 	}
 	for _, finding := range findings {
@@ -96,7 +98,8 @@ func TypeAt(t *schema.Type, root, node *syntax.Node) *schema.Type {
 	if node == root || node == nil {
 		return t
 	}
-	if t = TypeAt(t, root, node.Container()); t != nil && t.Shape == schema.List {
+	t = TypeAt(t, root, node.Container())
+	if t != nil && t.Shape == schema.List {
 		return t.Elem
 	}
 	return t.Child(node.Slot().Key)

@@ -11,11 +11,12 @@ const ownComment = "pulumi-k8s-lsp"
 
 var (
 	// secretMark matches a line that shows the block around it to be a Secret.
-	secretMark = regexp.MustCompile(`(?i)^["']?(?:(?:k[a-z]{2,4}|type)["']?\s*:\s*["']?(?:kubernetes:[\w/]+:)?secrets?(?:patch)?["']?,?(?:\s+#.*)?$|string_?data["']?\s*[:=])`)
-	dataKey    = regexp.MustCompile(`(?i)^["']?(?:string|binary)?[_-]?data["']?\s*[:=]`)
-	entryKey   = regexp.MustCompile(`^["']?[\w./-]+["']?:(?:\s+|$)`)
-	flowItem   = regexp.MustCompile(`[^\s{}\[\],][^{}\[\],]*`)
-	comment    = regexp.MustCompile(`(?:^|\s)(?:#|//)+\s*(\S.*)`)
+	secretMark = regexp.MustCompile(`(?i)^["']?(?:(?:k[a-z]{2,4}|type)["']?\s*:\s*["']?(?:kubernetes:[\w/]+:)?` +
+		`secrets?(?:patch)?["']?,?(?:\s+#.*)?$|string_?data["']?\s*[:=])`)
+	dataKey  = regexp.MustCompile(`(?i)^["']?(?:string|binary)?[_-]?data["']?\s*[:=]`)
+	entryKey = regexp.MustCompile(`^["']?[\w./-]+["']?:(?:\s+|$)`)
+	flowItem = regexp.MustCompile(`[^\s{}\[\],][^{}\[\],]*`)
+	comment  = regexp.MustCompile(`(?:^|\s)(?:#|//)+\s*(\S.*)`)
 )
 
 // line is a line that is not blank, without its indentation and list dashes.

@@ -26,7 +26,8 @@ func (d *decoder) addInstall(item *syntax.Node) {
 	if chart := item.Entry("path"); chart.Absent() {
 		d.fault(item.Heading(), "a chart needs a path, the folder of its Chart.yaml")
 	} else if d.is(chart, syntax.String, "path") {
-		if added.chart = d.existing(chart); added.chart != "" && !helm.IsChart(d.workspace, added.chart) {
+		added.chart = d.existing(chart)
+		if added.chart != "" && !helm.IsChart(d.workspace, added.chart) {
 			d.fault(chart.Mention(), "%s holds no Chart.yaml", chart.Show())
 		}
 	}

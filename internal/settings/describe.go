@@ -10,7 +10,9 @@ import (
 
 // The keys of the file, of an override and of a chart, sorted.
 var (
-	topKeys      = []string{"allowUnchecked", "baseline", "charts", "exclude", "kubernetesVersion", "overrides", "rules", "schemaLocations", "schemas"}
+	topKeys = []string{
+		"allowUnchecked", "baseline", "charts", "exclude", "kubernetesVersion", "overrides", "rules", "schemaLocations", "schemas",
+	}
 	overrideKeys = []string{"files", "kubernetesVersion", "rules", "schemas"}
 	chartKeys    = []string{"namespace", "path", "release", "values"}
 )
@@ -49,27 +51,32 @@ func Kind(registry *rules.Registry) *schema.Kind {
 	paths := &schema.Type{Shape: schema.List, Elem: &schema.Type{Shape: schema.String}}
 	types := map[string]*schema.Type{
 		"kubernetesVersion": release, "schemas": paths, "exclude": paths, "files": paths, "values": paths, "rules": byRule,
-		"baseline": paths.Elem, "path": paths.Elem, "release": paths.Elem, "namespace": paths.Elem, "schemaLocations": paths, "allowUnchecked": paths,
+		"baseline": paths.Elem, "path": paths.Elem, "release": paths.Elem,
+		"namespace": paths.Elem, "schemaLocations": paths, "allowUnchecked": paths,
 	}
 	object := func(keys []string) *schema.Type {
 		t := &schema.Type{Shape: schema.Object}
 		for _, key := range keys {
 			required := key == "files" || key == "path"
-			t.Fields = append(t.Fields, &schema.Field{Name: key, Type: types[key], Required: required, Doc: func() string { return descriptions[key] }})
+			doc := func() string { return descriptions[key] }
+			t.Fields = append(t.Fields, &schema.Field{Name: key, Type: types[key], Required: required, Doc: doc})
 		}
 		return t
 	}
 	types["overrides"] = &schema.Type{Shape: schema.List, Elem: object(overrideKeys)}
 	types["charts"] = &schema.Type{Shape: schema.List, Elem: object(chartKeys)}
 	root := object(topKeys)
-	return &schema.Kind{Kind: "Settings", Custom: true, Served: true, Origin: "the settings of pulumi-k8s-lsp", Type: func() *schema.Type { return root }}
+	return &schema.Kind{
+		Kind: "Settings", Custom: true, Served: true, Origin: "the settings of pulumi-k8s-lsp", Type: func() *schema.Type { return root },
+	}
 }
 
 // Reference returns a table of the settings in Markdown.
 func Reference(registry *rules.Registry) string {
 	root := Kind(registry).Type()
 	table := "| Key | Where | Value | Meaning |\n|---|---|---|---|\n"
-	for _, field := range slices.Concat(root.Fields, []*schema.Field{root.Child("overrides").Elem.Field("files")}, root.Child("charts").Elem.Fields) {
+	files := root.Child("overrides").Elem.Field("files")
+	for _, field := range slices.Concat(root.Fields, []*schema.Field{files}, root.Child("charts").Elem.Fields) {
 		var where []string
 		if slices.Contains(topKeys, field.Name) {
 			where = append(where, "top")
@@ -83,7 +90,8 @@ func Reference(registry *rules.Registry) string {
 		value := "list"
 		switch t := field.Type; t.Shape {
 		case schema.String:
-			if value = "path"; len(t.Enum) > 0 {
+			value = "path"
+			if len(t.Enum) > 0 {
 				value = t.Enum[len(t.Enum)-1] + " to " + t.Enum[0]
 			} else if field.Name == "release" || field.Name == "namespace" {
 				value = "name"

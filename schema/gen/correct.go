@@ -55,7 +55,8 @@ var unenforcedEnums = map[string]int{
 
 var (
 	apiVersionInName  = regexp.MustCompile(`/v\w+`)
-	deprecationNotice = regexp.MustCompile(`(^|[."\n] ?)(Deprecated[:.]|DEPRECATED\b)|(^\w+|This field) is (the )?deprecated\b|, deprecated\.$`)
+	deprecationNotice = regexp.MustCompile(
+		`(^|[."\n] ?)(Deprecated[:.]|DEPRECATED\b)|(^\w+|This field) is (the )?deprecated\b|, deprecated\.$`)
 )
 
 // correct turns what is published into what a server enforces. The product

@@ -87,12 +87,15 @@ func (a *argoSource) layers(chart string) (layers []*syntax.Node) {
 	}
 	var assignments []Assignment
 	for _, parameter := range options.Get("parameters").Elements() {
-		assignments = append(assignments, Assignment{Path: parameter.Get("name"), Value: parameter.Get("value"), AsString: parameter.Get("forceString").True()})
+		assignments = append(assignments, Assignment{
+			Path: parameter.Get("name"), Value: parameter.Get("value"), AsString: parameter.Get("forceString").True(),
+		})
 	}
 	for _, parameter := range options.Get("fileParameters").Elements() {
 		assignments = append(assignments, Assignment{Path: parameter.Get("name"), Value: UnknownLayer()})
 	}
-	if layers = Assign(layers, assignments); !options.Get("parameters").Complete() {
+	layers = Assign(layers, assignments)
+	if !options.Get("parameters").Complete() {
 		layers = append(layers, UnknownLayer())
 	}
 	return layers

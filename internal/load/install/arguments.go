@@ -41,9 +41,11 @@ func checkReleaseName(p *rules.Pass, name *syntax.Node) {
 	switch text := textOf(name); {
 	case text == "" || isReleaseName(text):
 	case len(text) > maxReleaseName:
-		p.Report(expect.InvalidName, name, "Helm refuses a release's name of more than %d characters; this has %d", maxReleaseName, len(text))
+		p.Report(expect.InvalidName, name, "Helm refuses a release's name of more than %d characters; this has %d",
+			maxReleaseName, len(text))
 	default:
-		finding := p.Report(expect.InvalidName, name, `Helm refuses the release's name %s; it takes lower-case letters, digits, "-" and "."`, name.Show())
+		finding := p.Report(expect.InvalidName, name,
+			`Helm refuses the release's name %s; it takes lower-case letters, digits, "-" and "."`, name.Show())
 		if meant := strings.ToLower(strings.NewReplacer("_", "-", " ", "-").Replace(text)); isReleaseName(meant) {
 			finding.SuggestValue(name, meant)
 		}

@@ -44,7 +44,9 @@ func (b *attribution) installerFindings(findings []*rules.Finding) (kept []*rule
 	for _, finding := range kept {
 		finding.Built = nil
 		finding.Object = strings.ReplaceAll(finding.Object, gotemplate.Random, "")
-		finding.Related = slices.DeleteFunc(finding.Related, func(related rules.Related) bool { return helm.IsArchived(related.Location.Path) })
+		finding.Related = slices.DeleteFunc(finding.Related, func(related rules.Related) bool {
+			return helm.IsArchived(related.Location.Path)
+		})
 		finding.Fixes = slices.DeleteFunc(finding.Fixes, func(fix rules.Fix) bool {
 			return slices.ContainsFunc(fix.Edits, func(edit syntax.Edit) bool { return !b.isGiven(edit.Location) })
 		})
@@ -95,7 +97,8 @@ func (b *attribution) moveToNamesake(finding *rules.Finding) bool {
 		return false
 	}
 	finding.SeeAt(finding.Location, "the chart uses it here")
-	if finding.Location, finding.Fixes = found[0].Mention().Location(), nil; isOnKey {
+	finding.Location, finding.Fixes = found[0].Mention().Location(), nil
+	if isOnKey {
 		finding.Location = found[0].KeySpan.Location()
 	}
 	return true
@@ -143,9 +146,11 @@ func (b *attribution) onWhole(findings []*rules.Finding) *rules.Finding {
 			subject += "'s " + kind
 		}
 		if isParserComplaint(finding) {
-			return reporter.ReportAt(helm.RenderFailure, at, "%s fails with these values: what it builds for %s is not YAML", subject, strings.TrimSuffix(finding.Field, ".Error"))
+			return reporter.ReportAt(helm.RenderFailure, at, "%s fails with these values: what it builds for %s is not YAML",
+				subject, strings.TrimSuffix(finding.Field, ".Error"))
 		}
-		return reporter.ReportAt(finding.Rule, at, "%s fails with these values: %s", subject, finding.Message).SeeAt(finding.Location, "it fails here")
+		return reporter.ReportAt(finding.Rule, at, "%s fails with these values: %s", subject, finding.Message).
+			SeeAt(finding.Location, "it fails here")
 	}
 	return nil
 }

@@ -82,7 +82,9 @@ func (c *Checker) Check(install *rules.Install) (rules.Outcome, []rules.Unread) 
 		})
 	}
 	outcome := c.CheckTarget(target)
-	b := attribution{Checker: c, install: install, bare: bare, target: target, values: helm.Layered(given.Values), given: helm.FilesOf(given.Values)}
+	b := attribution{
+		Checker: c, install: install, bare: bare, target: target, values: helm.Layered(given.Values), given: helm.FilesOf(given.Values),
+	}
 	outcome.Findings = b.installerFindings(outcome.Findings)
 	outcome.Masked = slices.DeleteFunc(outcome.Masked, func(at syntax.Location) bool { return !slices.Contains(b.given, at.Path) })
 	if len(target.Unread) > 0 {

@@ -34,7 +34,8 @@ func detached(layer *syntax.Node) *syntax.Node {
 		if n.Kind == syntax.Choice {
 			n.Forget()
 		}
-		if n.Extra = nil; n.Scalar() && !isLiteral(n) {
+		n.Extra = nil
+		if n.Scalar() && !isLiteral(n) {
 			n.Extend().Dialect = syntax.ReadOnly{}
 		}
 	})

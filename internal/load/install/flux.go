@@ -20,7 +20,8 @@ func (f *Finder) ofHelmRelease(root *syntax.Node) []*rules.Install {
 		return nil
 	}
 	install := &rules.Install{
-		At: name.Mention(), Release: fluxReleaseName(root), Namespace: cmp.Or(spec.Get("targetNamespace"), root.At("metadata", "namespace")),
+		At: name.Mention(), Release: fluxReleaseName(root),
+		Namespace: cmp.Or(spec.Get("targetNamespace"), root.At("metadata", "namespace")),
 		Rewritten: !spec.Get("postRenderers").Empty(), SkipsSchema: !spec.At("install", "disableSchemaValidation").NotTrue(),
 	}
 	switch referred := f.fluxSource(reference, namespace, root); {

@@ -30,12 +30,16 @@ var pages embed.FS
 
 // Set holds the rules.
 var Set = rules.Set{
-	Rules: []*rules.Rule{podSecurity, limitRange, quotaNeedsValue, claimCannotBind, policyDenies, injectedNodeSelector, nodeSelectorConflict},
+	Rules: []*rules.Rule{
+		podSecurity, limitRange, quotaNeedsValue, claimCannotBind, policyDenies, injectedNodeSelector, nodeSelectorConflict,
+	},
 	Pages: pages,
 	Admit: []func(*rules.Pass){checkPod, checkClaim, checkPolicies},
 }
 
-var governing = []index.Type{index.Namespace, index.LimitRange, index.Quota, index.Volume, index.RuntimeClass, index.Policy, index.PolicyBinding}
+var governing = []index.Type{
+	index.Namespace, index.LimitRange, index.Quota, index.Volume, index.RuntimeClass, index.Policy, index.PolicyBinding,
+}
 
 // Governs reports whether these rules may ask for an object.
 func Governs(object *rules.Object) bool { return slices.Contains(governing, object.Type()) }
@@ -68,7 +72,8 @@ func (s scope) shares(x *index.Index, other *index.Object) bool {
 		if !isFolder {
 			break
 		}
-		if below = rest; folder != s.namespace && !slices.Contains(sharedFolders, folder) {
+		below = rest
+		if folder != s.namespace && !slices.Contains(sharedFolders, folder) {
 			return false
 		}
 	}
@@ -97,7 +102,8 @@ func (s scope) inNamespace(x *index.Index, t index.Type) []*index.Object {
 }
 
 func (s scope) governsPods(x *index.Index, runtimeClass string) bool {
-	return s.enforcer(x) != nil || len(s.injections(x, runtimeClass)) > 0 || len(s.inNamespace(x, index.LimitRange))+len(s.inNamespace(x, index.Quota)) > 0
+	return s.enforcer(x) != nil || len(s.injections(x, runtimeClass)) > 0 ||
+		len(s.inNamespace(x, index.LimitRange))+len(s.inNamespace(x, index.Quota)) > 0
 }
 
 // pod is one that an object makes.

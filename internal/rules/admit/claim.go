@@ -33,8 +33,10 @@ func checkClaim(p *rules.Pass) {
 	for _, limits := range s.inNamespace(x, index.LimitRange) {
 		amount, isKnown := expect.Quantity(size)
 		for field, side := range map[string]int{"min": -1, "max": 1} {
-			if broken := limitOf(limits, index.Claim.Kind, "storage", field); isKnown && broken != nil && amount.Cmp(broken.Quantity) == side {
-				p.Report(limitRange, size, "%s is beyond the %s %s of LimitRange %s, so this claim is refused", size.Show(), field, broken.text, syntax.Quote(limits.Name)).
+			broken := limitOf(limits, index.Claim.Kind, "storage", field)
+			if isKnown && broken != nil && amount.Cmp(broken.Quantity) == side {
+				p.Report(limitRange, size, "%s is beyond the %s %s of LimitRange %s, so this claim is refused",
+					size.Show(), field, broken.text, syntax.Quote(limits.Name)).
 					SeeAt(broken.at, "it is set here")
 			}
 		}
@@ -43,7 +45,8 @@ func checkClaim(p *rules.Pass) {
 
 func checkBinding(p *rules.Pass, spec *syntax.Node, volume *index.Object) {
 	report := func(at *syntax.Node, has string) *rules.Finding {
-		return p.Report(claimCannotBind, at, "volume %s %s, so this claim stays Pending with VolumeMismatch", syntax.Quote(volume.Name), has).
+		return p.Report(claimCannotBind, at, "volume %s %s, so this claim stays Pending with VolumeMismatch",
+			syntax.Quote(volume.Name), has).
 			SeeAt(volume.Locate(volume.NameAt), "the volume is here")
 	}
 	own := func(path, fallback string) string {

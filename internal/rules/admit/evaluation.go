@@ -52,10 +52,14 @@ func (r request) newEvaluation(variables []admission.Variable, parameters any) *
 		if labels.Open {
 			known[stored.Others] = stored.Unknown{}
 		}
-		namespace = map[string]any{"metadata": map[string]any{"name": r.namespace, "labels": known, stored.Others: stored.Unknown{}}, stored.Others: stored.Unknown{}}
+		namespace = map[string]any{
+			"metadata":    map[string]any{"name": r.namespace, "labels": known, stored.Others: stored.Unknown{}},
+			stored.Others: stored.Unknown{},
+		}
 	}
 	asked := map[string]any{
-		"operation": "CREATE", "name": stored.At(object, "metadata", "name"), "namespace": stored.At(object, "metadata", "namespace"), stored.Others: stored.Unknown{},
+		"operation": "CREATE", "name": stored.At(object, "metadata", "name"),
+		"namespace": stored.At(object, "metadata", "namespace"), stored.Others: stored.Unknown{},
 		"kind":     map[string]any{"group": kind.Group, "version": kind.Version, "kind": kind.Kind},
 		"resource": map[string]any{"group": kind.Group, "version": kind.Version, "resource": kind.Plural},
 	}
@@ -113,7 +117,8 @@ func valueOf(value any) ref.Val {
 	case []any:
 		items := make([]ref.Val, len(value))
 		for i, item := range value {
-			if items[i] = valueOf(item); types.IsError(items[i]) {
+			items[i] = valueOf(item)
+			if types.IsError(items[i]) {
 				return unknownValue()
 			}
 		}

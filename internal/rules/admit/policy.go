@@ -165,7 +165,9 @@ func (r request) parameters(kind *admission.ParamKind, reference *admission.Para
 	return stored.Value(root, own)
 }
 
-func (r request) validate(named *index.Object, policy *admission.ValidatingAdmissionPolicySpec, binding *admission.ValidatingAdmissionPolicyBindingSpec) {
+func (r request) validate(
+	named *index.Object, policy *admission.ValidatingAdmissionPolicySpec, binding *admission.ValidatingAdmissionPolicyBindingSpec,
+) {
 	e := r.newEvaluation(policy.Variables, r.parameters(policy.ParamKind, binding.ParamRef))
 	for _, condition := range policy.MatchConditions {
 		if e.evaluate(condition.Expression) != true {
@@ -190,7 +192,8 @@ func (r request) validate(named *index.Object, policy *admission.ValidatingAdmis
 		if subject != r.Object.Root {
 			at = subject.Mention()
 		}
-		r.ReportSpan(policyDenies, subject, at, "the policy %s %s this %s: %s", syntax.Quote(named.Name), verb, r.Object.Kind, rules.FirstWords(message, maxWords)).
+		r.ReportSpan(policyDenies, subject, at, "the policy %s %s this %s: %s",
+			syntax.Quote(named.Name), verb, r.Object.Kind, rules.FirstWords(message, maxWords)).
 			As(severity).SeeAt(named.Locate(named.NameAt), "the policy is here")
 	}
 }

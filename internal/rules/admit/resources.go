@@ -70,7 +70,8 @@ func (p pod) checkResources(ranges, quotas []*index.Object) {
 func (p pod) checkRange(limits *index.Object, name string, request, limit *syntax.Node) {
 	of := func(fields ...string) *bound { return limitOf(limits, "Container", name, fields...) }
 	report := func(value *syntax.Node, how string, broken *bound) {
-		p.Report(limitRange, value, "%s is %s %s of LimitRange %s, so %s", value.Show(), how, broken.text, syntax.Quote(limits.Name), p.outcome()).
+		p.Report(limitRange, value, "%s is %s %s of LimitRange %s, so %s",
+			value.Show(), how, broken.text, syntax.Quote(limits.Name), p.outcome()).
 			SeeAt(broken.at, "it is set here")
 	}
 	least, most, fallback := of("min"), of("max"), of("default", "max")
@@ -108,7 +109,9 @@ func (p pod) checkQuotas(container *syntax.Node, ranges, quotas []*index.Object)
 		var lacking []string
 		for _, name := range computeResources[:2] {
 			isFilledIn := func(fields ...string) bool {
-				return slices.ContainsFunc(ranges, func(limits *index.Object) bool { return limitOf(limits, "Container", name, fields...) != nil })
+				return slices.ContainsFunc(ranges, func(limits *index.Object) bool {
+					return limitOf(limits, "Container", name, fields...) != nil
+				})
 			}
 			hasLimit := !container.At("resources", "limits", name).Absent() || isFilledIn("default", "max")
 			hasRequest := hasLimit || !container.At("resources", "requests", name).Absent() || isFilledIn("defaultRequest", "min")
@@ -120,7 +123,8 @@ func (p pod) checkQuotas(container *syntax.Node, ranges, quotas []*index.Object)
 			}
 		}
 		if len(lacking) > 0 {
-			p.ReportKey(quotaNeedsValue, container, "ResourceQuota %s needs each container to state %s, so %s, unless a LimitRange in the cluster has defaults",
+			p.ReportKey(quotaNeedsValue, container,
+				"ResourceQuota %s needs each container to state %s, so %s, unless a LimitRange in the cluster has defaults",
 				syntax.Quote(quota.Name), strings.Join(lacking, ", "), p.outcome()).SeeAt(quota.Locate(quota.NameAt), "the quota is here")
 		}
 	}

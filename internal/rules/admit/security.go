@@ -22,7 +22,8 @@ func (s scope) enforcer(x *index.Index) *index.Object {
 	if namespace == nil || namespace.Labels.Open {
 		return nil
 	}
-	if level := namespace.Labels.Get(api.EnforceLevelLabel); level == nil || level.Value != string(api.LevelBaseline) && level.Value != string(api.LevelRestricted) {
+	level := namespace.Labels.Get(api.EnforceLevelLabel)
+	if level == nil || level.Value != string(api.LevelBaseline) && level.Value != string(api.LevelRestricted) {
 		return nil
 	}
 	return namespace
@@ -51,7 +52,8 @@ func (p pod) checkSecurity(namespace *index.Object) {
 		return
 	}
 	label := namespace.Labels.Get(api.EnforceLevelLabel)
-	s := standard{p, api.LevelVersion{Level: api.Level(label.Value), Version: api.MajorMinorVersion(1, int(p.Release))}, map[*syntax.Node]bool{}}
+	level := api.LevelVersion{Level: api.Level(label.Value), Version: api.MajorMinorVersion(1, int(p.Release))}
+	s := standard{p, level, map[*syntax.Node]bool{}}
 	if pinned := namespace.Labels.Get(api.EnforceVersionLabel); pinned != nil {
 		version, err := api.ParseVersion(pinned.Value)
 		if err != nil {
@@ -113,13 +115,17 @@ func (s standard) failures(containers []*syntax.Node) map[string]string {
 		values[i] = s.value(container)
 	}
 	spec["containers"], spec["initContainers"] = values, nil
-	encoded, _ := json.Marshal(map[string]any{"metadata": map[string]any{"annotations": s.value(s.metadata.Get("annotations"))}, "spec": spec})
+	encoded, _ := json.Marshal(map[string]any{
+		"metadata": map[string]any{"annotations": s.value(s.metadata.Get("annotations"))}, "spec": spec,
+	})
 	var typed corev1.Pod
 	if json.Unmarshal(encoded, &typed) != nil {
 		return nil
 	}
 	// The server makes an emptyDir of a volume with no source.
-	typed.Spec.Volumes = slices.DeleteFunc(typed.Spec.Volumes, func(volume corev1.Volume) bool { return volume.VolumeSource == corev1.VolumeSource{} })
+	typed.Spec.Volumes = slices.DeleteFunc(typed.Spec.Volumes, func(volume corev1.Volume) bool {
+		return volume.VolumeSource == corev1.VolumeSource{}
+	})
 	failures := map[string]string{}
 	for _, result := range evaluator().EvaluatePod(s.level, &typed.ObjectMeta, &typed.Spec) {
 		if !result.Allowed {
@@ -163,7 +169,8 @@ func (s standard) reportSettings(settings []*syntax.Node, failures map[string]st
 		isForbidden := i >= 0 && remaining != nil && setting.Settled() && !isRequired(setting)
 		s.without[setting] = isForbidden
 		if isForbidden {
-			s.ReportKey(podSecurity, setting, "the %s level of namespace %s forbids this (%s), so %s", s.level.Level, syntax.Quote(s.namespace), reasons[i], s.outcome()).
+			s.ReportKey(podSecurity, setting, "the %s level of namespace %s forbids this (%s), so %s",
+				s.level.Level, syntax.Quote(s.namespace), reasons[i], s.outcome()).
 				Suggest("Remove it", setting.Remove())
 			failures = remaining
 		}
@@ -179,9 +186,15 @@ type requirement struct {
 
 var requirements = []requirement{
 	{"allowPrivilegeEscalation != false", "allowPrivilegeEscalation: false", syntax.Pair{Key: "allowPrivilegeEscalation", Value: false}},
-	{"unrestricted capabilities", "capabilities.drop: [ALL]", syntax.Pair{Key: "capabilities", Value: syntax.Pairs{{Key: "drop", Value: []any{"ALL"}}}}},
+	{
+		"unrestricted capabilities", "capabilities.drop: [ALL]",
+		syntax.Pair{Key: "capabilities", Value: syntax.Pairs{{Key: "drop", Value: []any{"ALL"}}}},
+	},
 	{"runAsNonRoot != true", "runAsNonRoot: true", syntax.Pair{Key: "runAsNonRoot", Value: true}},
-	{"seccompProfile", "seccompProfile.type: RuntimeDefault", syntax.Pair{Key: "seccompProfile", Value: syntax.Pairs{{Key: "type", Value: "RuntimeDefault"}}}},
+	{
+		"seccompProfile", "seccompProfile.type: RuntimeDefault",
+		syntax.Pair{Key: "seccompProfile", Value: syntax.Pairs{{Key: "type", Value: "RuntimeDefault"}}},
+	},
 }
 
 // isRequired reports whether a container's setting is one to be changed, and not removed.
@@ -212,7 +225,8 @@ func (s standard) reportOmissions() {
 		if context == nil {
 			holder, lacking = container, syntax.Pairs{{Key: "securityContext", Value: lacking}}
 		}
-		finding := s.ReportKey(podSecurity, holder, "the %s level of namespace %s needs %s in this container's %s, so %s", s.level.Level, syntax.Quote(s.namespace),
+		finding := s.ReportKey(podSecurity, holder, "the %s level of namespace %s needs %s in this container's %s, so %s",
+			s.level.Level, syntax.Quote(s.namespace),
 			strings.Join(shown, ", "), s.Spell(container, "securityContext"), s.outcome()).As(rules.Warning)
 		if isPlain {
 			finding.Suggest("Add what the level needs", holder.Dialect().Insert(holder, lacking))

@@ -39,7 +39,8 @@ func (s scope) injections(x *index.Index, runtimeClass string) (all []Injection)
 		return !s.isProgram || !from.Conditional || x.IsOfTarget(from) && syntax.LanguageOf(from.Path, "") == syntax.YAML
 	}
 	if from := s.named(x, index.Namespace, s.namespace); adds(from) {
-		all = append(all, FromNamespace("Namespace "+syntax.Quote(from.Name), from.Spec.Items[0].Value, from.Locate(from.Spec.Items[0].ValueAt)))
+		annotation := from.Spec.Items[0]
+		all = append(all, FromNamespace("Namespace "+syntax.Quote(from.Name), annotation.Value, from.Locate(annotation.ValueAt)))
 	}
 	if from := s.named(x, index.RuntimeClass, runtimeClass); adds(from) {
 		added := Injection{From: "RuntimeClass " + syntax.Quote(from.Name), At: from.Locate(from.Spec.Items[0].ValueAt)}
@@ -89,7 +90,8 @@ func CheckInjection(pass *rules.Pass, pod *syntax.Node, added Injection) {
 	if selector == nil {
 		holder, lacking = pod, syntax.Pairs{{Key: "nodeSelector", Value: lacking}}
 	}
-	pass.ReportKey(injectedNodeSelector, holder, "%s adds %s to the %s of each pod%s, which no diff or managedFields shows; state it here, or remove it there",
+	pass.ReportKey(injectedNodeSelector, holder,
+		"%s adds %s to the %s of each pod%s, which no diff or managedFields shows; state it here, or remove it there",
 		added.From, strings.Join(shown, ", "), pass.Spell(pod, "nodeSelector"), condition).
 		SeeAt(added.At, "it comes from here").Suggest("State the added keys", holder.Dialect().Insert(holder, lacking))
 }

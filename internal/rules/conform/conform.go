@@ -72,7 +72,8 @@ func Compile(url string, options Options) (schema *Schema, err error) {
 		compiler.Formats[name] = holds
 	}
 	compiler.RegisterExtension("steps", nil, stepCounter{schema})
-	if schema.root, err = compiler.Compile(url); isLoop(err) {
+	schema.root, err = compiler.Compile(url)
+	if isLoop(err) {
 		return nil, errLoop
 	} else if err != nil {
 		return nil, err
@@ -139,7 +140,8 @@ func (c stepCounter) Compile(jsonschema.CompilerContext, map[string]any) (jsonsc
 }
 
 func (c stepCounter) Validate(jsonschema.ValidationContext, any) error {
-	if c.schema.steps++; c.schema.steps > maxSteps {
+	c.schema.steps++
+	if c.schema.steps > maxSteps {
 		panic(errTooManySteps)
 	}
 	return nil

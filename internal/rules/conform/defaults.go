@@ -17,7 +17,8 @@ func (s *Schema) CheckDefaults(p *rules.Pass, defaults *syntax.Node, except []st
 }
 
 func checkDefaults(p *rules.Pass, mapping *syntax.Node, owner *jsonschema.Schema, except []string) {
-	if owner = referent(owner); owner == nil || mapping.Kind != syntax.Mapping {
+	owner = referent(owner)
+	if owner == nil || mapping.Kind != syntax.Mapping {
 		return
 	}
 	for _, name := range owner.Required {
@@ -54,8 +55,11 @@ func reportLacking(p *rules.Pass, mapping *syntax.Node, owner *jsonschema.Schema
 		}
 	case property == nil:
 	case property.Default != nil:
-		p.ReportSpan(Mismatch, mapping, mapping.Heading(), "%s needs %s; Helm does not apply the schema's default", Subject(p, mapping), syntax.Quote(name))
-	case slices.Equal(property.Types, []string{"array"}) && property.MinItems < 1, slices.Equal(property.Types, []string{"object"}) && len(property.Required) == 0:
-		p.ReportSpan(Mismatch, mapping, mapping.Heading(), "%s needs %s, unless whoever installs the chart sets it", Subject(p, mapping), syntax.Quote(name)).As(rules.Warning)
+		p.ReportSpan(Mismatch, mapping, mapping.Heading(), "%s needs %s; Helm does not apply the schema's default",
+			Subject(p, mapping), syntax.Quote(name))
+	case slices.Equal(property.Types, []string{"array"}) && property.MinItems < 1,
+		slices.Equal(property.Types, []string{"object"}) && len(property.Required) == 0:
+		p.ReportSpan(Mismatch, mapping, mapping.Heading(), "%s needs %s, unless whoever installs the chart sets it",
+			Subject(p, mapping), syntax.Quote(name)).As(rules.Warning)
 	}
 }

@@ -49,7 +49,9 @@ func (e *explainer) explain(refusal *jsonschema.ValidationError) []problem {
 		return nil
 	case passesThrough(route, "propertyNames"):
 		// The refusal is of the key, though it stands at the value.
-		return []problem{{node: node, at: node.Heading(), message: "the schema does not allow a key named " + syntax.Quote(node.Key) + " here"}}
+		return []problem{
+			{node: node, at: node.Heading(), message: "the schema does not allow a key named " + syntax.Quote(node.Key) + " here"},
+		}
 	}
 	location := refusal.AbsoluteKeywordLocation
 	if part := e.schema.parts[location]; part != nil && part.Always != nil && len(refusal.Causes) == 0 {
@@ -132,7 +134,9 @@ func (e *explainer) child(node *syntax.Node, step string) *syntax.Node {
 }
 
 // alternatives explains a oneOf or anyOf through the branch that the user most likely meant.
-func (e *explainer) alternatives(refusal *jsonschema.ValidationError, node *syntax.Node, owner *jsonschema.Schema, keyword string) []problem {
+func (e *explainer) alternatives(
+	refusal *jsonschema.ValidationError, node *syntax.Node, owner *jsonschema.Schema, keyword string,
+) []problem {
 	whole := problem{node: node, at: e.mention(node), keyword: keyword}
 	if len(refusal.Causes) == 0 {
 		return e.severalFit(whole, owner)
@@ -201,7 +205,8 @@ func (e *explainer) severalFit(whole problem, owner *jsonschema.Schema) []proble
 		case first == nil:
 			first = entry
 		case !slices.ContainsFunc(owner.OneOf, together):
-			whole.message = fmt.Sprintf("%s cannot have both %s and %s; keep one", e.name(whole.node), syntax.Quote(first.Key), syntax.Quote(entry.Key))
+			whole.message = fmt.Sprintf("%s cannot have both %s and %s; keep one",
+				e.name(whole.node), syntax.Quote(first.Key), syntax.Quote(entry.Key))
 			whole.node, whole.at = entry, entry.Heading()
 			return []problem{whole}
 		}

@@ -144,7 +144,9 @@ func (e *explainer) missing(node *syntax.Node, owner *jsonschema.Schema) []probl
 	if len(absent) == 0 {
 		return nil
 	}
-	return []problem{{node: node, at: e.heading(node), keyword: "required", wanted: absent, message: e.name(node) + " needs " + listed(absent)}}
+	return []problem{
+		{node: node, at: e.heading(node), keyword: "required", wanted: absent, message: e.name(node) + " needs " + listed(absent)},
+	}
 }
 
 func isMisspelt(node *syntax.Node, owner *jsonschema.Schema, name string) bool {

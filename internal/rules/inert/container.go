@@ -25,7 +25,8 @@ func checkUsers(p *rules.Pass, pod *syntax.Node) {
 		}
 		user, nonRoot := setting("runAsUser"), setting("runAsNonRoot")
 		if id, isKnown := user.Int(); isKnown && id == 0 && nonRoot.True() {
-			p.Report(rootUnderNonRoot, user, "user 0 is root, which %s forbids, so the container stays in CreateContainerConfigError", p.Name(nonRoot)).
+			p.Report(rootUnderNonRoot, user, "user 0 is root, which %s forbids, so the container stays in CreateContainerConfigError",
+				p.Name(nonRoot)).
 				See(nonRoot, "it is forbidden here")
 		}
 	}
@@ -90,7 +91,9 @@ func checkCommand(p *rules.Pass, holder *syntax.Node) {
 	if strings.ContainsAny(text, "|&;<>*\n") {
 		advice = `put "sh" and "-c" before it`
 	}
-	p.Report(commandInOneItem, command[0], `no shell splits this, so all of it is taken for the program's name, and it fails with "executable file not found" or "no such file"; %s`, advice)
+	p.Report(commandInOneItem, command[0],
+		`no shell splits this, so all of it is taken for the program's name, and it fails with "executable file not found" or "no such file"; `+
+			`%s`, advice)
 }
 
 // variableUse matches $(NAME), and the $$ that escapes one.
@@ -118,7 +121,8 @@ func checkEnvOrder(p *rules.Pass, container *syntax.Node) {
 		text, _ := item.Get("value").Str()
 		for _, use := range variableUse().FindAllStringSubmatch(text, -1) {
 			if defined := first[use[1]]; defined > i {
-				p.Report(envDefinedLater, item.Get("value"), "%s is defined further down, so the container gets %s as it is written; move that variable up", use[1], use[0]).
+				p.Report(envDefinedLater, item.Get("value"),
+					"%s is defined further down, so the container gets %s as it is written; move that variable up", use[1], use[0]).
 					See(env.Items[defined].Get("name"), "it is defined here")
 			}
 		}

@@ -19,7 +19,8 @@ func checkCredentials(p *rules.Pass, secret *syntax.Node) {
 	check := func(entry *syntax.Node, value, advice string) {
 		line, endsInBreak := strings.CutSuffix(value, "\n")
 		if endsInBreak && line != "" && !strings.ContainsAny(line, "\n :") && credentialKey().MatchString(entry.Key) {
-			p.ReportKey(credentialNewline, entry, "%s ends in a line break, which becomes part of it, so logins fail; %s", syntax.Quote(entry.Key), advice)
+			p.ReportKey(credentialNewline, entry, "%s ends in a line break, which becomes part of it, so logins fail; %s",
+				syntax.Quote(entry.Key), advice)
 		}
 	}
 	for _, entry := range secret.Get("data").Entries() {
@@ -48,8 +49,11 @@ func checkSize(p *rules.Pass, root *syntax.Node) {
 	if size <= maxAnnotations || p.Object.Origin != rules.Manifest {
 		return
 	}
-	if options, _ := root.At("metadata", "annotations", "argocd.argoproj.io/sync-options").Str(); !strings.Contains(options, "ServerSideApply=true") && !strings.Contains(options, "Replace=true") {
-		p.ReportSpan(tooLargeToApply, root, p.Object.Heading(), `this %s holds %d KiB, so kubectl apply and Argo CD fail with "metadata.annotations: Too long"; apply it server-side, or split it`,
+	options, _ := root.At("metadata", "annotations", "argocd.argoproj.io/sync-options").Str()
+	if !strings.Contains(options, "ServerSideApply=true") && !strings.Contains(options, "Replace=true") {
+		p.ReportSpan(tooLargeToApply, root, p.Object.Heading(),
+			`this %s holds %d KiB, so kubectl apply and Argo CD fail with "metadata.annotations: Too long"; `+
+				`apply it server-side, or split it`,
 			p.Object.Kind, size>>10)
 	}
 }

@@ -27,7 +27,10 @@ var pages embed.FS
 
 // Set holds the rules.
 var Set = rules.Set{
-	Rules: []*rules.Rule{rootUnderNonRoot, invalidImage, commandInOneItem, envDefinedLater, policyTypeMissing, roleWrongGroup, credentialNewline, tooLargeToApply},
+	Rules: []*rules.Rule{
+		rootUnderNonRoot, invalidImage, commandInOneItem, envDefinedLater,
+		policyTypeMissing, roleWrongGroup, credentialNewline, tooLargeToApply,
+	},
 	Pages: pages,
 	Checks: []rules.Check{
 		{Type: "core/v1.PodSpec", Late: true, Run: checkUsers},

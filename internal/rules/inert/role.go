@@ -42,7 +42,8 @@ func checkRole(p *rules.Pass, role *syntax.Node) {
 		for _, resource := range rule.Get("resources").Elements() {
 			name, _, _ := strings.Cut(resource.Text, "/")
 			if serving := groupsOf(p.Release)[name]; len(serving) > 0 && !grants(rule, serving, name) && !anyGrants(list, serving, name) {
-				finding := p.Report(roleWrongGroup, resource, "%s are in the group %q, which this rule does not list, so requests for them are Forbidden", name, serving[0]).
+				finding := p.Report(roleWrongGroup, resource,
+					"%s are in the group %q, which this rule does not list, so requests for them are Forbidden", name, serving[0]).
 					See(rule.Get("apiGroups"), "the groups that it lists")
 				// Many roles keep rules for this former group that nothing uses any more.
 				if slices.ContainsFunc(listed, func(group *syntax.Node) bool { return group.Equals("extensions") }) {

@@ -12,10 +12,13 @@ import (
 const reviewerRole = "system:auth-delegator"
 
 func (w *workspace) checkAccount() {
-	account := lastSet(w.pod.Get("serviceAccount"), w.stack.Get("serviceAccountName"), w.spec.Get("serviceAccountName"), w.pod.Get("serviceAccountName"))
+	account := lastSet(w.pod.Get("serviceAccount"), w.stack.Get("serviceAccountName"),
+		w.spec.Get("serviceAccountName"), w.pod.Get("serviceAccountName"))
 	if account == nil {
 		if !w.mayBeBound("default") {
-			reportAtName(w.pass, serviceAccountUnset, "without serviceAccountName the workspace runs as \"default\", which may not review tokens, so it turns the operator away; name an account that is bound to %s", reviewerRole)
+			reportAtName(w.pass, serviceAccountUnset,
+				"without serviceAccountName the workspace runs as \"default\", which may not review tokens, so it turns the operator away; "+
+					"name an account that is bound to %s", reviewerRole)
 		}
 		return
 	}
@@ -31,12 +34,15 @@ func (w *workspace) checkAccount() {
 			continue
 		}
 		if w.index.Find(index.ServiceAccount, subject.Namespace, name, path).None() {
-			report(w.pass, serviceAccountRBAC, account, "%s %s gives %s to %s of namespace %s, not of %s, %s", binding.Kind, syntax.Quote(binding.Name),
-				reviewerRole, account.Show(), syntax.Quote(subject.Namespace), w.accountNamespace(name), outcome).SeeAt(binding.Locate(subject.NameAt), "the subject is here")
+			report(w.pass, serviceAccountRBAC, account, "%s %s gives %s to %s of namespace %s, not of %s, %s",
+				binding.Kind, syntax.Quote(binding.Name),
+				reviewerRole, account.Show(), syntax.Quote(subject.Namespace), w.accountNamespace(name), outcome).
+				SeeAt(binding.Locate(subject.NameAt), "the subject is here")
 			return
 		}
 		if binding.Type == index.RoleBinding && (w.namespace == "" || subject.Namespace == "" || subject.Namespace == w.namespace) {
-			report(w.pass, serviceAccountRBAC, account, "%s gets %s from a RoleBinding, which holds only within a namespace, %s; use a ClusterRoleBinding",
+			report(w.pass, serviceAccountRBAC, account,
+				"%s gets %s from a RoleBinding, which holds only within a namespace, %s; use a ClusterRoleBinding",
 				account.Show(), reviewerRole, outcome).SeeAt(binding.Locate(binding.NameAt), "the RoleBinding is here")
 			return
 		}

@@ -20,10 +20,13 @@ type backend struct {
 func (w *workspace) checkBackend() {
 	state := w.resolveBackend()
 	if name := w.stack.Entry("stack"); name != nil && state.cloud && w.lacksValue(tokenVariable) {
-		w.pass.ReportKey(accessTokenMissing, name, "this stack's state is in Pulumi Cloud, but nothing sets %s, so logging in fails; add it to envRefs, or set backend", tokenVariable)
+		w.pass.ReportKey(accessTokenMissing, name,
+			"this stack's state is in Pulumi Cloud, but nothing sets %s, so logging in fails; add it to envRefs, or set backend",
+			tokenVariable)
 	}
 	if environment := w.stack.Get("environment"); state.diy && isSet(environment) {
-		w.pass.ReportKey(escNeedsCloud, environment, "ESC environments need Pulumi Cloud, and with this backend the Stack stalls; remove environment or change the backend").
+		w.pass.ReportKey(escNeedsCloud, environment,
+			"ESC environments need Pulumi Cloud, and with this backend the Stack stalls; remove environment or change the backend").
 			See(nameOf(state.entry), "the backend is set here")
 	}
 	w.checkSecretsProvider(state)
@@ -46,7 +49,9 @@ func (w *workspace) resolveBackend() backend {
 		return backend{cloud: true, entry: v.entry}
 	case value.traits.Has(index.StorageURL):
 		if folder, isFile := strings.CutPrefix(value.text, "file://"); isFile && w.release > v1 && w.isEphemeral(folder) {
-			report(w.pass, backendFileEphemeral, nameOf(v.entry), "this folder is on no persistent volume of container pulumi, so the state is lost whenever the workspace pod is replaced; mount a claim there, or use a bucket")
+			report(w.pass, backendFileEphemeral, nameOf(v.entry),
+				"this folder is on no persistent volume of container pulumi, so the state is lost whenever the workspace pod is replaced; "+
+					"mount a claim there, or use a bucket")
 		}
 		return backend{diy: true, entry: v.entry}
 	}
@@ -55,8 +60,10 @@ func (w *workspace) resolveBackend() backend {
 	if found {
 		nearest = nearestScheme(scheme)
 	}
-	finding := report(w.pass, backendURLInvalid, nameOf(v.entry), "Pulumi does not know this kind of backend URL, so selecting the stack fails; %s",
-		didYouMean(nearest, "start it with https://, s3://, gs://, azblob://, postgres:// or file://")).SeeAt(value.holder, "the value is here")
+	finding := report(w.pass, backendURLInvalid, nameOf(v.entry),
+		"Pulumi does not know this kind of backend URL, so selecting the stack fails; %s",
+		didYouMean(nearest, "start it with https://, s3://, gs://, azblob://, postgres:// or file://")).
+		SeeAt(value.holder, "the value is here")
 	if nearest != "" && v.value != nil {
 		finding.Suggest("Change to "+nearest, v.value.Set(nearest+rest))
 	}
@@ -64,7 +71,8 @@ func (w *workspace) resolveBackend() backend {
 }
 
 func nearestScheme(scheme string) string {
-	switch scheme = strings.ToLower(scheme); {
+	scheme = strings.ToLower(scheme)
+	switch {
 	case scheme == "gcs":
 		scheme = "gs"
 	case scheme == "azure" || scheme == "az":
@@ -110,20 +118,27 @@ func (w *workspace) checkSecretsProvider(state backend) {
 	case !known:
 	case kind == "passphrase":
 		if noPassphrase {
-			report(w.pass, passphraseMissing, provider, "nothing sets PULUMI_CONFIG_PASSPHRASE, so Pulumi asks for the passphrase and fails; add it to envRefs")
+			report(w.pass, passphraseMissing, provider,
+				"nothing sets PULUMI_CONFIG_PASSPHRASE, so Pulumi asks for the passphrase and fails; add it to envRefs")
 		}
 	case kind == "default":
 		if noPassphrase && forgetful {
-			report(w.pass, passphraseMissing, nameOf(state.entry), "with this backend Pulumi encrypts secrets by a passphrase, but nothing sets PULUMI_CONFIG_PASSPHRASE, so the run fails; add it to envRefs")
+			report(w.pass, passphraseMissing, nameOf(state.entry),
+				"with this backend Pulumi encrypts secrets by a passphrase, but nothing sets PULUMI_CONFIG_PASSPHRASE, so the run fails; "+
+					"add it to envRefs")
 		}
 	case slices.Contains(keyServices, kind):
 		if forgetful && w.release >= v23 && w.lacksValue(fallbackVariable) {
-			literal := syntax.Pairs{{Key: "type", Value: "Literal"}, {Key: "literal", Value: syntax.Pairs{{Key: "value", Value: "true"}}}}
-			report(w.pass, secretsProviderForgotten, provider, "only the first workspace pod remembers this provider, and later ones ask for a passphrase; set %s to \"true\"", fallbackVariable).
-				Suggest("Set "+fallbackVariable, graft(w.stack, syntax.Pairs{{Key: "envRefs", Value: syntax.Pairs{{Key: fallbackVariable, Value: literal}}}}))
+			literal := fields("type", "Literal", "literal", fields("value", "true"))
+			report(w.pass, secretsProviderForgotten, provider,
+				"only the first workspace pod remembers this provider, and later ones ask for a passphrase; set %s to \"true\"",
+				fallbackVariable).
+				Suggest("Set "+fallbackVariable, graft(w.stack, fields("envRefs", fields(fallbackVariable, literal))))
 		}
 	default:
-		finding := report(w.pass, secretsProviderInvalid, provider, "Pulumi knows no secrets provider %s, so creating the stack fails; use passphrase, or start with awskms://, azurekeyvault://, gcpkms:// or hashivault://", syntax.Quote(kind))
+		finding := report(w.pass, secretsProviderInvalid, provider,
+			"Pulumi knows no secrets provider %s, so creating the stack fails; "+
+				"use passphrase, or start with awskms://, azurekeyvault://, gcpkms:// or hashivault://", syntax.Quote(kind))
 		if strings.HasPrefix(text, "arn:aws") {
 			finding.Suggest("Start with awskms:///", provider.Set("awskms:///"+text))
 		}

@@ -24,7 +24,8 @@ var (
 		"resources": "core/v1.ResourceRequirements", "securityContext": "core/v1.SecurityContext",
 	}
 	chartLists = map[string]string{
-		"extraEnv": "core/v1.EnvVar", "extraPorts": "core/v1.ContainerPort", "extraSidecars": "core/v1.Container", "extraVolumeMounts": "core/v1.VolumeMount",
+		"extraEnv": "core/v1.EnvVar", "extraPorts": "core/v1.ContainerPort",
+		"extraSidecars": "core/v1.Container", "extraVolumeMounts": "core/v1.VolumeMount",
 		"extraVolumes": "core/v1.Volume", "initContainers": "core/v1.Container", "tolerations": "core/v1.Toleration",
 	}
 )
@@ -41,7 +42,8 @@ func checkChartValues(p *rules.Pass, root *syntax.Node) {
 		case !slices.Contains(chartKeys, entry.Key):
 			// Another release of the chart may have it, so only a near miss is reported.
 			if meant := rules.Nearest(entry.Key, chartKeys); meant != "" && root.Entry(meant) == nil {
-				p.ReportKey(structure.UnknownField, entry, "the operator's chart does not read %s; did you mean %q?", syntax.Quote(entry.Key), meant).
+				p.ReportKey(structure.UnknownField, entry, "the operator's chart does not read %s; did you mean %q?",
+					syntax.Quote(entry.Key), meant).
 					As(rules.Warning).Suggest("Change to "+meant, entry.Dialect().Rename(entry, meant))
 			}
 		}

@@ -14,17 +14,21 @@ var configFields = [...]string{"config", "configRef", "secrets", "secretsRef"}
 
 func (w *workspace) checkConfig() {
 	if config := w.stack.Get("config"); config.Present() && config.Kind != syntax.Mapping {
-		w.pass.ReportKey(configNotMap, config, "config must be a mapping of keys to values, but is %s; the operator cannot decode this Stack, which can hold up every other", config.Kind)
+		w.pass.ReportKey(configNotMap, config,
+			"config must be a mapping of keys to values, but is %s; the operator cannot decode this Stack, which can hold up every other",
+			config.Kind)
 	}
 	seen := map[string]*syntax.Node{}
 	for _, field := range configFields {
 		for _, entry := range w.stack.Get(field).Entries() {
 			if parts := strings.Split(entry.Key, ":"); len(parts) > 3 || len(parts) == 3 && parts[1] != "config" {
-				w.pass.ReportKey(configKeyInvalid, entry, "config key %s has too many colons, which stalls the Stack; use %s and nest the rest in its value",
+				w.pass.ReportKey(configKeyInvalid, entry,
+					"config key %s has too many colons, which stalls the Stack; use %s and nest the rest in its value",
 					syntax.Quote(entry.Key), syntax.Quote(parts[0]+":"+parts[1]))
 			}
 			if first := seen[entry.Key]; first != nil && entry.Present() && w.release > v1 {
-				w.pass.ReportKey(configKeyDuplicate, entry, "%s is already set under %s, and a repeated key stops the operator from ever creating the workspace; keep one",
+				w.pass.ReportKey(configKeyDuplicate, entry,
+					"%s is already set under %s, and a repeated key stops the operator from ever creating the workspace; keep one",
 					syntax.Quote(entry.Key), w.pass.Name(first.Container())).SeeAt(first.Heading().Location(), "first set here")
 			} else if entry.Present() {
 				seen[entry.Key] = entry
@@ -35,7 +39,8 @@ func (w *workspace) checkConfig() {
 		name, _ := ref.Get("name").Str()
 		key, _ := ref.Get("key").Str()
 		if value := w.contentOfKey(index.ConfigMap, name, key); ref.Get("json").True() && value.traits.Has(index.NotJSON) {
-			w.pass.ReportKey(configJSONInvalid, ref, "json is true, but key %s of ConfigMap %s does not hold JSON, which stalls the Stack", syntax.Quote(key), syntax.Quote(name)).
+			w.pass.ReportKey(configJSONInvalid, ref, "json is true, but key %s of ConfigMap %s does not hold JSON, which stalls the Stack",
+				syntax.Quote(key), syntax.Quote(name)).
 				SeeAt(value.holder, "the value is here")
 		}
 	}
@@ -50,7 +55,8 @@ func (w *workspace) checkStructuredConfig() {
 	const needs = "needs Pulumi 3.202.0 or later, and the workspace's image is older, which stalls the Stack"
 	for _, entry := range w.stack.Get("config").Entries() {
 		if entry.Present() && entry.Kind != syntax.String {
-			finding := report(w.pass, configNeedsNewerCLI, entry, "%s as a config value %s; use a string or a newer image", entry.Kind, needs).See(image, "the image")
+			finding := report(w.pass, configNeedsNewerCLI, entry, "%s as a config value %s; use a string or a newer image",
+				entry.Kind, needs).See(image, "the image")
 			if entry.Scalar() {
 				finding.Suggest("Quote the value", entry.Set(entry.Text))
 			}
@@ -100,7 +106,8 @@ func (w *workspace) checkProgramConfig() {
 	if len(unset) > 1 {
 		others = " (and " + strconv.Itoa(len(unset)-1) + " more)"
 	}
-	finding := w.pass.ReportKey(programConfigUnset, ref, "Program %s has no default for %s%s and this Stack does not set it, so the run fails; add it to config or secretsRef",
+	finding := w.pass.ReportKey(programConfigUnset, ref,
+		"Program %s has no default for %s%s and this Stack does not set it, so the run fails; add it to config or secretsRef",
 		syntax.Quote(name), syntax.Quote(unset[0].Name), others)
 	for _, key := range unset[:min(len(unset), maxRelated)] {
 		finding.SeeAt(program.Locate(key.At), "%s is declared here", syntax.Quote(key.Name))

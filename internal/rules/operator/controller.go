@@ -97,7 +97,8 @@ func (w *workspace) checkControllerHosts() {
 		return
 	}
 	const (
-		advice   = "in its chart's values, mount a known_hosts file with extraVolumes and extraVolumeMounts, and give the path as " + knownHostsVariable + " in extraEnv"
+		advice = "in its chart's values, mount a known_hosts file with extraVolumes and extraVolumeMounts, and give the path as " +
+			knownHostsVariable + " in extraEnv"
 		maxTried = 16
 	)
 	at := cmp.Or(w.stack.Entry("branch"), w.stack.Entry("commit"))
@@ -105,10 +106,12 @@ func (w *workspace) checkControllerHosts() {
 	switch {
 	case slices.ContainsFunc(installs, func(install *index.Object) bool { return install.Name == withHosts }):
 	case len(installs) > 0:
-		w.pass.ReportKey(knownHostsController, at, "the controller looks this up over SSH, but its install gives it no host keys, so the Stack stalls; %s", advice).
+		w.pass.ReportKey(knownHostsController, at,
+			"the controller looks this up over SSH, but its install gives it no host keys, so the Stack stalls; %s", advice).
 			SeeAt(installs[0].Locate(installs[0].NameAt), "the operator is installed here")
 	default:
-		w.pass.ReportKey(knownHostsController, at, "the controller looks this up over SSH, so it needs the host keys too; %s", advice).As(rules.Info)
+		w.pass.ReportKey(knownHostsController, at, "the controller looks this up over SSH, so it needs the host keys too; %s", advice).
+			As(rules.Info)
 	}
 }
 

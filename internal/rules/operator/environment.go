@@ -119,7 +119,9 @@ func (e *environment) addLists(layer layer, env, envFrom *syntax.Node) {
 			continue
 		}
 		value, from := item.Get("value"), item.Get("valueFrom")
-		v := &variable{name: name, layer: layer, entry: item, value: value, indirect: from.Present(), unclear: !value.Known() || !from.Known()}
+		v := &variable{
+			name: name, layer: layer, entry: item, value: value, indirect: from.Present(), unclear: !value.Known() || !from.Known(),
+		}
 		if target, selector := either(from, "secretKeyRef", "configMapKeyRef"); selector.Present() {
 			v.from = index.Link{Target: target, Name: selector.Get("name"), Part: selector.Get("key"), Use: index.ByKey}
 		}

@@ -14,7 +14,8 @@ type gitURL struct {
 func parseGitURL(text string) gitURL {
 	scheme, rest, hasScheme := strings.Cut(text, "://")
 	var url gitURL
-	switch scheme = strings.ToLower(scheme); {
+	scheme = strings.ToLower(scheme)
+	switch {
 	case !hasScheme:
 		url = parseShortSSH(text)
 	case scheme == "https" || scheme == "ssh":
@@ -47,7 +48,8 @@ func parseShortSSH(text string) gitURL {
 		return gitURL{ssh: true, host: host, path: path}
 	}
 	url := gitURL{fault: "is neither an HTTPS nor an SSH URL"}
-	switch host, _, _ = strings.Cut(host, "/"); {
+	host, _, _ = strings.Cut(host, "/")
+	switch {
 	case hasUser && !found:
 		url.repaired = strings.Replace(text, "/", ":", 1)
 	case !hasUser && strings.Contains(strings.Trim(host, "."), "."):

@@ -11,7 +11,8 @@ import (
 // It returns nil unless all can be added.
 func graft(mapping *syntax.Node, wanted syntax.Pairs, others ...syntax.Edit) []syntax.Edit {
 	g := grafter{edits: others}
-	if g.mapping(mapping, wanted); g.failed {
+	g.mapping(mapping, wanted)
+	if g.failed {
 		return nil
 	}
 	return joinAdjacent(g.edits)

@@ -40,7 +40,8 @@ func (w *workspace) checkKnownHosts() {
 	}
 	misplaced := w.env.knownHosts()
 	for _, v := range misplaced {
-		report(w.pass, knownHostsWrongContainer, nameOf(v.entry), "%s here reaches only container pulumi, which does not clone; %s", knownHostsVariable, w.whoNeedsHosts()).
+		report(w.pass, knownHostsWrongContainer, nameOf(v.entry), "%s here reaches only container pulumi, which does not clone; %s",
+			knownHostsVariable, w.whoNeedsHosts()).
 			See(url, "the SSH URL").Suggest(mountHostsTitle, w.mountHosts(v))
 	}
 	if len(misplaced) == 0 {
@@ -112,10 +113,12 @@ func (c *checker) checkClient(client *gitClient) (*rules.Finding, *gap) {
 		return nil, nil
 	}
 	if first.isEmpty {
-		return report(c.pass, knownHostsEmpty, at, "%s cannot %s over SSH, since %s; fill it with what ssh-keyscan prints", client.name, client.task, first.reason).
+		return report(c.pass, knownHostsEmpty, at, "%s cannot %s over SSH, since %s; fill it with what ssh-keyscan prints",
+			client.name, client.task, first.reason).
 			SeeAt(first.holder, "the key is here"), first
 	}
-	return report(c.pass, knownHostsUnmounted, at, "%s has no file %s, so it cannot %s over SSH: %s", client.name, syntax.Quote(files[0]), client.task, first.reason).
+	return report(c.pass, knownHostsUnmounted, at, "%s has no file %s, so it cannot %s over SSH: %s",
+		client.name, syntax.Quote(files[0]), client.task, first.reason).
 		See(first.mount.Entry("mountPath"), "the mount is here").SeeAt(first.holder, "the mounted object is here"), first
 }
 
@@ -161,5 +164,6 @@ func (w *workspace) isFetchBare() bool {
 func mayMountDefaultHosts(mount *syntax.Node) bool {
 	at, known := mount.Get("mountPath").Str()
 	at = path.Clean(at)
-	return !known || at == "/etc/ssh" || at == "/etc/ssh/ssh_known_hosts" || strings.HasSuffix(at, "/.ssh") || strings.HasSuffix(at, "/.ssh/known_hosts")
+	return !known || at == "/etc/ssh" || at == "/etc/ssh/ssh_known_hosts" ||
+		strings.HasSuffix(at, "/.ssh") || strings.HasSuffix(at, "/.ssh/known_hosts")
 }

@@ -38,7 +38,8 @@ func hostsMount() syntax.Pairs {
 	return fields("name", hostsVolume, "mountPath", hostsFolder, "readOnly", true)
 }
 
-// hostsFileFor mounts the object that a previous attempt reads, if that may hold the keys, and otherwise a ConfigMap. The attempt may be nil.
+// hostsFileFor mounts the object that a previous attempt reads, if that may hold the keys, and otherwise a
+// ConfigMap. The attempt may be nil.
 func (c *checker) hostsFileFor(attempt *variable, volumes *syntax.Node) hostsFile {
 	file := hostsFile{volume: fields("name", hostsVolume), key: hostsKey}
 	var given content
@@ -75,7 +76,8 @@ func (c *checker) hostsFileFor(attempt *variable, volumes *syntax.Node) hostsFil
 func (c *checker) appendHostsConfigMap(keys string) []syntax.Edit {
 	object := c.pass.Object
 	isUnwritable := func(r rune) bool { return !unicode.IsPrint(r) && !unicode.IsSpace(r) }
-	if object == nil || object.Origin != rules.Manifest || object.Root.Style != syntax.Block || c.pass.InTarget() || strings.ContainsFunc(keys, isUnwritable) {
+	if object == nil || object.Origin != rules.Manifest || object.Root.Style != syntax.Block ||
+		c.pass.InTarget() || strings.ContainsFunc(keys, isUnwritable) {
 		return nil
 	}
 	source := c.pass.Source
@@ -83,7 +85,8 @@ func (c *checker) appendHostsConfigMap(keys string) []syntax.Edit {
 	if c.namespace != "" {
 		metadata = append(metadata, fields("namespace", c.namespace)...)
 	}
-	text := "---\n" + yaml.DialectOf("").RenderBlock(fields("apiVersion", "v1", "kind", "ConfigMap", "metadata", metadata), 2) + "data:\n  " + hostsKey + ": "
+	text := "---\n" + yaml.DialectOf("").RenderBlock(fields("apiVersion", "v1", "kind", "ConfigMap", "metadata", metadata), 2) +
+		"data:\n  " + hostsKey + ": "
 	if keys == "" {
 		text += `""` + "\n"
 	} else {
@@ -127,14 +130,16 @@ func (w *workspace) mountHosts(attempt *variable) []syntax.Edit {
 	switch {
 	case attempt == nil:
 	case attempt.entry.Container().Container() == w.fetch:
-		if fetch, others = fields("name", fetchContainer, "volumeMounts", []any{hostsMount()}), file.pointAt(attempt); others == nil {
+		fetch, others = fields("name", fetchContainer, "volumeMounts", []any{hostsMount()}), file.pointAt(attempt)
+		if others == nil {
 			return nil
 		}
 	case file.replacesAttempt:
 		others = removeVariable(attempt.entry)
 	}
 	// The CRD requires containers, and an empty list keeps the operator's own.
-	spec := fields("podTemplate", fields("spec", fields("containers", []any{}, "initContainers", []any{fetch}, "volumes", []any{file.volume})))
+	pod := fields("containers", []any{}, "initContainers", []any{fetch}, "volumes", []any{file.volume})
+	spec := fields("podTemplate", fields("spec", pod))
 	if w.isStack {
 		spec = fields("workspaceTemplate", fields("spec", spec))
 	}
@@ -156,7 +161,8 @@ func (c *checker) mountControllerHosts(root *syntax.Node, attempt *variable) []s
 	if pointed == nil {
 		return nil
 	}
-	return thenAppend(graft(root, fields("extraVolumeMounts", []any{hostsMount()}, "extraVolumes", []any{file.volume}), pointed...), file.edits)
+	wanted := fields("extraVolumeMounts", []any{hostsMount()}, "extraVolumes", []any{file.volume})
+	return thenAppend(graft(root, wanted, pointed...), file.edits)
 }
 
 // thenAppend adds a document after the other edits, the last of which may be at the end of the file too.

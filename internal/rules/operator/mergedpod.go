@@ -22,7 +22,8 @@ func (w *workspace) checkMergedPod() {
 	for _, field := range [...]string{"image", "imagePullPolicy", "resources", "env", "envFrom"} {
 		w.mergeEntry(pulumi, containerType, field, w.spec.Get(field))
 	}
-	w.mergeEntry(template.Get("spec"), podType, "serviceAccountName", lastSet(w.stack.Get("serviceAccountName"), w.spec.Get("serviceAccountName")))
+	w.mergeEntry(template.Get("spec"), podType, "serviceAccountName",
+		lastSet(w.stack.Get("serviceAccountName"), w.spec.Get("serviceAccountName")))
 	if written := w.spec.Get("podTemplate"); written.Present() {
 		w.mergeEntry(template, templateType, "metadata", written.Get("metadata"))
 		w.mergeEntry(template, templateType, "spec", written.Get("spec"))
@@ -44,7 +45,8 @@ func lendSpans(template *syntax.Node) []syntax.Location {
 	for _, list := range containerLists {
 		for _, container := range template.At("spec", list).Elements() {
 			context := container.Get("securityContext")
-			if setting := context.Entry("allowPrivilegeEscalation"); setting != nil && setting.Span.Source == nil && context.KeySpan.Source != nil {
+			setting := context.Entry("allowPrivilegeEscalation")
+			if setting != nil && setting.Span.Source == nil && context.KeySpan.Source != nil {
 				setting.Span, setting.Style = context.KeySpan, syntax.Implied
 				places = append(places, setting.Span.Location())
 			}
@@ -123,7 +125,8 @@ func (w *workspace) stackEnv() []any {
 			env = append(env, fields("name", name, "value", v.value.Clone()))
 			continue
 		}
-		env = append(env, fields("name", name, "valueFrom", fields("secretKeyRef", fields("name", copyOf(v.from.Name), "key", keyOf(v.from)))))
+		selector := fields("name", copyOf(v.from.Name), "key", keyOf(v.from))
+		env = append(env, fields("name", name, "valueFrom", fields("secretKeyRef", selector)))
 	}
 	return env
 }

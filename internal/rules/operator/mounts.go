@@ -21,7 +21,8 @@ func mountOver(mounts *syntax.Node, file string) (mount *syntax.Node, within str
 			return &syntax.Node{}, ""
 		}
 		rest, inside := strings.CutPrefix(file+"/", strings.TrimSuffix(path.Clean("/"+folder), "/")+"/")
-		if rest = strings.TrimSuffix(rest, "/"); inside && (mount == nil || len(rest) < len(within)) {
+		rest = strings.TrimSuffix(rest, "/")
+		if inside && (mount == nil || len(rest) < len(within)) {
 			mount, within = candidate, rest
 		}
 	}
@@ -123,11 +124,14 @@ func (c *checker) gapInObject(target index.Type, object, items *syntax.Node, fil
 	}
 	name, _ := object.Str()
 	if value := c.contentOfKey(target, name, key); value.traits.Has(index.Blank) && target == index.ConfigMap {
-		return &gap{isEmpty: true, reason: "the key " + syntax.Quote(key) + " of ConfigMap " + syntax.Quote(name) + " is empty", holder: value.holder}
+		reason := "the key " + syntax.Quote(key) + " of ConfigMap " + syntax.Quote(name) + " is empty"
+		return &gap{isEmpty: true, reason: reason, holder: value.holder}
 	}
 	if found := c.find(target, name); found.All(func(o *index.Object) bool { return o.Lacks(key) }) {
 		holder := found.Objects[0]
-		return &gap{reason: target.Kind + " " + syntax.Quote(name) + " has no key " + syntax.Quote(key), holder: holder.Locate(holder.NameAt)}
+		return &gap{
+			reason: target.Kind + " " + syntax.Quote(name) + " has no key " + syntax.Quote(key), holder: holder.Locate(holder.NameAt),
+		}
 	}
 	return nil
 }

@@ -21,11 +21,17 @@ func (w *workspace) checkName() {
 	switch text, _ := name.Str(); {
 	case name != nil && len(name.Text) > maxName && w.adoptNameLimit(name):
 	case strings.Contains(text, "."):
-		report(w.pass, objectNameInvalid, name, "the operator names a Service after %s, and that name cannot hold a dot, so no workspace pod is created; rename the %s", name.Show(), w.pass.Object.Kind)
+		report(w.pass, objectNameInvalid, name,
+			"the operator names a Service after %s, and that name cannot hold a dot, so no workspace pod is created; rename the %s",
+			name.Show(), w.pass.Object.Kind)
 	case len(text) > maxName:
-		report(w.pass, objectNameInvalid, name, "this name has %d characters, and above %d the workspace pod gets a label that is too long and is never created; shorten it", len(text), maxName)
+		report(w.pass, objectNameInvalid, name,
+			"this name has %d characters, and above %d the workspace pod gets a label that is too long and is never created; shorten it",
+			len(text), maxName)
 	case text != "" && isNumber(text[:1]) && w.pass.Release < relaxedServiceNames:
-		report(w.pass, objectNameInvalid, name, "the operator names a Service after %s, and Kubernetes %s refuses one that starts with a digit; start with a letter", name.Show(), w.pass.Release).
+		report(w.pass, objectNameInvalid, name,
+			"the operator names a Service after %s, and Kubernetes %s refuses one that starts with a digit; start with a letter",
+			name.Show(), w.pass.Release).
 			As(rules.Warning)
 	}
 }
@@ -54,14 +60,17 @@ func (w *workspace) checkStackName(state backend) {
 	case len(parts) > 3 || len(parts) > 1 && parts[0] == "":
 		report(w.pass, stackNameInvalid, name, "stack %s is not name, org/name or org/project/name, %s", name.Show(), fails)
 	case invalid >= 0:
-		report(w.pass, stackNameInvalid, name, "%s is not 1 to 100 letters, digits, dashes, underscores and dots, %s", syntax.Quote(own[invalid]), fails)
+		report(w.pass, stackNameInvalid, name, "%s is not 1 to 100 letters, digits, dashes, underscores and dots, %s",
+			syntax.Quote(own[invalid]), fails)
 	case len(parts) > 1 && state.diy && parts[0] != "organization":
-		report(w.pass, stackNameInvalid, name, "outside Pulumi Cloud the organization is always \"organization\", not %s, %s", syntax.Quote(parts[0]), fails).
+		report(w.pass, stackNameInvalid, name, "outside Pulumi Cloud the organization is always \"organization\", not %s, %s",
+			syntax.Quote(parts[0]), fails).
 			See(nameOf(state.entry), "the backend is set here").SuggestValue(name, "organization/"+strings.Join(own, "/"))
 	}
 	program := w.program().Get("name")
 	if project, _ := program.Str(); project != "" && len(parts) == 3 && parts[1] != project {
-		report(w.pass, stackProjectMismatch, name, "the project is named after Program %s, so Pulumi refuses a stack of project %s", program.Show(), syntax.Quote(parts[1])).
+		report(w.pass, stackProjectMismatch, name, "the project is named after Program %s, so Pulumi refuses a stack of project %s",
+			program.Show(), syntax.Quote(parts[1])).
 			See(program, "the Program is named here").SuggestValue(name, parts[0]+"/"+project+"/"+parts[2])
 	}
 }

@@ -28,7 +28,8 @@ func (w *workspace) checkPlaintext() {
 		if name := nameOf(entry); name != entry {
 			at = name.Mention()
 		}
-		w.pass.ReportSpan(plaintextSecret, entry, at, "%s is written in plain text, so whoever can read this file or the %s can read it; %s",
+		w.pass.ReportSpan(plaintextSecret, entry, at,
+			"%s is written in plain text, so whoever can read this file or the %s can read it; %s",
 			syntax.Quote(name), w.pass.Object.Kind, advice)
 	})
 }

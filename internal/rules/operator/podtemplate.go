@@ -11,8 +11,9 @@ import (
 // checkPodTemplate finds the mistakes that come of merging a podTemplate into the operator's pod.
 func (w *workspace) checkPodTemplate() {
 	if template := w.spec.Get("podTemplate"); !w.isStack && w.release >= v21 && template.Present() && w.pod.Absent() {
-		w.pass.ReportKey(podTemplateNoSpec, template, "the operator crashes on a Workspace's podTemplate that has no spec, and creates no pod; add spec: {containers: []}").
-			Fix("Add an empty spec", graft(template, syntax.Pairs{{Key: "spec", Value: syntax.Pairs{{Key: "containers", Value: []any{}}}}}))
+		w.pass.ReportKey(podTemplateNoSpec, template,
+			"the operator crashes on a Workspace's podTemplate that has no spec, and creates no pod; add spec: {containers: []}").
+			Fix("Add an empty spec", graft(template, fields("spec", fields("containers", []any{}))))
 	}
 	volumes, complete := w.volumeNames()
 	for _, list := range containerLists {
@@ -28,7 +29,9 @@ func (w *workspace) checkPodTemplate() {
 	share := named(w.pod.Get("volumes"), shareVolume)
 	for _, source := range share.Entries() {
 		if source.Key != "name" && source.Key != "emptyDir" && source.Present() && source.Kind == syntax.Mapping {
-			w.reject(podVolumeConflict, share, "\"share\" is the operator's emptyDir, and the merge adds %s to it, so Kubernetes refuses the workspace pod; give this volume another name", w.pass.Name(source))
+			w.reject(podVolumeConflict, share,
+				"\"share\" is the operator's emptyDir, and the merge adds %s to it, so Kubernetes refuses the workspace pod; "+
+					"give this volume another name", w.pass.Name(source))
 			break
 		}
 	}
@@ -50,18 +53,22 @@ func (w *workspace) checkContainer(container *syntax.Node, list string) {
 	}
 	switch {
 	case home != "" && home != list:
-		w.reject(podContainerWrongList, container, "the operator has %s under %s, and here it is a second container of that name, %s; move it there", name.Show(), home, refused)
+		w.reject(podContainerWrongList, container,
+			"the operator has %s under %s, and here it is a second container of that name, %s; move it there", name.Show(), home, refused)
 	case home != "" || !isUnset(container.Get("image")):
 	case text == fetchContainer:
-		w.reject(podContainerUnknown, container, "the operator adds \"fetch\" only when there is a source; this is a new container without an image, %s", refused)
+		w.reject(podContainerUnknown, container,
+			"the operator adds \"fetch\" only when there is a source; this is a new container without an image, %s", refused)
 	default:
 		builtIns := []string{pulumiContainer}
 		advice := "the operator's container is \"pulumi\""
 		if list == "initContainers" {
-			builtIns, advice = []string{bootstrapContainer, fetchContainer}, "the operator's init containers are \"bootstrap\" and \"fetch\""
+			builtIns = []string{bootstrapContainer, fetchContainer}
+			advice = `the operator's init containers are "bootstrap" and "fetch"`
 		}
 		nearest := rules.Nearest(text, builtIns)
-		w.reject(podContainerUnknown, container, "%s is a new container without an image, %s; %s", name.Show(), refused, didYouMean(nearest, advice)).SuggestValue(name, nearest)
+		w.reject(podContainerUnknown, container, "%s is a new container without an image, %s; %s",
+			name.Show(), refused, didYouMean(nearest, advice)).SuggestValue(name, nearest)
 	}
 }
 
@@ -101,9 +108,11 @@ func (w *workspace) implicitVolumes() (volumes []implicitVolume, complete bool) 
 	seen := map[string]bool{}
 	add := func(object *syntax.Node, prefix, folder, field, nameField string) {
 		name, known := object.Str()
-		if complete = complete && object.Known(); known && !seen[prefix+name] {
+		complete = complete && object.Known()
+		if known && !seen[prefix+name] {
 			seen[prefix+name] = true
-			volumes = append(volumes, implicitVolume{prefix + name, folder + name, syntax.Pair{Key: field, Value: syntax.Pairs{{Key: nameField, Value: name}}}})
+			source := syntax.Pair{Key: field, Value: fields(nameField, name)}
+			volumes = append(volumes, implicitVolume{prefix + name, folder + name, source})
 		}
 	}
 	for _, ref := range secrets.Entries() {

@@ -18,7 +18,8 @@ func (w *workspace) checkPrerequisites() {
 		if text == own {
 			report(w.pass, prerequisiteCycle, name, "this Stack is its own prerequisite, so it waits forever")
 		} else if last, edge := w.wayBack(text, own); last != nil {
-			report(w.pass, prerequisiteCycle, name, "%s in turn waits for %s, so neither ever runs; remove one prerequisite of the cycle", name.Show(), syntax.Quote(own)).
+			report(w.pass, prerequisiteCycle, name, "%s in turn waits for %s, so neither ever runs; remove one prerequisite of the cycle",
+				name.Show(), syntax.Quote(own)).
 				SeeAt(last.Locate(edge.NameAt), "Stack %s closes the cycle here", syntax.Quote(last.Name))
 		}
 	}
@@ -43,12 +44,15 @@ func (w *workspace) wayBack(start, own string) (*index.Object, *index.Reference)
 		}
 		for j := range stack.References {
 			edge := &stack.References[j]
-			if edge.Target != index.Stack || seen[edge.Name] || len(found.Objects) > 1 && !found.All(func(o *index.Object) bool { return waitsFor(o, edge.Name) }) {
+			if edge.Target != index.Stack || seen[edge.Name] ||
+				len(found.Objects) > 1 && !found.All(func(o *index.Object) bool { return waitsFor(o, edge.Name) }) {
 				continue
 			}
+			isThisStack := func(o *index.Object) bool { return o.Path == path || waitsFor(o, start) }
 			if edge.Name != own {
-				queue, seen[edge.Name] = append(queue, step{edge.Name, namespace, stack.Path}), true
-			} else if w.index.Find(index.Stack, namespace, own, stack.Path).All(func(o *index.Object) bool { return o.Path == path || waitsFor(o, start) }) {
+				queue = append(queue, step{edge.Name, namespace, stack.Path})
+				seen[edge.Name] = true
+			} else if w.index.Find(index.Stack, namespace, own, stack.Path).All(isThisStack) {
 				return stack, edge
 			}
 		}

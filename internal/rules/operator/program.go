@@ -55,7 +55,8 @@ func (g *program) declare(entry *syntax.Node) {
 	case entry.Key == "pulumi":
 		g.pass.ReportKey(programNameConflict, entry, "\"pulumi\" is a built-in name, so the run fails; rename this")
 	case first.Present():
-		g.pass.ReportKey(programNameConflict, entry, "%s is already declared under %s, so the run fails; rename one", syntax.Quote(entry.Key), first.Container().Name()).
+		g.pass.ReportKey(programNameConflict, entry, "%s is already declared under %s, so the run fails; rename one",
+			syntax.Quote(entry.Key), first.Container().Name()).
 			SeeAt(first.Heading().Location(), "first declared here")
 	default:
 		g.declared[entry.Key] = entry
@@ -69,7 +70,9 @@ func checkConfigType(p *rules.Pass, entry *syntax.Node) {
 			Suggest("Add type: String", graft(entry, fields("type", "String")))
 	}
 	if name, _ := typ.Str(); name != "" && contradicts(fallback, name) {
-		report(p, programConfigType, fallback, "the default of %s is not of type %s, so the run fails", syntax.Quote(entry.Key), typ.Show()).See(typ, "the type is declared here")
+		report(p, programConfigType, fallback, "the default of %s is not of type %s, so the run fails",
+			syntax.Quote(entry.Key), typ.Show()).
+			See(typ, "the type is declared here")
 	}
 }
 
@@ -100,7 +103,9 @@ func checkResource(p *rules.Pass, resource *syntax.Node) {
 		}
 	}
 	if get, properties := resource.Get("get"), resource.Get("properties"); get.Present() && properties.Filled() {
-		p.ReportKey(programGetAndProperties, resource, "resource %s has both get, to read one that exists, and properties, to create one, so the run fails; keep one", syntax.Quote(resource.Key)).
+		p.ReportKey(programGetAndProperties, resource,
+			"resource %s has both get, to read one that exists, and properties, to create one, so the run fails; keep one",
+			syntax.Quote(resource.Key)).
 			See(get, "get is here").See(properties, "properties is here")
 	}
 }
@@ -150,7 +155,8 @@ func (g *program) reportUnknown(node *syntax.Node, at syntax.Span, name string) 
 	if len(g.declared) <= maxCompared {
 		nearest = rules.Nearest(name, slices.Sorted(maps.Keys(g.declared)))
 	}
-	finding := g.pass.ReportSpan(programReferenceUnknown, node, at, "%s is not a resource, variable or configuration of this Program, so the run fails; %s",
+	finding := g.pass.ReportSpan(programReferenceUnknown, node, at,
+		"%s is not a resource, variable or configuration of this Program, so the run fails; %s",
 		syntax.Quote(name), didYouMean(nearest, "for a literal ${, write $${"))
 	if rest, exact := strings.CutPrefix(at.Text(), "${"+name); exact {
 		if nearest != "" && !strings.ContainsAny(nearest, "\"'\\.[}: #\n") {
@@ -195,7 +201,8 @@ func (g *program) checkCycles(entries []*syntax.Node) {
 		if next := g.uses[entry][at]; next == entry {
 			g.pass.ReportKey(programCycle, entry, "%s refers to itself, so the run fails", syntax.Quote(entry.Key))
 		} else {
-			g.pass.ReportKey(programCycle, entry, "%s refers to %s, which leads back to it, so the run fails; break the cycle", syntax.Quote(entry.Key), syntax.Quote(next.Key)).
+			g.pass.ReportKey(programCycle, entry, "%s refers to %s, which leads back to it, so the run fails; break the cycle",
+				syntax.Quote(entry.Key), syntax.Quote(next.Key)).
 				SeeAt(next.Heading().Location(), "%s is declared here", syntax.Quote(next.Key))
 		}
 	}

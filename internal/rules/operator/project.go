@@ -122,7 +122,8 @@ func (w *workspace) checkProjectName(file string) {
 	source.Text, _ = w.pass.Files.Read(file)
 	for _, root := range yaml.Parse(source, yaml.Options{}).Roots {
 		if project, _ := root.Get("name").Str(); project != "" && project != parts[1] {
-			report(w.pass, stackProjectMismatch, name, "the project there is named %s, so Pulumi refuses a stack of project %s", syntax.Quote(project), syntax.Quote(parts[1])).
+			report(w.pass, stackProjectMismatch, name, "the project there is named %s, so Pulumi refuses a stack of project %s",
+				syntax.Quote(project), syntax.Quote(parts[1])).
 				As(rules.Warning).See(root.Get("name"), "the project is named here").SuggestValue(name, parts[0]+"/"+project+"/"+parts[2])
 		}
 	}

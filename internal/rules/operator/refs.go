@@ -55,7 +55,8 @@ func (w *workspace) checkRefType(ref *syntax.Node, inGitAuth bool) *syntax.Node 
 	case (name == "Env" || name == "FS") && w.release >= v21:
 		report(w.pass, refTypeUnsupported, typ, "type %s is no longer supported, and stalls the Stack; use a Secret or a Literal", name)
 	case ref.Get(refBlocks[position]).Absent():
-		finding := w.pass.ReportKey(refSelectorMissing, ref, "type %s needs a %q block, without which the Stack never runs", name, refBlocks[position])
+		finding := w.pass.ReportKey(refSelectorMissing, ref, "type %s needs a %q block, without which the Stack never runs",
+			name, refBlocks[position])
 		for i, block := range refBlocks[:2] {
 			if ref.Get(block).Present() {
 				finding.SuggestValue(typ, refTypes[i])
@@ -79,7 +80,8 @@ func (w *workspace) checkRefBlocks(ref, block *syntax.Node) {
 	}
 	namespace := block.Get("namespace")
 	if name, _ := namespace.Str(); name != "" && w.namespace != "" && name != w.namespace {
-		finding := w.reject(refCrossNamespace, namespace, "a Stack reads Secrets only in its own namespace, so %s stalls it; copy the Secret to %s and remove this field",
+		finding := w.reject(refCrossNamespace, namespace,
+			"a Stack reads Secrets only in its own namespace, so %s stalls it; copy the Secret to %s and remove this field",
 			namespace.Show(), syntax.Quote(w.namespace)).Suggest("Remove namespace", namespace.Remove())
 		if w.release == v1 {
 			finding.As(rules.Warning) // it has a switch that allows this
@@ -94,9 +96,13 @@ func (w *workspace) checkVolumeName(prefix string, name *syntax.Node) {
 	text, _ := name.Str()
 	switch {
 	case strings.Contains(text, "."):
-		report(w.pass, refVolumeName, name, "the operator mounts this as volume %s, and a volume's name cannot hold a dot, so Kubernetes refuses the workspace pod; rename the object", syntax.Quote(prefix+text))
+		report(w.pass, refVolumeName, name,
+			"the operator mounts this as volume %s, and a volume's name cannot hold a dot, so Kubernetes refuses the workspace pod; "+
+				"rename the object", syntax.Quote(prefix+text))
 	case len(prefix+text) > maxLabel:
-		report(w.pass, refVolumeName, name, "the operator names a volume after this, which is then too long, so Kubernetes refuses the workspace pod; rename the object to at most %d characters",
+		report(w.pass, refVolumeName, name,
+			"the operator names a volume after this, which is then too long, so Kubernetes refuses the workspace pod; "+
+				"rename the object to at most %d characters",
 			maxLabel-len(prefix))
 	}
 }

@@ -15,7 +15,8 @@ const minResync = 60
 func (w *workspace) checkSchedule() {
 	resync := w.stack.Get("resyncFrequencySeconds")
 	if seconds, known := resync.Int(); known && seconds < minResync && seconds != 0 {
-		report(w.pass, resyncTooLow, resync, "the operator raises %d to %d, the shortest time between resyncs; write %[2]d or more", seconds, minResync).
+		report(w.pass, resyncTooLow, resync, "the operator raises %d to %d, the shortest time between resyncs; write %[2]d or more",
+			seconds, minResync).
 			Fix("Change to 60", resync.Set(minResync))
 	}
 	for _, prerequisite := range w.stack.Get("prerequisites").Elements() {
@@ -25,7 +26,8 @@ func (w *workspace) checkSchedule() {
 	template := w.stack.At("updateTemplate", "spec")
 	checkDuration(w.pass, template.Get("ttlAfterCompleted"))
 	for _, field := range setAmong(template, "type", "workspaceName", "stackName") {
-		w.pass.ReportKey(updateTemplateOverride, field, "this %s replaces the operator's own in every Update, previews and the final destroy included; remove it", w.pass.Name(field)).
+		w.pass.ReportKey(updateTemplateOverride, field,
+			"this %s replaces the operator's own in every Update, previews and the final destroy included; remove it", w.pass.Name(field)).
 			Suggest("Remove "+w.pass.Name(field), field.Remove())
 	}
 }
@@ -41,6 +43,7 @@ func checkDuration(p *rules.Pass, node *syntax.Node) {
 	} else if isNumber(text) {
 		meant = text + "s"
 	}
-	report(p, durationInvalid, node, "%s is not a duration in h, m and s, so the operator cannot decode this %s, which can hold up every other; %s",
+	report(p, durationInvalid, node,
+		"%s is not a duration in h, m and s, so the operator cannot decode this %s, which can hold up every other; %s",
 		node.Show(), p.Object.Kind, didYouMean(meant, "write it like 1h30m")).SuggestValue(node, meant)
 }

@@ -21,14 +21,17 @@ func (w *workspace) checkSettings() {
 	w.checkChoice(w.spec.Get("imagePullPolicy"), "Kubernetes refuses the workspace pod", "Always", "Never", "IfNotPresent")
 	level := w.spec.Get("pulumiLogLevel")
 	if number, _ := level.Int(); number < 0 {
-		report(w.pass, workspaceValueInvalid, level, "pulumiLogLevel cannot be negative; the operator cannot decode this %s, which can hold up every other", w.pass.Object.Kind)
+		report(w.pass, workspaceValueInvalid, level,
+			"pulumiLogLevel cannot be negative; the operator cannot decode this %s, which can hold up every other", w.pass.Object.Kind)
 	}
 	w.checkLimit("cpu", "100m")
 	w.checkLimit("memory", "64Mi")
 	own := w.stack.Get("stack")
 	if name, known := own.Str(); known {
 		if entry := named(w.spec.Get("stacks"), name); entry.Present() {
-			report(w.pass, workspaceStackDuplicate, nameOf(entry), "the operator adds %s to this list itself, and a repeated entry stops it from ever creating the workspace; use the Stack's own fields", own.Show()).
+			report(w.pass, workspaceStackDuplicate, nameOf(entry),
+				"the operator adds %s to this list itself, and a repeated entry stops it from ever creating the workspace; "+
+					"use the Stack's own fields", own.Show()).
 				See(own, "the Stack's own stack")
 		}
 	}
@@ -63,7 +66,9 @@ func (w *workspace) checkLimit(name, fallback string) {
 		requested, requestKnown, shown = resource.MustParse(fallback), true, "the operator's default request of "+fallback
 	}
 	if allowed, known := expect.Quantity(limit); known && requestKnown && allowed.Cmp(requested) < 0 {
-		w.reject(workspaceLimitBelowRequest, limit, "the %s limit %s is below %s, so Kubernetes refuses the workspace pod; lower the request or raise the limit", name, limit.Show(), shown).
+		w.reject(workspaceLimitBelowRequest, limit,
+			"the %s limit %s is below %s, so Kubernetes refuses the workspace pod; lower the request or raise the limit",
+			name, limit.Show(), shown).
 			See(request, "the request is here")
 	}
 }

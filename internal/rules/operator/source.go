@@ -41,7 +41,8 @@ func (w *workspace) checkStackSource() {
 		if w.release == v1 {
 			outcome = "stalls the Stack"
 		}
-		w.pass.ReportKey(sourceConflict, loser, "%s %s, because %s is set too; keep one source", w.pass.Name(loser), outcome, w.pass.Name(sources[0])).
+		w.pass.ReportKey(sourceConflict, loser, "%s %s, because %s is set too; keep one source",
+			w.pass.Name(loser), outcome, w.pass.Name(sources[0])).
 			See(sources[0], "the source that wins").Suggest("Remove "+w.pass.Name(loser), loser.Remove())
 	}
 	w.checkFluxSource(w.stack.At("fluxSource", "sourceRef"))
@@ -53,7 +54,8 @@ func (w *workspace) checkFluxSource(ref *syntax.Node) {
 	text, known := apiVersion.Str()
 	group, version, _ := strings.Cut(text, "/")
 	if known && (group == "" || version == "" || strings.Contains(version, "/")) {
-		finding := report(w.pass, fluxSourceRef, apiVersion, "apiVersion %s is not group/version, so the source is never found; write it like %q",
+		finding := report(w.pass, fluxSourceRef, apiVersion,
+			"apiVersion %s is not group/version, so the source is never found; write it like %q",
 			apiVersion.Show(), "source.toolkit.fluxcd.io/v1")
 		finding.SuggestValue(apiVersion, "source.toolkit.fluxcd.io/v1")
 	} else if name, known := kind.Str(); known && group == "source.toolkit.fluxcd.io" && !slices.Contains(fluxKinds, name) {
@@ -76,7 +78,8 @@ func (w *workspace) checkWorkspaceSource() {
 	kind := ""
 	if own := setAmong(w.stack, stackSources...); len(own) > 0 {
 		// A Program is served to the workspace in the way of a Flux source.
-		if first, kind = own[0], "flux"; first.Key == "projectRepo" {
+		first, kind = own[0], "flux"
+		if first.Key == "projectRepo" {
 			kind = "git"
 		} else if !isUnset(w.stack.Get("projectRepo")) {
 			return
@@ -88,8 +91,10 @@ func (w *workspace) checkWorkspaceSource() {
 		case first == nil:
 			first = source
 		default:
-			w.pass.ReportKey(workspaceSourceConflict, source, "%s is a second source beside %s; each adds a container named fetch, so no workspace pod is created",
-				w.pass.Name(source), w.pass.Name(first)).See(first, "the first source").Suggest("Remove "+w.pass.Name(source), source.Remove())
+			w.pass.ReportKey(workspaceSourceConflict, source,
+				"%s is a second source beside %s; each adds a container named fetch, so no workspace pod is created",
+				w.pass.Name(source), w.pass.Name(first)).See(first, "the first source").
+				Suggest("Remove "+w.pass.Name(source), source.Remove())
 		}
 	}
 }

@@ -19,12 +19,14 @@ func checkUpdate(p *rules.Pass, root *syntax.Node) {
 		p.ReportKey(updateTypeInvalid, spec, "an Update without a type fails; %s", choices)
 	case known && !slices.Contains(updateTypes, text):
 		nearest := rules.Nearest(text, updateTypes)
-		report(p, updateTypeInvalid, typ, "an Update of type %s fails; %s", typ.Show(), didYouMean(nearest, choices)).SuggestValue(typ, nearest)
+		report(p, updateTypeInvalid, typ, "an Update of type %s fails; %s",
+			typ.Show(), didYouMean(nearest, choices)).SuggestValue(typ, nearest)
 	}
 	owners := root.At("metadata", "ownerReferences")
 	mayControl := func(owner *syntax.Node) bool { return !owner.Get("controller").NotTrue() }
 	if owners.Complete() && !slices.ContainsFunc(owners.Elements(), mayControl) {
-		reportAtName(p, updateNoOwner, "the operator cancels an Update that nothing controls; add its Workspace to ownerReferences, with controller: true")
+		reportAtName(p, updateNoOwner,
+			"the operator cancels an Update that nothing controls; add its Workspace to ownerReferences, with controller: true")
 	}
 }
 

@@ -121,7 +121,8 @@ func (v *values) check(root *syntax.Node, isOperator bool) {
 	if isOperator {
 		checkChartValues(v.pass, root)
 	}
-	if isOperator = isOperator || root.Entry("extraEnv") != nil && looksLikeOperator(root); isOperator {
+	isOperator = isOperator || root.Entry("extraEnv") != nil && looksLikeOperator(root)
+	if isOperator {
 		v.checkOperator(root)
 	}
 	for _, entry := range root.Entries() {
@@ -157,7 +158,8 @@ func (v *values) checkOperator(root *syntax.Node) {
 	client := controllerClient(env, files)
 	declareController(v.pass, v.placeOf(root), client)
 	finding := checkController(v.pass, v.namespace, client)
-	if attempt := env.last(knownHostsVariable); finding != nil && finding.Rule == knownHostsContent && attempt != nil && !v.isCopy && !v.layered {
+	attempt := env.last(knownHostsVariable)
+	if finding != nil && finding.Rule == knownHostsContent && attempt != nil && !v.isCopy && !v.layered {
 		c := checker{v.pass, v.pass.Index(), v.namespace}
 		finding.Suggest("Mount a known_hosts file in the controller", c.mountControllerHosts(root, attempt))
 	}

@@ -58,12 +58,14 @@ func (w *workspace) checkMerge(builtIns, written []*variable) {
 		case !v.entry.Present():
 			continue
 		case v.name == envFileVariable && w.release >= v22, earlier != nil && earlier.layer == builtIn && v.layer < containerEnv:
-			w.reject(envDuplicate, v.entry, "the operator sets %s itself, and a repeated variable stops it from ever creating the workspace; remove this one", v.name).
+			w.reject(envDuplicate, v.entry,
+				"the operator sets %s itself, and a repeated variable stops it from ever creating the workspace; remove this one", v.name).
 				Suggest("Remove "+v.name, v.entry.Remove())
 			continue
 		case earlier == nil || earlier.unclear || v.unclear:
 		case earlier.layer == stackFields && v.layer == stackFields:
-			w.reject(envDuplicate, v.entry, "%s already sets %s, and a repeated variable stops the operator from ever creating the workspace; keep one",
+			w.reject(envDuplicate, v.entry,
+				"%s already sets %s, and a repeated variable stops the operator from ever creating the workspace; keep one",
 				w.pass.Name(earlier.entry), v.name).See(earlier.entry, "first set here")
 			continue
 		case earlier.layer == v.layer:
@@ -86,7 +88,8 @@ func (w *workspace) reportValueConflict(earlier, later *variable) {
 	if earlier.layer == builtIn {
 		origin = "the operator"
 	}
-	finding := w.reject(envValueConflict, later.entry, "%s gets %s here and %s from %s; the merge keeps both, so Kubernetes refuses the workspace pod",
+	finding := w.reject(envValueConflict, later.entry,
+		"%s gets %s here and %s from %s; the merge keeps both, so Kubernetes refuses the workspace pod",
 		syntax.Quote(later.name), here, there, origin)
 	if earlier.entry != nil {
 		finding.See(nameOf(earlier.entry), "also defined here")

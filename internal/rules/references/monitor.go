@@ -28,14 +28,18 @@ func checkMonitor(r *rules.Reporter, x *index.Index, monitor *index.Object) {
 	}
 	if elsewhere := x.Monitored(monitor, func(*index.Object) bool { return true }); len(elsewhere.Objects) > 0 && !elsewhere.Crowded {
 		other := first(elsewhere.Objects)
-		report(r, selectorNearMiss, monitor, monitor.Selector.Items[0].KeyAt, &Mismatch{Related: definedAt(other), Message: fmt.Sprintf(
-			"this selects %s, but does not look in its namespace; add %s to namespaceSelector.matchNames", describe(other), syntax.Quote(other.Namespace))})
+		message := fmt.Sprintf("this selects %s, but does not look in its namespace; add %s to namespaceSelector.matchNames",
+			describe(other), syntax.Quote(other.Namespace))
+		report(r, selectorNearMiss, monitor, monitor.Selector.Items[0].KeyAt, &Mismatch{Message: message, Related: definedAt(other)})
 		return
 	}
 	for _, other := range nearby {
-		if wanted, actual := onlyTypo(monitor.Selector, monitoredLabels(monitor, other)); actual != nil && isWatched(other) && !other.Built {
-			report(r, selectorNearMiss, monitor, wanted.ValueAt, &Mismatch{Related: definedAt(other), Suggestion: actual.Value, Message: fmt.Sprintf(
-				"selector requires %s but %s has %s, so Prometheus finds no target in these files", pair(wanted), describe(other), pair(actual))})
+		wanted, actual := onlyTypo(monitor.Selector, monitoredLabels(monitor, other))
+		if actual != nil && isWatched(other) && !other.Built {
+			mismatch := &Mismatch{Related: definedAt(other), Suggestion: actual.Value}
+			mismatch.Message = fmt.Sprintf("selector requires %s but %s has %s, so Prometheus finds no target in these files",
+				pair(wanted), describe(other), pair(actual))
+			report(r, selectorNearMiss, monitor, wanted.ValueAt, mismatch)
 			return
 		}
 	}
@@ -73,7 +77,8 @@ func checkMonitoredPorts(r *rules.Reporter, x *index.Index, monitor *index.Objec
 		if port.TargetName == "" || !selected.All(lacks) || mayBeInjected(port.TargetName) {
 			continue
 		}
-		if serving := x.Monitored(monitor, func(o *index.Object) bool { return monitor.SelectsIn(o.Namespace) && !lacks(o) }); !serving.None() {
+		serving := x.Monitored(monitor, func(o *index.Object) bool { return monitor.SelectsIn(o.Namespace) && !lacks(o) })
+		if !serving.None() {
 			continue
 		}
 		other := first(selected.Objects)

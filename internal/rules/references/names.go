@@ -35,7 +35,8 @@ func checkReferences(r *rules.Reporter, x *index.Index, o *index.Object) {
 		}
 		switch found := x.Resolve(reference, o.Path); {
 		case found.None():
-			if mismatch := MissingName(x, reference, o.Path); mismatch != nil && !isSibling(o, reference, mismatch) && !isWorkspaceAccount(x, o, reference) {
+			mismatch := MissingName(x, reference, o.Path)
+			if mismatch != nil && !isSibling(o, reference, mismatch) && !isWorkspaceAccount(x, o, reference) {
 				report(r, NotFound, o, reference.NameAt, mismatch)
 			}
 		case reference.Use == index.ByKey:
@@ -88,7 +89,8 @@ func mayBeInFiles(reference *index.Reference) bool {
 
 // isSibling reports whether the object names the suggested target as well, and so knows of both.
 func isSibling(o *index.Object, reference *index.Reference, mismatch *Mismatch) bool {
-	return reference.Use != index.ByKey && slices.ContainsFunc(o.References[:min(len(o.References), maxCompared)], func(other index.Reference) bool {
+	compared := o.References[:min(len(o.References), maxCompared)]
+	return reference.Use != index.ByKey && slices.ContainsFunc(compared, func(other index.Reference) bool {
 		return other.Name == mismatch.Suggestion && other.Target == reference.Target && other.Use == index.Whole
 	})
 }
@@ -124,7 +126,8 @@ func MissingName(x *index.Index, reference *index.Reference, from string) *Misma
 	target, name, namespace := reference.Target, reference.Name, reference.Namespace
 	if counterpart, has := index.Counterparts[target]; has {
 		if others := x.Find(counterpart, namespace, name, from).Objects; len(others) > 0 && x.Unnamed(target, namespace, from).None() {
-			message := fmt.Sprintf("this asks for the %s %s, but in these files that name is of the kind %s", target.Kind, syntax.Quote(name), counterpart.Kind)
+			message := fmt.Sprintf("this asks for the %s %s, but in these files that name is of the kind %s",
+				target.Kind, syntax.Quote(name), counterpart.Kind)
 			return &Mismatch{Message: message, Related: definedAt(first(others))}
 		}
 	}
@@ -170,7 +173,8 @@ func MissingKey(found index.Candidates, reference *index.Reference) *Mismatch {
 		names[i] = other.Keys[i].Name
 	}
 	mismatch := &Mismatch{Related: definedAt(other), Suggestion: rules.Nearest(reference.Part, names)}
-	mismatch.Message = fmt.Sprintf("%s has no %s %s; %s", describe(other), noun, syntax.Quote(reference.Part), advise(mismatch.Suggestion, quoted(names)))
+	mismatch.Message = fmt.Sprintf("%s has no %s %s; %s",
+		describe(other), noun, syntax.Quote(reference.Part), advise(mismatch.Suggestion, quoted(names)))
 	if key := other.Key(mismatch.Suggestion); key != nil && other.Locate(key.At).Path != "" {
 		mismatch.Related = rules.Related{Location: other.Locate(key.At), Message: "the nearest " + noun + " is here"}
 	} else if len(other.Keys) == 1 {
@@ -184,7 +188,9 @@ func missingPort(found index.Candidates, reference *index.Reference) *Mismatch {
 		return nil
 	}
 	service := first(found.Objects)
-	mismatch := &Mismatch{Related: rules.Related{Location: service.Locate(service.Ports.Items[0].NumberAt), Message: "the Service's ports are here"}}
+	mismatch := &Mismatch{
+		Related: rules.Related{Location: service.Locate(service.Ports.Items[0].NumberAt), Message: "the Service's ports are here"},
+	}
 	if reference.Use == index.ByPortName {
 		mismatch.Suggestion = rules.Nearest(reference.Part, portNames(service.Ports))
 		mismatch.Message = fmt.Sprintf("%s has no port named %s; %s", describe(service), syntax.Quote(reference.Part),

@@ -32,10 +32,14 @@ var pages embed.FS
 
 // Set holds the rules across objects.
 var Set = rules.Set{
-	Rules:  []*rules.Rule{KeyMissing, NotFound, selectorNearMiss, selectorMissing, targetPortUnknown, servicePortUnknown, probePortUnknown, duplicateObject},
+	Rules: []*rules.Rule{
+		KeyMissing, NotFound, selectorNearMiss, selectorMissing, targetPortUnknown, servicePortUnknown, probePortUnknown, duplicateObject,
+	},
 	Pages:  pages,
 	Checks: []rules.Check{{Type: "core/v1.Container", Run: checkProbePorts}},
-	Across: []func(*rules.Reporter, *index.Index, *index.Object){checkReferences, checkService, checkPodSelector, checkMonitor, checkDuplicate},
+	Across: []func(*rules.Reporter, *index.Index, *index.Object){
+		checkReferences, checkService, checkPodSelector, checkMonitor, checkDuplicate,
+	},
 }
 
 func warning(id string) *rules.Rule {

@@ -92,7 +92,8 @@ func compare(service, workload *index.Object) (nearMiss, bool) {
 	}
 	if miss.wanted != nil && miss.actual == nil {
 		for i, label := range labels.Items {
-			if label.Value == miss.wanted.Value && service.Selector.Get(label.Key) == nil && (miss.actual == nil || looksAlike(label.Key, miss.wanted.Key)) {
+			if label.Value == miss.wanted.Value && service.Selector.Get(label.Key) == nil &&
+				(miss.actual == nil || looksAlike(label.Key, miss.wanted.Key)) {
 				miss.actual = &labels.Items[i]
 			}
 		}
@@ -103,7 +104,9 @@ func compare(service, workload *index.Object) (nearMiss, bool) {
 // isAddedLater knows the labels that controllers and leader elections put on running pods.
 func isAddedLater(key string) bool {
 	key = strings.ToLower(key)
-	for _, part := range [...]string{"pod-name", "pod-index", "hash", "job-name", "controller", "role", "leader", "master", "primary", "active", "ready"} {
+	for _, part := range [...]string{
+		"pod-name", "pod-index", "hash", "job-name", "controller", "role", "leader", "master", "primary", "active", "ready",
+	} {
 		if strings.Contains(key, part) {
 			return true
 		}
@@ -130,7 +133,8 @@ func isOnlyPair(x *index.Index, service, workload *index.Object) bool {
 	isRival := func(o *index.Object) bool {
 		return o.Summary != service.Summary && o.Summary != workload.Summary && !o.Alias && asNear(service.Path, o, workload)
 	}
-	return !slices.ContainsFunc(x.Workloads("", service.Path, 2), isRival) && !slices.ContainsFunc(x.OfType(index.Service, "", service.Path, 2), isRival)
+	return !slices.ContainsFunc(x.Workloads("", service.Path, 2), isRival) &&
+		!slices.ContainsFunc(x.OfType(index.Service, "", service.Path, 2), isRival)
 }
 
 func (m nearMiss) isTypo() bool {
@@ -164,7 +168,8 @@ func fold(text string) string {
 func (m nearMiss) servesPorts(service *index.Object) bool {
 	ports := m.workload.Pod.Ports
 	return slices.ContainsFunc(service.Ports.Items, func(port index.Port) bool {
-		return port.TargetName != "" && ports.Named(port.TargetName) != nil || port.TargetNumber != 0 && ports.Numbered(port.TargetNumber) != nil
+		return port.TargetName != "" && ports.Named(port.TargetName) != nil ||
+			port.TargetNumber != 0 && ports.Numbered(port.TargetNumber) != nil
 	})
 }
 

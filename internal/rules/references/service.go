@@ -39,13 +39,15 @@ func checkWithoutSelector(r *rules.Reporter, x *index.Index, service *index.Obje
 		return
 	}
 	for _, t := range [...]index.Type{{Kind: "Endpoints"}, {Group: "discovery.k8s.io", Kind: "EndpointSlice"}} {
-		if nearest := x.OfType(t, service.Namespace, service.Path, 1); len(nearest) > 0 && (nearest[0].Name == service.Name || index.Together(nearest[0].Path, service.Path)) {
+		nearest := x.OfType(t, service.Namespace, service.Path, 1)
+		if len(nearest) > 0 && (nearest[0].Name == service.Name || index.Together(nearest[0].Path, service.Path)) {
 			return
 		}
 	}
 	for _, workload := range namesakes(x, service) {
 		if workload.Pod != nil && index.Together(workload.Path, service.Path) && (nearMiss{workload: workload}).servesPorts(service) {
-			r.ReportAt(selectorMissing, service.Locate(service.SpecAt), "this Service has no selector, so it gets no endpoints from %s, and connections to it are refused", describe(workload)).
+			r.ReportAt(selectorMissing, service.Locate(service.SpecAt),
+				"this Service has no selector, so it gets no endpoints from %s, and connections to it are refused", describe(workload)).
 				SeeAt(workload.Locate(workload.NameAt), "%s is defined here", describe(workload))
 			return
 		}
@@ -65,7 +67,8 @@ func checkTargetPorts(r *rules.Reporter, x *index.Index, service *index.Object, 
 		})
 		// A nearer workload that does not match may be given its labels later, as by kustomize.
 		nearest := x.Workloads(service.Namespace, service.Path, 1)
-		if len(serving.Objects) > 0 || mayBeOutdone(x, service, workload) || len(nearest) > 0 && !asNear(service.Path, workload, nearest[0]) {
+		if len(serving.Objects) > 0 || mayBeOutdone(x, service, workload) ||
+			len(nearest) > 0 && !asNear(service.Path, workload, nearest[0]) {
 			continue
 		}
 		mismatch := &Mismatch{Related: definedAt(workload), Suggestion: rules.Nearest(port.TargetName, portNames(workload.Pod.Ports))}

@@ -76,7 +76,8 @@ func portNames(ports index.Ports) []string {
 func portList(ports index.Ports) []string {
 	shown := make([]string, min(len(ports.Items), maxListed+1))
 	for i := range shown {
-		if shown[i] = strconv.Itoa(int(ports.Items[i].Number)); ports.Items[i].Name != "" {
+		shown[i] = strconv.Itoa(int(ports.Items[i].Number))
+		if ports.Items[i].Name != "" {
 			shown[i] += " (" + syntax.Quote(ports.Items[i].Name) + ")"
 		}
 	}

@@ -10,9 +10,10 @@ const varies = "?"
 
 // defaultsByType has what the server fills in, beyond the defaults that its schemas declare.
 var defaultsByType = map[string]string{
-	"ObjectMeta":            "uid=? creationTimestamp=? generation=? managedFields=?",
-	"PodTemplateSpec":       "metadata={} spec={}",
-	"PodSpec":               "dnsPolicy=ClusterFirst restartPolicy=Always schedulerName=default-scheduler terminationGracePeriodSeconds=30 securityContext={} serviceAccount=?",
+	"ObjectMeta":      "uid=? creationTimestamp=? generation=? managedFields=?",
+	"PodTemplateSpec": "metadata={} spec={}",
+	"PodSpec": "dnsPolicy=ClusterFirst restartPolicy=Always schedulerName=default-scheduler " +
+		"terminationGracePeriodSeconds=30 securityContext={} serviceAccount=?",
 	"Container":             "terminationMessagePath=/dev/termination-log terminationMessagePolicy=File resources={}",
 	"ContainerPort":         "protocol=TCP",
 	"Probe":                 "timeoutSeconds=1 periodSeconds=10 successThreshold=1 failureThreshold=3",
@@ -23,10 +24,12 @@ var defaultsByType = map[string]string{
 	"ConfigMapVolumeSource": "defaultMode=420", "SecretVolumeSource": "defaultMode=420",
 	"DownwardAPIVolumeSource": "defaultMode=420", "ProjectedVolumeSource": "defaultMode=420",
 	"ServiceAccountTokenProjection": "expirationSeconds=3600", "ImageVolumeSource": "pullPolicy=?",
-	"AzureDiskVolumeSource": "cachingMode=ReadWrite fsType=ext4 readOnly=false kind=Shared",
-	"RBDVolumeSource":       "pool=rbd user=admin keyring=/etc/ceph/keyring", "RBDPersistentVolumeSource": "pool=rbd user=admin keyring=/etc/ceph/keyring",
-	"ScaleIOVolumeSource": "storageMode=ThinProvisioned fsType=xfs", "ScaleIOPersistentVolumeSource": "storageMode=ThinProvisioned fsType=xfs",
-	"ISCSIVolumeSource": "iscsiInterface=default", "ISCSIPersistentVolumeSource": "iscsiInterface=default",
+	"AzureDiskVolumeSource":         "cachingMode=ReadWrite fsType=ext4 readOnly=false kind=Shared",
+	"RBDVolumeSource":               "pool=rbd user=admin keyring=/etc/ceph/keyring",
+	"RBDPersistentVolumeSource":     "pool=rbd user=admin keyring=/etc/ceph/keyring",
+	"ScaleIOVolumeSource":           "storageMode=ThinProvisioned fsType=xfs",
+	"ScaleIOPersistentVolumeSource": "storageMode=ThinProvisioned fsType=xfs",
+	"ISCSIVolumeSource":             "iscsiInterface=default", "ISCSIPersistentVolumeSource": "iscsiInterface=default",
 
 	"DeploymentSpec":            "replicas=1 revisionHistoryLimit=10 progressDeadlineSeconds=600 strategy={}",
 	"DeploymentStrategy":        "type=RollingUpdate rollingUpdate=?",
@@ -36,10 +39,12 @@ var defaultsByType = map[string]string{
 	"DaemonSetSpec":             "revisionHistoryLimit=10 updateStrategy={}",
 	"DaemonSetUpdateStrategy":   "type=RollingUpdate rollingUpdate=?",
 	"RollingUpdateDaemonSet":    "maxSurge=? maxUnavailable=?",
-	"StatefulSetSpec":           "replicas=1 revisionHistoryLimit=10 podManagementPolicy=OrderedReady updateStrategy={} persistentVolumeClaimRetentionPolicy=?",
+	"StatefulSetSpec": "replicas=1 revisionHistoryLimit=10 podManagementPolicy=OrderedReady updateStrategy={} " +
+		"persistentVolumeClaimRetentionPolicy=?",
 	"StatefulSetUpdateStrategy": "type=RollingUpdate rollingUpdate=?",
-	"JobSpec":                   "parallelism=1 completions=? backoffLimit=? completionMode=NonIndexed suspend=false selector=? manualSelector=false podReplacementPolicy=?",
-	"CronJobSpec":               "concurrencyPolicy=Allow suspend=false successfulJobsHistoryLimit=3 failedJobsHistoryLimit=1",
+	"JobSpec": "parallelism=1 completions=? backoffLimit=? completionMode=NonIndexed suspend=false " +
+		"selector=? manualSelector=false podReplacementPolicy=?",
+	"CronJobSpec": "concurrencyPolicy=Allow suspend=false successfulJobsHistoryLimit=3 failedJobsHistoryLimit=1",
 
 	"PodFailurePolicyOnPodConditionsPattern": "status=True",
 	"HorizontalPodAutoscalerSpec":            "minReplicas=1 metrics=?",
@@ -56,7 +61,8 @@ var defaultsByType = map[string]string{
 	"PersistentVolumeClaimSpec": "volumeMode=Filesystem resources={}",
 	"PersistentVolumeSpec":      "volumeMode=Filesystem persistentVolumeReclaimPolicy=Retain",
 	"StorageClass":              "reclaimPolicy=Delete volumeBindingMode=Immediate",
-	"CSIDriverSpec":             "attachRequired=true volumeLifecycleModes=? podInfoOnMount=false fsGroupPolicy=? requiresRepublish=false storageCapacity=false seLinuxMount=?",
+	"CSIDriverSpec": "attachRequired=true volumeLifecycleModes=? podInfoOnMount=false fsGroupPolicy=? " +
+		"requiresRepublish=false storageCapacity=false seLinuxMount=?",
 
 	"Secret":         "type=Opaque",
 	"RoleRef":        "apiGroup=rbac.authorization.k8s.io",
@@ -84,7 +90,8 @@ var keepsZero = map[string]bool{
 	"CSIDriverSpec": true, "CSIVolumeSource": true, "AzureDiskVolumeSource": true,
 
 	"allocateLoadBalancerNodePorts": true, "allowVolumeExpansion": true, "automountServiceAccountToken": true, "defaultMode": true,
-	"enableServiceLinks": true, "hostUsers": true, "immutable": true, "minReplicas": true, "mode": true, "optional": true, "partition": true,
+	"enableServiceLinks": true, "hostUsers": true, "immutable": true,
+	"minReplicas": true, "mode": true, "optional": true, "partition": true,
 	"priority": true, "replicas": true, "revisionHistoryLimit": true, "setHostnameAsFQDN": true, "shareProcessNamespace": true,
 	"storageClassName": true, "terminationGracePeriodSeconds": true, "tolerationSeconds": true,
 }

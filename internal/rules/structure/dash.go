@@ -32,7 +32,8 @@ func checkSplitItems(p *rules.Pass, list *syntax.Node, t *schema.Type) {
 		if !linesUp(first, second) {
 			edits = nil
 		}
-		p.Missing(lacking, name, `%s needs %q, which the item %s has; if they are one item, remove the "-" between them`, p.Describe(lacking), name, side).
+		p.Missing(lacking, name, `%s needs %q, which the item %s has; if they are one item, remove the "-" between them`,
+			p.Describe(lacking), name, side).
 			See(other.Entry(name), "set here").Suggest("Join the two items", edits)
 		first.Mark(syntax.Invalid)
 		second.Mark(syntax.Invalid)

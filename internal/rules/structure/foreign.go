@@ -14,7 +14,8 @@ var toolGroups = []string{
 	"backstage.io", "scaffolder.backstage.io", "eksctl.io", "k3d.io", "kpt.dev", "fn.kpt.dev",
 	"kuttl.dev", "chainsaw.kyverno.io", "cli.kyverno.io", "krew.googlecontainertools.github.com",
 	"k0sctl.k0sproject.io", "ctlptl.dev", "controller-runtime.sigs.k8s.io", "scorecard.operatorframework.io",
-	"vendir.k14s.io", "kapp.k14s.io", "kbld.k14s.io", "viaduct.ai", "imgpkg.carvel.dev", "config.kubeflow.org", "config.trainer.kubeflow.org",
+	"vendir.k14s.io", "kapp.k14s.io", "kbld.k14s.io", "viaduct.ai",
+	"imgpkg.carvel.dev", "config.kubeflow.org", "config.trainer.kubeflow.org",
 	"config.kueue.x-k8s.io", "config.cert-manager.io", "config.kwok.x-k8s.io", "mirror.openshift.io", "score.dev", "hauler.cattle.io",
 	"content.hauler.cattle.io", "kubeone.k8c.io", "kubeone.io", "meta.pkg.crossplane.io", "meta.dev.upbound.io",
 }
@@ -32,7 +33,8 @@ func isToolConfiguration(apiVersion, kind string) bool {
 
 // isFileOnly reports the kinds that a tool reads from a file, even where a CRD describes them.
 func isFileOnly(apiVersion, kind string) bool {
-	return kind == "Metadata" && strings.HasPrefix(apiVersion, "clusterctl.cluster.x-k8s.io/") || kind == "IstioOperator" && strings.HasPrefix(apiVersion, "install.istio.io/")
+	return kind == "Metadata" && strings.HasPrefix(apiVersion, "clusterctl.cluster.x-k8s.io/") ||
+		kind == "IstioOperator" && strings.HasPrefix(apiVersion, "install.istio.io/")
 }
 
 // isOpenShiftKind reports the kinds that OpenShift's own client still accepts without a group.

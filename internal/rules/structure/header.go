@@ -88,7 +88,8 @@ func ReportStrays(p *rules.Pass, strays []*syntax.Node) {
 		if stray.Parent != nil {
 			p.ReportKey(StrayDocument, stray, "this item has no apiVersion and kind, so kubectl refuses the List")
 		} else {
-			p.ReportKey(StrayDocument, stray, `this document has no apiVersion and kind, so kubectl refuses it; add them, or remove a stray "---"`)
+			p.ReportKey(StrayDocument, stray,
+				`this document has no apiVersion and kind, so kubectl refuses it; add them, or remove a stray "---"`)
 		}
 	}
 }

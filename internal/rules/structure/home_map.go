@@ -33,8 +33,10 @@ func (s *homeSearch) mapHome(at rules.Typed, stray *syntax.Node) (home, bool) {
 		case above == nil || writtenEntry(above, stray.Key) != nil:
 		case above.Style == syntax.Implied && !isTypo:
 			return home{base: above, cost: levelCost - needBonus, needed: true, anyKey: field.Type.Elem}, true
-		case above.Kind == syntax.Mapping && above.Style == syntax.Block && !isTypo && (unlikeField || stray.Key == strings.ToLower(stray.Key)):
-			telling := unlikeField && !mayBeAnnotation(stray, above) || field.Type.Elem.Shape == schema.Quantity && isResourceName(stray.Key)
+		case above.Kind == syntax.Mapping && above.Style == syntax.Block &&
+			!isTypo && (unlikeField || stray.Key == strings.ToLower(stray.Key)):
+			telling := unlikeField && !mayBeAnnotation(stray, above) ||
+				field.Type.Elem.Shape == schema.Quantity && isResourceName(stray.Key)
 			return home{base: above, cost: levelCost, anyKey: field.Type.Elem, guessed: !telling}, true
 		}
 	}
@@ -127,7 +129,8 @@ func (s *homeSearch) reportMistyped() {
 	for _, entry := range s.mistyped {
 		at := rules.Typed{Node: entry.Parent, Type: s.types[entry.Parent]}
 		var homes []home
-		if s.searches++; s.searches <= maxSearches {
+		s.searches++
+		if s.searches <= maxSearches {
 			homes = slices.DeleteFunc(s.homesOf(at, entry), func(h home) bool {
 				return len(h.create) > 0 || h.occupant(entry.Key) != nil || !fits(entry, h.fields.Child(entry.Key))
 			})

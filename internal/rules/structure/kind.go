@@ -49,7 +49,8 @@ func checkServed(p *rules.Pass, kind *schema.Kind) bool {
 		reportAPIVersion(p, RemovedAPI, replacement, "%s was removed in Kubernetes %s%s", name, kind.Removed, advice)
 		return false
 	case kind.Introduced > p.Release && !kind.Served:
-		reportAPIVersion(p, UnknownKind, "", "%s arrives in Kubernetes %s, but the target is %s%s", name, kind.Introduced, p.Release, advice)
+		reportAPIVersion(p, UnknownKind, "", "%s arrives in Kubernetes %s, but the target is %s%s",
+			name, kind.Introduced, p.Release, advice)
 		return false
 	case !kind.Served:
 		reportAPIVersion(p, disabledAPI, "", "Kubernetes %s serves %s only where the cluster switches it on%s", p.Release, name, advice)
@@ -72,7 +73,8 @@ func replacementOf(catalog *schema.Catalog, kind *schema.Kind) string {
 		return kind.Replacement
 	}
 	served := ServedVersion(catalog, kind.Kind, kind.Group)
-	if group, _ := schema.SplitAPIVersion(served); served != "" && served != kind.APIVersion() && (group == kind.Group || kind.Replacement != "") {
+	group, _ := schema.SplitAPIVersion(served)
+	if served != "" && served != kind.APIVersion() && (group == kind.Group || kind.Replacement != "") {
 		return served
 	}
 	return kind.Replacement
@@ -88,7 +90,8 @@ func ServedVersion(catalog *schema.Catalog, name, group string) string {
 		rank := 0
 		isStable := !strings.Contains(kind.Version, "a") // neither alpha nor beta
 		for _, merit := range []bool{kind.Group == group, !kind.Custom, isStable} {
-			if rank *= 2; merit {
+			rank *= 2
+			if merit {
 				rank++
 			}
 		}

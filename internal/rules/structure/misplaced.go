@@ -56,7 +56,8 @@ func (s *homeSearch) report(at rules.Typed, strays []*syntax.Node) {
 	})
 	homes := make([][]home, len(strays))
 	for i, stray := range strays {
-		if s.searches++; s.searches <= maxSearches {
+		s.searches++
+		if s.searches <= maxSearches {
 			homes[i] = s.homesOf(at, stray)
 		}
 	}
@@ -163,7 +164,8 @@ func (s *homeSearch) reportMove(mapping *syntax.Node, m *move) {
 	dialect, occupant := mapping.Dialect(), m.home.occupant(first.Key)
 	switch {
 	case occupant != nil && syntax.Equal(occupant, first):
-		finding = p.ReportKey(MisplacedField, first, "%s; it is already set there, to the same value", message).See(occupant, "already set here")
+		finding = p.ReportKey(MisplacedField, first, "%s; it is already set there, to the same value", message).
+			See(occupant, "already set here")
 		if m.doubtful || m.home.guessed || m.mayBeSecondOfKind() {
 			finding.Suggest("Remove this "+p.Name(first), dialect.Remove(first))
 		} else {

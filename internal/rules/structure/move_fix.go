@@ -47,7 +47,8 @@ func (s *homeSearch) isSure(m *move) bool {
 	at := rules.Typed{Node: first.Parent, Type: s.types[first.Parent]}
 	return !slices.ContainsFunc(m.strays, func(stray *syntax.Node) bool {
 		meant := at.Type.Field(nearestField(at, stray))
-		return meant != nil && !to.needed && fits(stray, meant.Type) && conforms(stray, meant.Type) || to.adjoins(first) && to.mayBeSwallowedBy(stray)
+		return meant != nil && !to.needed && fits(stray, meant.Type) && conforms(stray, meant.Type) ||
+			to.adjoins(first) && to.mayBeSwallowedBy(stray)
 	})
 }
 
@@ -91,7 +92,9 @@ func (m *move) isContested() bool {
 // mayBeSecondOfKind reports whether a stray that its home has already could have lost the
 // key of a mapping beside that one, as a liveness probe often repeats a readiness probe.
 func (m *move) mayBeSecondOfKind() bool {
-	return slices.ContainsFunc(m.others, func(other home) bool { return other.fields == m.home.fields && other.occupant(m.strays[0].Key) == nil })
+	return slices.ContainsFunc(m.others, func(other home) bool {
+		return other.fields == m.home.fields && other.occupant(m.strays[0].Key) == nil
+	})
 }
 
 // adjoins reports whether the home ends just above the entry, so that more indentation alone would put it there.
@@ -157,7 +160,8 @@ func (s *homeSearch) groupOf(m *move) (group []*syntax.Node, likely bool) {
 		}
 		group = append(group, entry)
 	}
-	if group = append(group, strays...); len(group) == len(m.strays) {
+	group = append(group, strays...)
+	if len(group) == len(m.strays) {
 		return nil, false
 	}
 	return group, likely

@@ -16,7 +16,8 @@ func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 	remove := func(finding *rules.Finding) {
 		finding.Suggest("Remove "+p.Name(stray), mapping.Dialect().Remove(stray))
 	}
-	if first, last, ok := schema.FieldReleases(at.Type.Name, stray.Key); ok && !p.Object.Schema.Custom && (first > p.Release || last < p.Release) {
+	first, last, ok := schema.FieldReleases(at.Type.Name, stray.Key)
+	if ok && !p.Object.Schema.Custom && (first > p.Release || last < p.Release) {
 		if first > p.Release {
 			remove(p.ReportKey(UnknownField, stray, "%s arrives in Kubernetes %s, but the target is %s", key, first, p.Release))
 		} else {
@@ -35,7 +36,8 @@ func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 			return
 		}
 		if other := versionWith(p, stray); other != "" {
-			remove(p.ReportKey(UnknownField, stray, "%s has no field %s in %s; it is a field of %s", holder, key, p.Object.APIVersion, other).NotListed())
+			remove(p.ReportKey(UnknownField, stray, "%s has no field %s in %s; it is a field of %s",
+				holder, key, p.Object.APIVersion, other).NotListed())
 			return
 		}
 		item, dashed := strings.CutPrefix(stray.KeySpan.Text(), "-")
@@ -47,7 +49,8 @@ func reportUnknownField(p *rules.Pass, at rules.Typed, stray *syntax.Node) {
 			return
 		}
 		if twin := nearestEntry(at, stray); twin != nil {
-			remove(p.ReportKey(UnknownField, stray, "%s has no field %s, and %q is set already", holder, key, p.Name(twin)).See(twin, "set here").NotListed())
+			remove(p.ReportKey(UnknownField, stray, "%s has no field %s, and %q is set already", holder, key, p.Name(twin)).
+				See(twin, "set here").NotListed())
 			return
 		}
 		meant = containingField(at, stray)

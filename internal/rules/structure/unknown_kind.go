@@ -23,7 +23,8 @@ func checkUnknownKind(p *rules.Pass) bool {
 		return true
 	}
 	if right := rightAPIVersion(p, group); right != "" {
-		reportAPIVersion(p, UnknownKind, right, "%s has no kind %s; use %s", syntax.Quote(object.APIVersion), syntax.Quote(object.Kind), right)
+		reportAPIVersion(p, UnknownKind, right, "%s has no kind %s; use %s",
+			syntax.Quote(object.APIVersion), syntax.Quote(object.Kind), right)
 		return false
 	}
 	var names []string
@@ -37,12 +38,14 @@ func checkUnknownKind(p *rules.Pass) bool {
 	nearest, kind := rules.Nearest(object.Kind, names), object.Root.Entry("kind")
 	switch {
 	case nearest != "" && (builtIn || knownVersion):
-		finding := p.ReportSpan(UnknownKind, kind, object.Heading(), "%s has no kind %s; did you mean %q?", syntax.Quote(object.APIVersion), syntax.Quote(object.Kind), nearest)
+		finding := p.ReportSpan(UnknownKind, kind, object.Heading(), "%s has no kind %s; did you mean %q?",
+			syntax.Quote(object.APIVersion), syntax.Quote(object.Kind), nearest)
 		offerRespelling(finding, object.Kind, nearest, setIfWritten(kind, nearest))
 	case builtIn && isOpenShiftKind(object.APIVersion, object.Kind):
 		return true
 	case builtIn && (knownVersion || group != ""):
-		p.ReportSpan(UnknownKind, kind, object.Heading(), "Kubernetes %s has no kind %s in %s", p.Release, syntax.Quote(object.Kind), syntax.Quote(object.APIVersion))
+		p.ReportSpan(UnknownKind, kind, object.Heading(), "Kubernetes %s has no kind %s in %s",
+			p.Release, syntax.Quote(object.Kind), syntax.Quote(object.APIVersion))
 	default:
 		// No CRD can have a group without a dot, so this is some tool's own file.
 		object.Skip = dotless

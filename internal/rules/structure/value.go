@@ -22,17 +22,22 @@ func checkValue(p *rules.Pass, at rules.Typed, field *schema.Field) {
 		}
 	case field != nil && field.Gate != "" && !at.Dropped && p.Object.KeepsGated(node):
 		if !node.Empty() {
-			p.ReportKey(disabledField, node, "in Kubernetes %s the CronJob keeps %s, but its Jobs lose it unless the cluster enables the feature gate %s", p.Release, p.Name(node), field.Gate)
+			p.ReportKey(disabledField, node,
+				"in Kubernetes %s the CronJob keeps %s, but its Jobs lose it unless the cluster enables the feature gate %s",
+				p.Release, p.Name(node), field.Gate)
 		}
 		if node.Scalar() {
 			checkScalar(p, at)
 		}
 	case field != nil && field.Gate != "" && !at.Dropped:
 		if !node.Empty() && field.GateMayBeOpen {
-			p.ReportKey(disabledField, node, "%s is silently dropped without the feature gate %s, which was off before Kubernetes %s and may still be", p.Name(node), field.Gate, p.Release).
+			p.ReportKey(disabledField, node,
+				"%s is silently dropped without the feature gate %s, which was off before Kubernetes %s and may still be",
+				p.Name(node), field.Gate, p.Release).
 				As(rules.Warning)
 		} else if !node.Empty() {
-			p.ReportKey(disabledField, node, "Kubernetes %s silently drops %s unless the cluster enables the feature gate %s", p.Release, p.Name(node), field.Gate)
+			p.ReportKey(disabledField, node, "Kubernetes %s silently drops %s unless the cluster enables the feature gate %s",
+				p.Release, p.Name(node), field.Gate)
 		}
 		at.Dropped = true
 		if node.Scalar() {

@@ -201,7 +201,8 @@ func mainField(t *schema.Type, value *syntax.Node) string {
 	var takers, required []string
 	for _, field := range t.Fields {
 		if field.Type.Shape != schema.Any && fits(value, field.Type) {
-			if takers = append(takers, field.Name); field.Required {
+			takers = append(takers, field.Name)
+			if field.Required {
 				required = append(required, field.Name)
 			}
 		}

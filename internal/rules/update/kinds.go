@@ -39,7 +39,10 @@ var checks = map[string]func(change){
 
 func checkJob(c change) {
 	spec := c.former.Get("spec")
-	fields := []string{"spec.completionMode", "spec.podFailurePolicy", "spec.backoffLimitPerIndex", "spec.managedBy", "spec.successPolicy", "spec.selector"}
+	fields := []string{
+		"spec.completionMode", "spec.podFailurePolicy", "spec.backoffLimitPerIndex",
+		"spec.managedBy", "spec.successPolicy", "spec.selector",
+	}
 	// What the server has filled in stays, whatever the default would be now.
 	isWritten := !spec.Get("completions").Absent() || !c.Object.Root.At("spec", "completions").Absent()
 	if mode, _ := spec.Get("completionMode").StrOr("NonIndexed"); mode == "NonIndexed" && isWritten {
@@ -121,7 +124,8 @@ func checkClaim(c change) {
 
 // volumeSettings are the fields of a volume's spec that may change. All others say what it is.
 var volumeSettings = []string{
-	"accessModes", "capacity", "claimRef", "mountOptions", "nodeAffinity", "persistentVolumeReclaimPolicy", "storageClassName", "volumeAttributesClassName",
+	"accessModes", "capacity", "claimRef", "mountOptions", "nodeAffinity",
+	"persistentVolumeReclaimPolicy", "storageClassName", "volumeAttributesClassName",
 }
 
 func checkVolume(c change) {

@@ -19,7 +19,9 @@ func checkPod(c change) {
 	c.checkDeadline()
 	c.checkAppArmor()
 	// The cluster fills in some of these, and the others may change in some ways.
-	ignoreIn(after, []string{"activeDeadlineSeconds", "tolerations", "schedulingGates", "priority", "preemptionPolicy", "nodeName", "ephemeralContainers"})
+	ignoreIn(after, []string{
+		"activeDeadlineSeconds", "tolerations", "schedulingGates", "priority", "preemptionPolicy", "nodeName", "ephemeralContainers",
+	})
 	for field, fallback := range map[string]any{"serviceAccountName": "default", "enableServiceLinks": true} {
 		was, now := stored.At(before, field), stored.At(after, field)
 		if was == fallback && now == nil || was == nil && now == fallback {

@@ -66,7 +66,8 @@ func Report(p *rules.Pass, at *syntax.Node, what string) *rules.Finding {
 	if p.Object.Origin == rules.Resource {
 		return report(immutable, at, "%s, so Pulumi must delete this %s and make it again", what, p.Object.Kind).As(rules.Warning)
 	}
-	return report(immutable, at, "%s, so the update of this %s is refused; undo the change, or delete the object first", what, p.Object.Kind)
+	return report(immutable, at, "%s, so the update of this %s is refused; undo the change, or delete the object first",
+		what, p.Object.Kind)
 }
 
 // fixed reports the first of some fields that has changed. Each is a path with dots.

@@ -41,7 +41,9 @@ func (s *server) codeAction(ctx context.Context, params *protocol.CodeActionPara
 	// Editors ask whenever the cursor moves, and then show no action of this kind.
 	if wants(fixAll) && (len(only) > 0 || params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic) {
 		if edits := s.session.FixAll(ctx, verdict); len(edits) > 0 {
-			actions = append(actions, protocol.CodeAction{Title: "Apply all safe Kubernetes fixes", Kind: new(fixAll), Edit: v.workspaceEdit(edits)})
+			actions = append(actions, protocol.CodeAction{
+				Title: "Apply all safe Kubernetes fixes", Kind: new(fixAll), Edit: v.workspaceEdit(edits),
+			})
 		}
 	}
 	return s.client.offerActions(actions), ctx.Err()
@@ -86,10 +88,14 @@ func (v *view) quickFixes(all []*rules.Finding, within protocol.Range) (actions 
 			Diagnostics: v.diagnostics(findings), Edit: v.workspaceEdit(edits),
 		})
 	}
-	lines := protocol.Range{Start: protocol.Position{Line: within.Start.Line}, End: protocol.Position{Line: within.End.Line, Character: 1 << 30}}
+	lines := protocol.Range{
+		Start: protocol.Position{Line: within.Start.Line}, End: protocol.Position{Line: within.End.Line, Character: 1 << 30},
+	}
 	for _, searched := range []protocol.Range{within, lines} {
 		start, end := v.mapper(v.document.Path).Offsets(searched)
-		findings := slices.DeleteFunc(slices.Clone(all), func(f *rules.Finding) bool { return f.Location.End < start || end < f.Location.Start })
+		findings := slices.DeleteFunc(slices.Clone(all), func(f *rules.Finding) bool {
+			return f.Location.End < start || end < f.Location.Start
+		})
 		for _, finding := range findings {
 			for i, fix := range finding.Fixes {
 				offer(fix.Title, fix.Edits, fix.Safe && i == 0, finding)

@@ -27,7 +27,8 @@ type outcome struct {
 func readCluster(given map[string]json.RawMessage) (options cluster.Options, err error) {
 	// Standard input is the editor's connection.
 	options.Unattended = true
-	err = errors.Join(readSetting(given, "kubeconfig", &options.Kubeconfig, "a path"), readSetting(given, "context", &options.Context, "a name"))
+	err = errors.Join(readSetting(given, "kubeconfig", &options.Kubeconfig, "a path"),
+		readSetting(given, "context", &options.Context, "a name"))
 	options.Kubeconfig = expandHome(options.Kubeconfig)
 	// A relative path could find a kubeconfig in an untrusted workspace, and that can name a program to run.
 	if options.Kubeconfig != "" && !filepath.IsAbs(options.Kubeconfig) {

@@ -49,7 +49,9 @@ func (s *server) Checked(snapshot *workspace.Snapshot, path string, findings []*
 		s.refreshInlayHints(path)
 	}
 	if before.shown && (pulled || now.name != before.name) {
-		s.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{URI: before.name, Diagnostics: []protocol.Diagnostic{}})
+		s.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{
+			URI: before.name, Diagnostics: []protocol.Diagnostic{},
+		})
 		before.shown = false
 	}
 	switch {

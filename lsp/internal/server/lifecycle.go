@@ -94,14 +94,17 @@ func (s *server) initialized(context.Context, []byte) (any, error) {
 	var registrations []protocol.Registration
 	if s.client.watchesFiles {
 		// Every name, since a folder that is moved or deleted is announced under its own.
-		watchers := protocol.DidChangeWatchedFilesRegistrationOptions{Watchers: []protocol.FileSystemWatcher{{GlobPattern: protocol.Pattern("**/*")}}}
+		watchers := protocol.DidChangeWatchedFilesRegistrationOptions{
+			Watchers: []protocol.FileSystemWatcher{{GlobPattern: protocol.Pattern("**/*")}},
+		}
 		registrations = append(registrations, protocol.Registration{
 			ID: "files", Method: protocol.MethodWorkspaceDidChangeWatchedFiles, RegisterOptions: rawJSON(&watchers),
 		})
 	}
 	if s.client.registersSettings {
 		registrations = append(registrations, protocol.Registration{
-			ID: "settings", Method: protocol.MethodWorkspaceDidChangeConfiguration, RegisterOptions: rawJSON(map[string]string{"section": name}),
+			ID: "settings", Method: protocol.MethodWorkspaceDidChangeConfiguration,
+			RegisterOptions: rawJSON(map[string]string{"section": name}),
 		})
 	}
 	if s.client.registersRename {

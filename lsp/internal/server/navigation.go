@@ -23,7 +23,9 @@ func (s *server) references(ctx context.Context, params *protocol.ReferenceParam
 	})
 }
 
-func (s *server) locate(ctx context.Context, at protocol.TextDocumentPositionParams, find func(assist.Document, int) []syntax.Location) ([]protocol.Location, error) {
+func (s *server) locate(
+	ctx context.Context, at protocol.TextDocumentPositionParams, find func(assist.Document, int) []syntax.Location,
+) ([]protocol.Location, error) {
 	v, err := s.begin(ctx, at.TextDocument.URI)
 	if err != nil || v.isProgram() {
 		return nil, err

@@ -43,8 +43,10 @@ func (v *view) nested(symbols []assist.Symbol) (all []protocol.DocumentSymbol) {
 func (v *view) flat(symbols []assist.Symbol, kinds []protocol.SymbolKind) (all []protocol.SymbolInformation) {
 	for _, symbol := range symbols {
 		all = append(all, protocol.SymbolInformation{
-			BaseSymbolInformation: protocol.BaseSymbolInformation{Name: symbol.Name, Kind: symbolKind(symbol, kinds), ContainerName: &symbol.Detail},
-			Location:              v.location(symbol.Heading),
+			BaseSymbolInformation: protocol.BaseSymbolInformation{
+				Name: symbol.Name, Kind: symbolKind(symbol, kinds), ContainerName: &symbol.Detail,
+			},
+			Location: v.location(symbol.Heading),
 		})
 	}
 	return all

@@ -41,7 +41,9 @@ func (s *server) showProgress() {
 			if !s.call(protocol.MethodWindowWorkDoneProgressCreate, &protocol.WorkDoneProgressCreateParams{Token: token}, nil) {
 				return
 			}
-			send(&protocol.WorkDoneProgressBegin{Kind: "begin", Title: "Indexing Kubernetes objects", Message: message, Percentage: percentage})
+			send(&protocol.WorkDoneProgressBegin{
+				Kind: "begin", Title: "Indexing Kubernetes objects", Message: message, Percentage: percentage,
+			})
 		} else {
 			send(&protocol.WorkDoneProgressReport{Kind: "report", Message: message, Percentage: percentage})
 		}

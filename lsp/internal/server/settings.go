@@ -139,7 +139,8 @@ func readSchemas(raw json.RawMessage, folders []folder) (paths []string, problem
 		return nil, errors.New("the setting schemas must be a list of paths")
 	}
 	for _, each := range given {
-		if each = expandHome(each); filepath.IsAbs(each) {
+		each = expandHome(each)
+		if filepath.IsAbs(each) {
 			paths = append(paths, filepath.ToSlash(each))
 			continue
 		}
@@ -196,7 +197,8 @@ func readRules(raw json.RawMessage) (severities map[string]rules.Severity, probl
 		case engine.Registry().Rule(id) == nil:
 			problems = errors.Join(problems, fmt.Errorf("the setting rules: there is no rule %q", id))
 		case !known:
-			problems = errors.Join(problems, fmt.Errorf("the setting rules: %s cannot be %q; use off, error, warning, info or hint", id, given[id]))
+			problems = errors.Join(problems,
+				fmt.Errorf("the setting rules: %s cannot be %q; use off, error, warning, info or hint", id, given[id]))
 		default:
 			severities[id] = severity
 		}

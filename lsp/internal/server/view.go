@@ -64,7 +64,8 @@ func (v *view) consistently(ctx context.Context, ask func() error) error {
 		return err
 	}
 	// Other documents may have moved on since the request came, but not its own.
-	if v.snapshot = v.session.Snapshot(); v.snapshot.Document(v.document.Path) != v.document {
+	v.snapshot = v.session.Snapshot()
+	if v.snapshot.Document(v.document.Path) != v.document {
 		return protocol.ErrContentModified
 	}
 	if err := v.session.AwaitEdits(ctx); err != nil {

@@ -66,7 +66,8 @@ func (s *stream) readFrame() ([]byte, error) {
 		}
 		line = bytes.ToLower(bytes.TrimSpace(line))
 		if at := bytes.LastIndex(line, []byte(header)); at >= 0 {
-			if length, err = strconv.Atoi(string(bytes.TrimSpace(line[at+len(header):]))); err != nil || length <= 0 || length > maxMessage {
+			length, err = strconv.Atoi(string(bytes.TrimSpace(line[at+len(header):])))
+			if err != nil || length <= 0 || length > maxMessage {
 				s.complain(fmt.Errorf("ignoring a message whose Content-Length is not a number from 1 to %d", maxMessage))
 				length = 0
 			}

@@ -15,7 +15,8 @@ func checkPolicyRule(p *rules.Pass, rule *syntax.Node) {
 	switch urls := rule.Get("nonResourceURLs"); {
 	case urls.Empty():
 		if rule.Get("apiGroups") == nil && rule.Get("resources").Filled() {
-			p.Missing(rule, "apiGroups", `this rule needs %q; write [""] for the core group, which has pods and services`, p.Spell(rule, "apiGroups")).
+			p.Missing(rule, "apiGroups", `this rule needs %q; write [""] for the core group, which has pods and services`,
+				p.Spell(rule, "apiGroups")).
 				Suggest("Add the core group", rule.Dialect().Insert(rule, syntax.Pairs{{Key: "apiGroups", Value: []any{""}}}))
 		}
 		expect.Required(p, rule, "apiGroups", "resources")
@@ -62,7 +63,8 @@ func checkSubject(p *rules.Pass, subject *syntax.Node) {
 	case "ServiceAccount":
 		name := subject.Get("name")
 		if text, _ := name.Str(); strings.HasPrefix(text, "system:serviceaccount:") {
-			p.Report(invalidBinding, name, "%s is the account's user name; give its bare name here, and its namespace beside it", name.Show())
+			p.Report(invalidBinding, name, "%s is the account's user name; give its bare name here, and its namespace beside it",
+				name.Show())
 		}
 		expect.DNSSubdomain(p, name)
 		if group.Filled() {

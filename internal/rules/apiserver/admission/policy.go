@@ -31,7 +31,8 @@ func checkValidatingPolicy(p *rules.Pass, policy *syntax.Node) {
 		expect.NotBlank(p, validation, "reason")
 		expect.OneOf(p, validation.Get("reason"), "Invalid", "Forbidden", "RequestEntityTooLarge")
 		expect.Valid(p, rules.InvalidValue, validation.Get("message"), func(message string) string {
-			if message = strings.TrimSpace(message); message == "" || strings.ContainsAny(message, "\r\n") {
+			message = strings.TrimSpace(message)
+			if message == "" || strings.ContainsAny(message, "\r\n") {
 				return "must be one line of text"
 			}
 			return ""

@@ -87,7 +87,8 @@ func (s scope) compile(p *rules.Pass, node *syntax.Node, results ...*cel.Type) {
 	if s.variables == nil {
 		compiler = plainCompilers.Get(p.Release, plugincel.NewCompiler)
 	}
-	if result := compiler.CompileCELExpression(source{text: text, results: results}, s.offers, environment.NewExpressions); result.Error != nil {
+	result := compiler.CompileCELExpression(source{text: text, results: results}, s.offers, environment.NewExpressions)
+	if result.Error != nil {
 		expression.Report(p, node, result.Error.Detail)
 	}
 }

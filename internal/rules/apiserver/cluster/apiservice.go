@@ -22,10 +22,12 @@ func checkAPIService(p *rules.Pass, object *syntax.Node) {
 	hasGroup = hasGroup && (group != "" || version == "v1")
 	if name, wanted := object.At("metadata", "name"), version+"."+group; hasGroup && hasVersion && name.Filled() && name.Text != wanted {
 		edits := name.Set(wanted)
-		p.Report(expect.InvalidName, name, "an APIService is named for its version and group, so this one must be %s", syntax.Quote(wanted)).
+		p.Report(expect.InvalidName, name, "an APIService is named for its version and group, so this one must be %s",
+			syntax.Quote(wanted)).
 			Suggest("Change to "+wanted, edits)
 	}
-	if prefix := object.At("metadata", "generateName"); hasGroup && hasVersion && (!prefix.Equals(version+"."+group) || object.At("metadata", "name").Empty()) {
+	prefix := object.At("metadata", "generateName")
+	if hasGroup && hasVersion && (!prefix.Equals(version+"."+group) || object.At("metadata", "name").Empty()) {
 		expect.Forbidden(p, prefix, "on an APIService, which is named for its version and group")
 	}
 	service, insecure := spec.Get("service"), spec.Get("insecureSkipTLSVerify")

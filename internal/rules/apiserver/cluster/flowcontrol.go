@@ -108,7 +108,8 @@ func checkURLRule(p *rules.Pass, rule *syntax.Node) {
 	expect.Alone(p, rule.Get("nonResourceURLs"), "*")
 	expect.Strings(p, rule.Get("nonResourceURLs"), func(p *rules.Pass, item *syntax.Node) {
 		expect.Valid(p, rules.InvalidValue, item, func(text string) string {
-			if text != "*" && (text[0] != '/' || strings.Contains(text, "//") || strings.ContainsAny(strings.TrimSuffix(text, "/*"), " *")) {
+			if text != "*" &&
+				(text[0] != '/' || strings.Contains(text, "//") || strings.ContainsAny(strings.TrimSuffix(text, "/*"), " *")) {
 				return `must be a path such as /healthz or /logs/*, with no space or "//"`
 			}
 			return ""
@@ -120,7 +121,8 @@ func checkPriorityLevel(p *rules.Pass, object *syntax.Node) {
 	expect.Required(p, object, "spec")
 	spec := object.Get("spec")
 	levelType := spec.Get("type")
-	if name, ok := object.At("metadata", "name").StrOr(""); ok && (levelType.Equals("Exempt") && name != "exempt" || levelType.Equals("Limited") && name == "exempt") {
+	name, ok := object.At("metadata", "name").StrOr("")
+	if ok && (levelType.Equals("Exempt") && name != "exempt" || levelType.Equals("Limited") && name == "exempt") {
 		p.Report(reservedForSystem, levelType, `type Exempt belongs to the built-in level "exempt", and to no other`)
 	}
 	checkUnion(p, spec, "type", "Limited", "Exempt")
@@ -157,8 +159,10 @@ func checkQueuing(p *rules.Pass, queuing *syntax.Node) {
 	switch {
 	case !hasQueues || !hasHand:
 	case hand > queues:
-		p.Report(rules.OutOfRange, culprit, "a hand of %d cannot be dealt from %d queues; lower %s", hand, queues, p.Spell(queuing, "handSize"))
+		p.Report(rules.OutOfRange, culprit, "a hand of %d cannot be dealt from %d queues; lower %s",
+			hand, queues, p.Spell(queuing, "handSize"))
 	case math.Ceil(math.Log2(float64(queues))*float64(hand)) > hashBits:
-		p.Report(rules.OutOfRange, culprit, "dealing a hand of %d from %d queues takes more than the %d bits of a request's hash; lower either", hand, queues, hashBits)
+		p.Report(rules.OutOfRange, culprit,
+			"dealing a hand of %d from %d queues takes more than the %d bits of a request's hash; lower either", hand, queues, hashBits)
 	}
 }

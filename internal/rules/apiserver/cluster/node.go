@@ -54,7 +54,8 @@ func checkDistinct(p *rules.Pass, list *syntax.Node, fields ...string) {
 			identity += strconv.Quote(text)
 		}
 		if first := seen[identity]; first != nil {
-			p.ReportKey(expect.DuplicateEntry, item, "two items of %s have the same %s", p.Name(list), strings.Join(fields, ", ")).See(first, "first listed here")
+			p.ReportKey(expect.DuplicateEntry, item, "two items of %s have the same %s", p.Name(list), strings.Join(fields, ", ")).
+				See(first, "first listed here")
 		}
 		seen[identity] = item
 	}

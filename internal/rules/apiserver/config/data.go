@@ -14,7 +14,8 @@ const maxDataSize = 1 << 20
 func checkConfigMap(p *rules.Pass, object *syntax.Node) {
 	text, binary := object.Get("data"), object.Get("binaryData")
 	for _, pair := range checkData(p, object, text, binary) {
-		p.ReportKey(expect.DuplicateEntry, pair.encoded, "key %s is in both %s and %s; keep one", syntax.Quote(pair.plain.Key), p.Name(text), p.Name(binary)).
+		p.ReportKey(expect.DuplicateEntry, pair.encoded, "key %s is in both %s and %s; keep one",
+			syntax.Quote(pair.plain.Key), p.Name(text), p.Name(binary)).
 			See(pair.plain, "also set here")
 	}
 }

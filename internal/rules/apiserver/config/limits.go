@@ -91,7 +91,8 @@ func checkRising(p *rules.Pass, amounts []*syntax.Node) bool {
 			continue
 		}
 		if lower != nil && least.Cmp(amount) > 0 {
-			p.Report(limitRangeConflict, lower, "%s %s %s is above %s %s", p.Name(lower.Container()), p.Name(lower), lower.Show(), p.Name(entry.Container()), entry.Show()).
+			p.Report(limitRangeConflict, lower, "%s %s %s is above %s %s",
+				p.Name(lower.Container()), p.Name(lower), lower.Show(), p.Name(entry.Container()), entry.Show()).
 				See(entry, "%s is set here", p.Name(entry.Container()))
 			return false
 		}
@@ -107,7 +108,8 @@ func checkNoOvercommit(p *rules.Pass, limitType *syntax.Node, amounts *[len(boun
 	}
 	requested, hasRequest := pod.AmountOf(request)
 	if allowed, ok := pod.AmountOf(limit); ok && hasRequest && !requested.Equal(allowed) {
-		p.Report(limitRangeConflict, request, "%s cannot be overcommitted, so its default request %s must equal its default limit %s", p.Name(request), request.Show(), limit.Show()).
+		p.Report(limitRangeConflict, request, "%s cannot be overcommitted, so its default request %s must equal its default limit %s",
+			p.Name(request), request.Show(), limit.Show()).
 			See(limit, "the limit is set here")
 	}
 }
@@ -125,7 +127,9 @@ func checkRatio(p *rules.Pass, entry *syntax.Node, amounts *[len(bounds)]*syntax
 	most, hasMax := pod.AmountOf(amounts[maximum])
 	// The margin keeps rounding from raising an error at the very bound.
 	const margin = 1 + 1e-9
-	if hasMin && hasMax && least.Sign() != 0 && ratio.AsApproximateFloat64() > most.AsApproximateFloat64()/least.AsApproximateFloat64()*margin {
-		p.Report(limitRangeConflict, entry, "ratio %s is above that of max %s to min %s, so no pod could reach it", entry.Show(), amounts[maximum].Show(), amounts[minimum].Show())
+	if hasMin && hasMax && least.Sign() != 0 &&
+		ratio.AsApproximateFloat64() > most.AsApproximateFloat64()/least.AsApproximateFloat64()*margin {
+		p.Report(limitRangeConflict, entry, "ratio %s is above that of max %s to min %s, so no pod could reach it",
+			entry.Show(), amounts[maximum].Show(), amounts[minimum].Show())
 	}
 }

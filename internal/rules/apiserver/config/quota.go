@@ -26,7 +26,8 @@ var opposedScopes = map[string]string{
 }
 
 func isQuotaResource(name string) bool {
-	return slices.Contains(computeResources, name) || slices.Contains(storageResources, name) || slices.Contains(expect.CountedResources, name) ||
+	return slices.Contains(computeResources, name) || slices.Contains(storageResources, name) ||
+		slices.Contains(expect.CountedResources, name) ||
 		strings.HasPrefix(strings.TrimPrefix(name, "requests."), "hugepages-")
 }
 
@@ -51,7 +52,8 @@ func checkQuota(p *rules.Pass, spec *syntax.Node) {
 func checkQuotaPair(p *rules.Pass, requests, limits *syntax.Node) {
 	requested, hasRequests := expect.Quantity(requests)
 	if allowed, ok := expect.Quantity(limits); ok && hasRequests && p.Release >= comparedQuotas && requested.Cmp(allowed) > 0 {
-		p.Report(expect.IgnoredField, requests, "%s %s can never be reached, since %s is %s", p.Name(requests), requests.Show(), p.Name(limits), limits.Show()).
+		p.Report(expect.IgnoredField, requests, "%s %s can never be reached, since %s is %s",
+			p.Name(requests), requests.Show(), p.Name(limits), limits.Show()).
 			See(limits, "the limit is set here")
 	}
 }
@@ -75,12 +77,14 @@ func checkScopes(p *rules.Pass, hard *syntax.Node, scopes []*syntax.Node) {
 		}
 		seen[name] = scope
 		if opposite := seen[opposedScopes[name]]; opposite != nil {
-			p.Report(quotaScopeConflict, scope, "no pod is both %s and %s; keep one scope", opposite.Text, name).See(opposite, "the opposite scope")
+			p.Report(quotaScopeConflict, scope, "no pod is both %s and %s; keep one scope", opposite.Text, name).
+				See(opposite, "the opposite scope")
 			continue
 		}
 		for _, entry := range hard.Entries() {
 			if entry.Kind != syntax.Choice && isQuotaResource(entry.Key) && !scopeCovers(name, entry.Key) {
-				p.Report(quotaScopeConflict, scope, "a quota with scope %s cannot limit %s", scope.Show(), syntax.Quote(entry.Key)).See(entry, "limited here")
+				p.Report(quotaScopeConflict, scope, "a quota with scope %s cannot limit %s", scope.Show(), syntax.Quote(entry.Key)).
+					See(entry, "limited here")
 				break
 			}
 		}

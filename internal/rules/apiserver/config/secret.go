@@ -21,7 +21,8 @@ func checkSecret(p *rules.Pass, object *syntax.Node) {
 	switch secretType, _ := s.secretType.Str(); secretType {
 	case "kubernetes.io/service-account-token":
 		if object.At("metadata", "annotations", accountAnnotation).Empty() {
-			p.ReportKey(secretTypeMismatch, cmp.Or(object.Entry("metadata"), s.secretType), "a Secret of type %s needs the annotation %s", secretType, accountAnnotation).
+			p.ReportKey(secretTypeMismatch, cmp.Or(object.Entry("metadata"), s.secretType),
+				"a Secret of type %s needs the annotation %s", secretType, accountAnnotation).
 				See(s.secretType, "the type is set here")
 		}
 	case "kubernetes.io/dockercfg":
@@ -35,7 +36,8 @@ func checkSecret(p *rules.Pass, object *syntax.Node) {
 	case "kubernetes.io/ssh-auth":
 		if s.require(p, "ssh-privatekey") {
 			if value, ok := s.value("ssh-privatekey"); ok && len(value) == 0 {
-				p.ReportKey(secretTypeMismatch, s.entry("ssh-privatekey"), "ssh-privatekey must not be empty in a Secret of type %s", secretType)
+				p.ReportKey(secretTypeMismatch, s.entry("ssh-privatekey"),
+					"ssh-privatekey must not be empty in a Secret of type %s", secretType)
 			}
 		}
 	case "kubernetes.io/tls":
@@ -82,7 +84,8 @@ func (s secret) require(p *rules.Pass, keys ...string) bool {
 }
 
 func (s secret) lacks(p *rules.Pass, what string) *rules.Finding {
-	return p.ReportKey(secretTypeMismatch, cmp.Or(s.encoded, s.plain, s.secretType), "a Secret of type %s needs %s", s.secretType.Text, what).
+	return p.ReportKey(secretTypeMismatch, cmp.Or(s.encoded, s.plain, s.secretType), "a Secret of type %s needs %s",
+		s.secretType.Text, what).
 		See(s.secretType, "the type is set here")
 }
 
@@ -111,6 +114,7 @@ func (s secret) checkKeyPair(p *rules.Pass) {
 		}
 	}
 	if _, err := tls.X509KeyPair(certificate, key); err != nil {
-		p.ReportKey(invalidKeyPair, s.entry("tls.key"), "tls.crt and tls.key are not a certificate and its private key, so nothing can serve TLS with this Secret")
+		p.ReportKey(invalidKeyPair, s.entry("tls.key"),
+			"tls.crt and tls.key are not a certificate and its private key, so nothing can serve TLS with this Secret")
 	}
 }

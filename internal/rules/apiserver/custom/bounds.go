@@ -88,7 +88,8 @@ func (r *resource) checkRequiredKeys(n *syntax.Node, t *schema.Type) bool {
 	sound := true
 	for _, key := range t.Constraints.RequiredKeys {
 		// A root always has apiVersion, kind and metadata on the server, whatever the language leaves out.
-		if entry := r.lookup.Get(n, key); t.Field(key) == nil && (entry == nil || entry.Absent() && t.Shape == schema.Map && !t.Elem.Nullable) {
+		entry := r.lookup.Get(n, key)
+		if t.Field(key) == nil && (entry == nil || entry.Absent() && t.Shape == schema.Map && !t.Elem.Nullable) {
 			r.Missing(n, key, "%s needs %s", r.Describe(n), syntax.Quote(key))
 			sound = false
 		}
@@ -104,7 +105,8 @@ func (r *resource) checkPattern(n *syntax.Node, t *schema.Type, compiled *compil
 	if t.Shape == schema.IntOrString && compiled.pattern().MatchString("1.5Gi") && compiled.pattern().MatchString("100m") {
 		r.Report(patternMismatch, n, "%s must be a quantity such as 100m, 2 or 512Mi, but is %s", r.Name(n), n.Show())
 	} else {
-		r.Report(patternMismatch, n, "%s is %s, which does not match the pattern %s", r.name(n), n.Show(), shortenMessage(t.Constraints.Pattern))
+		r.Report(patternMismatch, n, "%s is %s, which does not match the pattern %s",
+			r.name(n), n.Show(), shortenMessage(t.Constraints.Pattern))
 	}
 	return false
 }
@@ -135,14 +137,16 @@ func (r *resource) checkNumber(n *syntax.Node, c *schema.Constraints) bool {
 	case c.MultipleOf == nil:
 		return true
 	case held(c.MultipleOf) <= 0:
-		r.Report(rules.OutOfRange, n, "the server refuses any whole number for %s, because its schema has multipleOf: %v", r.name(n), *c.MultipleOf)
+		r.Report(rules.OutOfRange, n, "the server refuses any whole number for %s, because its schema has multipleOf: %v",
+			r.name(n), *c.MultipleOf)
 		return false
 	case validate.MultipleOf("", "", value, held(c.MultipleOf)) != nil:
 		relation, bound = "a multiple of", c.MultipleOf
 	default:
 		return true
 	}
-	r.Report(rules.OutOfRange, n, "%s must be %s %s, but is %s", r.name(n), relation, strconv.FormatFloat(held(bound), 'f', -1, 64), n.Show())
+	r.Report(rules.OutOfRange, n, "%s must be %s %s, but is %s",
+		r.name(n), relation, strconv.FormatFloat(held(bound), 'f', -1, 64), n.Show())
 	return false
 }
 
@@ -154,6 +158,7 @@ func (r *resource) checkGeneratedName(meta *syntax.Node, t *schema.Type) {
 		return
 	}
 	if length := int64(len(metadata.GeneratedName(prefix))); length > *name.Constraints.MaxLength {
-		r.Report(rules.OutOfRange, meta.Get("generateName"), "the name can have at most %s, but the generated one has %d", rules.Plural(*name.Constraints.MaxLength, "character"), length)
+		r.Report(rules.OutOfRange, meta.Get("generateName"), "the name can have at most %s, but the generated one has %d",
+			rules.Plural(*name.Constraints.MaxLength, "character"), length)
 	}
 }

@@ -56,12 +56,13 @@ func compileLogic(text string) *conform.Schema {
 		return nil
 	}
 	const address = "crd:///logic.json"
-	logic, _ := conform.Compile(address, conform.Options{Draft: jsonschema.Draft4, Formats: FormatChecks(), Load: func(url string) (string, error) {
+	load := func(url string) (string, error) {
 		if url != address {
 			return "", errors.New("a CRD cannot refer to other schemas")
 		}
 		return text, nil
-	}})
+	}
+	logic, _ := conform.Compile(address, conform.Options{Draft: jsonschema.Draft4, Formats: FormatChecks(), Load: load})
 	return logic
 }
 

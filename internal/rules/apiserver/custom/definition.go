@@ -24,7 +24,8 @@ func checkDefinition(p *rules.Pass, root *syntax.Node) {
 	checkGroup(p, root)
 	checkNames(p, root)
 	if preserve := spec.Get("preserveUnknownFields"); preserve.True() {
-		p.Report(invalidDefinition, preserve, "preserveUnknownFields cannot be true; set x-kubernetes-preserve-unknown-fields in the schema instead")
+		p.Report(invalidDefinition, preserve,
+			"preserveUnknownFields cannot be true; set x-kubernetes-preserve-unknown-fields in the schema instead")
 	}
 	checkVersions(p, spec.Get("versions"))
 	checkConversion(p, spec.Get("conversion"))
@@ -38,15 +39,19 @@ func checkGroup(p *rules.Pass, root *syntax.Node) {
 	switch {
 	case !ok:
 	case expect.DNSSubdomainProblem(group) != "" || !strings.Contains(group, "."):
-		p.Report(expect.InvalidName, node, "group must be a lower-case domain with at least one dot, such as example.com, but is %s", node.Show())
+		p.Report(expect.InvalidName, node, "group must be a lower-case domain with at least one dot, such as example.com, but is %s",
+			node.Show())
 	case strings.HasSuffix("."+group, ".k8s.io") || strings.HasSuffix("."+group, ".kubernetes.io"):
 		approval := root.At("metadata", "annotations", approvalAnnotation)
 		text, known := approval.Str()
 		if approval.Empty() {
 			p.ReportSpan(invalidDefinition, node, node.Mention(),
-				"group %s belongs to the Kubernetes project; choose your own domain, or add the annotation %s", node.Show(), approvalAnnotation)
-		} else if link, err := url.ParseRequestURI(text); known && !strings.HasPrefix(text, "unapproved") && (err != nil || link.Host == "" || link.Scheme == "") {
-			p.Report(invalidDefinition, approval, `%s must be the URL of the approval or start with "unapproved", but is %s`, approvalAnnotation, approval.Show())
+				"group %s belongs to the Kubernetes project; choose your own domain, or add the annotation %s",
+				node.Show(), approvalAnnotation)
+		} else if link, err := url.ParseRequestURI(text); known && !strings.HasPrefix(text, "unapproved") &&
+			(err != nil || link.Host == "" || link.Scheme == "") {
+			p.Report(invalidDefinition, approval, `%s must be the URL of the approval or start with "unapproved", but is %s`,
+				approvalAnnotation, approval.Show())
 		}
 	}
 }
@@ -87,7 +92,8 @@ func checkNames(p *rules.Pass, root *syntax.Node) {
 		p.Report(invalidDefinition, name, "the name must be the plural and the group, %s, but is %s", syntax.Quote(want), name.Show()).
 			Suggest("Change to "+want, edits).See(names.Get("plural"), "the plural")
 	case name.Empty() && root.At("metadata", "generateName").Filled():
-		p.ReportKey(invalidDefinition, root.At("metadata", "generateName"), "the name cannot be generated; it must be %s", syntax.Quote(want))
+		p.ReportKey(invalidDefinition, root.At("metadata", "generateName"),
+			"the name cannot be generated; it must be %s", syntax.Quote(want))
 	}
 }
 
@@ -100,17 +106,18 @@ func checkLabel(p *rules.Pass, node *syntax.Node) {
 }
 
 func checkVersions(p *rules.Pass, versions *syntax.Node) {
-	var validatedValue *syntax.Node
+	var stored *syntax.Node
 	noneStored := versions.Complete() && versions.Filled()
 	for _, version := range versions.Elements() {
 		storage := version.Get("storage")
 		noneStored = noneStored && storage.NotTrue()
 		switch {
 		case !storage.True():
-		case validatedValue != nil:
-			p.Report(invalidDefinition, storage, "only one version can have storage: true").See(validatedValue, "this one is stored already")
+		case stored != nil:
+			p.Report(invalidDefinition, storage, "only one version can have storage: true").
+				See(stored, "this one is stored already")
 		default:
-			validatedValue = storage
+			stored = storage
 		}
 		checkVersion(p, version)
 	}

@@ -36,7 +36,8 @@ func (d *definition) checkBranchesOf(s, declared *syntax.Node, at place, mayBeIn
 func spellsIntOrString(anyOf *syntax.Node) bool {
 	branches := anyOf.Elements()
 	only := func(branch *syntax.Node, kind string) bool {
-		return branch.Get("type").Equals(kind) && !slices.ContainsFunc(branch.Items, func(n *syntax.Node) bool { return n.Key != "type" && isUsed(n) })
+		return branch.Get("type").Equals(kind) &&
+			!slices.ContainsFunc(branch.Items, func(n *syntax.Node) bool { return n.Key != "type" && isUsed(n) })
 	}
 	return !anyOf.Settled() || len(branches) == 2 && only(branches[0], "integer") && only(branches[1], "string")
 }
@@ -49,7 +50,8 @@ func (d *definition) checkBranch(branch, declared *syntax.Node, at place, mayBeI
 	for _, entry := range branch.Items {
 		switch entry.Key {
 		case "type", "title", "description", "nullable", "x-kubernetes-preserve-unknown-fields", "x-kubernetes-embedded-resource",
-			"x-kubernetes-int-or-string", "x-kubernetes-list-map-keys", "x-kubernetes-list-type", "x-kubernetes-map-type", "x-kubernetes-validations":
+			"x-kubernetes-int-or-string", "x-kubernetes-list-map-keys",
+			"x-kubernetes-list-type", "x-kubernetes-map-type", "x-kubernetes-validations":
 			if isUsed(entry) {
 				d.forbid(entry, why)
 			}
@@ -67,7 +69,8 @@ func (d *definition) checkBranch(branch, declared *syntax.Node, at place, mayBeI
 		case property.Key == "metadata":
 			d.forbid(property, "inside allOf, anyOf, oneOf or not")
 		case declared != nil && own == nil:
-			d.ReportKey(invalidSchema, property, "%s must also be declared in the properties outside allOf, anyOf, oneOf and not", d.Name(property))
+			d.ReportKey(invalidSchema, property, "%s must also be declared in the properties outside allOf, anyOf, oneOf and not",
+				d.Name(property))
 		default:
 			d.checkBranch(property, own, at, false)
 		}

@@ -49,7 +49,8 @@ func (d *definition) checkKeywords(s *syntax.Node, at place) {
 			}
 		case "additionalProperties":
 			if entry.Kind != syntax.Mapping && entry.Kind != syntax.Bool {
-				d.Report(invalidSchema, entry, "additionalProperties must be a schema such as {type: string}, or true, but is %s", entry.Show())
+				d.Report(invalidSchema, entry, "additionalProperties must be a schema such as {type: string}, or true, but is %s",
+					entry.Show())
 				entry.Mark(syntax.Invalid)
 			}
 		case "pattern":
@@ -112,6 +113,7 @@ func (d *definition) checkPattern(pattern *syntax.Node) {
 	text, _ := pattern.Str()
 	var cause *regexpsyntax.Error
 	if errors.As(compilePattern(text).err, &cause) {
-		d.Report(invalidSchema, pattern, "the pattern is not in Go's syntax, which has no lookaround or backreferences: %s at %s", cause.Code, syntax.Quote(cause.Expr))
+		d.Report(invalidSchema, pattern, "the pattern is not in Go's syntax, which has no lookaround or backreferences: %s at %s",
+			cause.Code, syntax.Quote(cause.Expr))
 	}
 }

@@ -44,7 +44,8 @@ func (d *definition) checkMapList(s, items, keys *syntax.Node) {
 		d.Missing(s, "x-kubernetes-list-map-keys", "a map list needs x-kubernetes-list-map-keys, the fields that tell its items apart")
 		return
 	}
-	if d.needType(items, "object", "for the items of a map list"); !items.Get("type").Equals("object") {
+	d.needType(items, "object", "for the items of a map list")
+	if !items.Get("type").Equals("object") {
 		return
 	}
 	expect.Unique(d.Pass, "", keys)
@@ -64,7 +65,8 @@ func (d *definition) checkMapList(s, items, keys *syntax.Node) {
 		case property.Get("nullable").True():
 			d.forbid(property.Get("nullable"), "for a list key")
 		case required.Lacks(name) && property.Get("default").Absent():
-			d.Report(invalidSchema, key, "the list key %s must be required in the items, or have a default", key.Show()).See(property, "its schema")
+			d.Report(invalidSchema, key, "the list key %s must be required in the items, or have a default", key.Show()).
+				See(property, "its schema")
 		}
 	}
 }

@@ -179,8 +179,9 @@ func (d *definition) checkRoot(s *syntax.Node) {
 	}
 	metadata := s.At("properties", "metadata")
 	for _, entry := range metadata.Entries() {
-		if (isUsed(entry) || entry.Present() && (entry.Key == "not" || entry.Key == "required")) && (entry.Key != "items" || !entry.Scalar()) &&
-			d.keywords.Field(entry.Key) != nil && !slices.Contains([]string{"type", "properties", "default", "example", "externalDocs"}, entry.Key) {
+		isSet := isUsed(entry) || entry.Present() && (entry.Key == "not" || entry.Key == "required")
+		if isSet && (entry.Key != "items" || !entry.Scalar()) && d.keywords.Field(entry.Key) != nil &&
+			!slices.Contains([]string{"type", "properties", "default", "example", "externalDocs"}, entry.Key) {
 			d.forbid(entry, "on a resource's own metadata, where a schema may only limit name and generateName")
 		}
 	}

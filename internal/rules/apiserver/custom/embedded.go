@@ -26,6 +26,7 @@ func checkEmbedded(p *rules.Pass, object *syntax.Node) {
 
 func checkKindName(p *rules.Pass, kind *syntax.Node) {
 	if text, ok := kind.Str(); ok && expect.DNS1035LabelProblem(strings.ToLower(text)) != "" {
-		p.Report(expect.InvalidName, kind, "%s must be at most 63 letters, digits and inner dashes, starting with a letter, but is %s", p.Name(kind), kind.Show())
+		p.Report(expect.InvalidName, kind, "%s must be at most 63 letters, digits and inner dashes, starting with a letter, but is %s",
+			p.Name(kind), kind.Show())
 	}
 }

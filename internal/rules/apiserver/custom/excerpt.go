@@ -24,7 +24,8 @@ func excerptForRules(s *syntax.Node, texts string) string {
 		required.Add(s.Get("required"))
 		return copySchema(s, func(child *syntax.Node, property bool) map[string]any {
 			// A rule spells these characters differently, and required fields set the size that costs are estimated from.
-			if !property || strings.Contains(texts, child.Key) || strings.ContainsAny(child.Key, "_.-/") || required.Find(child.Key) != nil {
+			if !property || strings.Contains(texts, child.Key) ||
+				strings.ContainsAny(child.Key, "_.-/") || required.Find(child.Key) != nil {
 				excerpt := cut(child)
 				delete(excerpt, "x-kubernetes-validations")
 				return excerpt

@@ -100,7 +100,8 @@ func (r *resource) reportRepeatedKeys(list *syntax.Node, t *schema.Type, first, 
 		}
 		keys = append(keys, r.Name(value)+" "+value.Show())
 		if at == item {
-			if at = value; first.Get(key).Present() {
+			at = value
+			if first.Get(key).Present() {
 				firstAt = first.Get(key)
 			}
 		}

@@ -70,7 +70,8 @@ func applyDefaults(value any, t *schema.Type, room *int) {
 			return
 		}
 		for key, child := range value {
-			if value[key] = defaultedElement(child, t.Elem, room); child == nil && !t.Elem.Nullable {
+			value[key] = defaultedElement(child, t.Elem, room)
+			if child == nil && !t.Elem.Nullable {
 				delete(value, key)
 			}
 		}

@@ -33,11 +33,13 @@ func checkTransitions(p *rules.Pass) {
 	}
 	r := resource{Pass: p}
 	refusals, _ := servercel.NewValidator(s, true, celconfig.PerCallLimit).
-		Validate(context.Background(), nil, s, r.validatedValue(root, t, nil), r.validatedValue(former, t, nil), celconfig.RuntimeCELCostBudget)
+		Validate(context.Background(), nil, s, r.validatedValue(root, t, nil),
+			r.validatedValue(former, t, nil), celconfig.RuntimeCELCostBudget)
 	for _, refusal := range refusals {
 		path := strings.FieldsFunc(refusal.Field, func(c rune) bool { return c == '.' || c == '[' || c == ']' })
 		at := serverside.Follow(root, path)
-		isUnevaluated := refusal.Type == field.ErrorTypeInternal || strings.Contains(refusal.Detail, "evaluating rule") || strings.HasPrefix(refusal.Detail, "rule compile")
+		isUnevaluated := refusal.Type == field.ErrorTypeInternal ||
+			strings.Contains(refusal.Detail, "evaluating rule") || strings.HasPrefix(refusal.Detail, "rule compile")
 		if isUnevaluated || !isCertain(at) || !isCertain(serverside.Follow(former, path)) {
 			continue
 		}
@@ -49,7 +51,8 @@ func checkTransitions(p *rules.Pass) {
 
 // isCertain reports whether an object is fully known, apart from its metadata, of which a rule sees only the name.
 func isCertain(n *syntax.Node) bool {
-	return n.Known() && !n.Is(syntax.Open) && !slices.ContainsFunc(n.Items, func(item *syntax.Node) bool { return item.Key != "metadata" && !item.Settled() })
+	return n.Known() && !n.Is(syntax.Open) &&
+		!slices.ContainsFunc(n.Items, func(item *syntax.Node) bool { return item.Key != "metadata" && !item.Settled() })
 }
 
 // addTransitions gives a structural schema those rules of its type, and reports whether there are any.

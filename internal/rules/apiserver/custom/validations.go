@@ -70,7 +70,8 @@ func (r *resource) checkRules(n *syntax.Node, t *schema.Type, compiled *compiled
 				keys = nil
 			}
 			self = &activation{value: r.validatedValue(n, t, keys)}
-			if self.self = common.UnstructuredToVal(self.value, compiled.view); keys == nil {
+			self.self = common.UnstructuredToVal(self.value, compiled.view)
+			if keys == nil {
 				whole = self
 			}
 		}

@@ -47,14 +47,16 @@ func (v *view) Properties() map[string]common.Schema {
 }
 
 func (v *view) Items() common.Schema {
-	if v.expand(); v.of.Shape != schema.List || v.elem == nil {
+	v.expand()
+	if v.of.Shape != schema.List || v.elem == nil {
 		return nil
 	}
 	return v.elem
 }
 
 func (v *view) AdditionalProperties() common.SchemaOrBool {
-	if v.expand(); v.of.Shape != schema.Map || v.elem == nil {
+	v.expand()
+	if v.of.Shape != schema.Map || v.elem == nil {
 		return nil
 	}
 	return mapValues{v.elem}
@@ -94,7 +96,8 @@ func outline(t *schema.Type) *structural.Structural {
 // structuralOf returns a type in the server's form, with only the given fields
 // of an object, or all if there are none. It stops where room runs out, as a recursive type would not.
 func structuralOf(t *schema.Type, fields []string, room *int) *structural.Structural {
-	if *room--; t == nil || *room < 0 {
+	*room--
+	if t == nil || *room < 0 {
 		return outline(&schema.Type{})
 	}
 	s := outline(t)

@@ -29,7 +29,8 @@ func checkSelector(p *rules.Pass, selector *syntax.Node) {
 	compiled, issues := selectorEnvironments.Get(p.Release, withDevice).Compile(text)
 	if issues.Err() != nil {
 		expression.Report(p, node, issues.String())
-	} else if result := compiled.OutputType(); !result.IsExactType(cel.BoolType) && !result.IsExactType(cel.AnyType) && !result.IsExactType(cel.DynType) {
+	} else if result := compiled.OutputType(); !result.IsExactType(cel.BoolType) &&
+		!result.IsExactType(cel.AnyType) && !result.IsExactType(cel.DynType) {
 		expression.Report(p, node, "must evaluate to bool but got "+result.String())
 	}
 }

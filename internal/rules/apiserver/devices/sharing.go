@@ -100,7 +100,8 @@ func checkAscending(p *rules.Pass, nodes ...*syntax.Node) {
 	for i := 1; i < len(nodes); i++ {
 		lower, hasLower := expect.Quantity(nodes[i-1])
 		if higher, ok := expect.Quantity(nodes[i]); ok && hasLower && lower.Cmp(higher) > 0 {
-			p.Report(rules.OutOfRange, nodes[i-1], "%s %s cannot be above %s %s", p.Name(nodes[i-1]), nodes[i-1].Show(), p.Name(nodes[i]), nodes[i].Show())
+			p.Report(rules.OutOfRange, nodes[i-1], "%s %s cannot be above %s %s",
+				p.Name(nodes[i-1]), nodes[i-1].Show(), p.Name(nodes[i]), nodes[i].Show())
 			return
 		}
 	}

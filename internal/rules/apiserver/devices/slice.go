@@ -86,7 +86,8 @@ func checkAttribute(p *rules.Pass, attribute *syntax.Node) {
 		}
 	}
 	if attribute.Settled() && forms != 1 {
-		p.ReportKey(expect.ExclusiveFields, attribute, "attribute %s needs exactly one value, such as string, int, bool or version", syntax.Quote(attribute.Key))
+		p.ReportKey(expect.ExclusiveFields, attribute, "attribute %s needs exactly one value, such as string, int, bool or version",
+			syntax.Quote(attribute.Key))
 	}
 	expect.AtMostBytes(p, attribute.Get("string"), maxAttributeValue)
 	expect.NotBlank(p, attribute, "version")

@@ -89,7 +89,8 @@ func ambiguous(p *rules.Pass, node *syntax.Node, meant string) {
 
 func warnOfSpelling(p *rules.Pass, node *syntax.Node, usual string) {
 	if node.Text != usual && !node.Is(syntax.Sensitive) {
-		p.Report(AmbiguousAddress, node, "Kubernetes warns of %s, since controllers compare addresses as text; write %s", node.Show(), usual).
+		p.Report(AmbiguousAddress, node, "Kubernetes warns of %s, since controllers compare addresses as text; write %s",
+			node.Show(), usual).
 			Fix("Change to "+usual, node.Set(usual))
 	}
 }

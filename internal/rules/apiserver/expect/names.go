@@ -52,7 +52,8 @@ func PortNumber(p *rules.Pass, node *syntax.Node) { Between(p, node, 1, 65535) }
 func PortName(p *rules.Pass, node *syntax.Node) {
 	text, _ := node.Str()
 	if number, err := strconv.Atoi(text); err == nil && number > 0 && number <= 65535 && node.Key != "name" {
-		p.Report(InvalidName, node, "%s %s is a string, so it is read as a port's name; write the number without quotes", p.Name(node), node.Show()).
+		p.Report(InvalidName, node, "%s %s is a string, so it is read as a port's name; write the number without quotes",
+			p.Name(node), node.Show()).
 			Fix("Remove the quotes", node.Set(number))
 		return
 	}
@@ -68,7 +69,8 @@ func Name(p *rules.Pass, node *syntax.Node, problem Problem) {
 	}
 	dashed := strings.NewReplacer("_", "-", " ", "-").Replace(strings.TrimSpace(node.Text))
 	for _, candidate := range []string{dashed, strings.ToLower(dashed), strings.ReplaceAll(strings.ToLower(dashed), ".", "-")} {
-		if candidate = strings.Trim(candidate, "-."); candidate != "" && problem(candidate) == "" {
+		candidate = strings.Trim(candidate, "-.")
+		if candidate != "" && problem(candidate) == "" {
 			finding.Suggest("Change to "+candidate, node.Set(candidate))
 			return
 		}

@@ -22,7 +22,8 @@ func LabelsAndAnnotations(p *rules.Pass, meta *syntax.Node) {
 		size += len(annotation.Key) + len(value)
 	}
 	if size > maxAnnotationBytes {
-		p.ReportKey(InvalidAnnotation, annotations, "annotations take %d bytes; the limit is %d, so move large values to a ConfigMap", size, maxAnnotationBytes)
+		p.ReportKey(InvalidAnnotation, annotations, "annotations take %d bytes; the limit is %d, so move large values to a ConfigMap",
+			size, maxAnnotationBytes)
 	}
 }
 
@@ -46,7 +47,8 @@ func checkNamespaceLabels(p *rules.Pass, namespace *syntax.Node) {
 		switch {
 		case !known, mode != "enforce" && mode != "audit" && mode != "warn":
 		case isVersion && !isPolicyVersion(value):
-			p.Report(expect.InvalidLabel, label, "%s must be \"latest\" or a release such as \"v%s\", but is %s", label.Key, p.Release, label.Show())
+			p.Report(expect.InvalidLabel, label, "%s must be \"latest\" or a release such as \"v%s\", but is %s",
+				label.Key, p.Release, label.Show())
 		case !isVersion && !slices.Contains(levels, value):
 			p.NotOneOf(label, levels)
 		}

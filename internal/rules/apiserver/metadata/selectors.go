@@ -27,7 +27,8 @@ func Requirement(p *rules.Pass, requirement *syntax.Node) {
 	switch operator, _ := requirement.Get("operator").Str(); operator {
 	case "In", "NotIn":
 		if values.Empty() {
-			p.Report(InvalidSelector, requirement.Get("operator"), "operator %s needs a list of values; to test only for the key, use Exists or DoesNotExist", operator)
+			p.Report(InvalidSelector, requirement.Get("operator"),
+				"operator %s needs a list of values; to test only for the key, use Exists or DoesNotExist", operator)
 		}
 	case "Exists", "DoesNotExist":
 		if values.Filled() {

@@ -41,7 +41,8 @@ func checkClusterIPs(p *rules.Pass, spec *syntax.Node) {
 	}
 	for i, family := range families.Elements()[:min(len(families.Elements()), len(addresses))] {
 		if text, _ := addresses[i].Str(); familyOf(text) != "" && familyOf(text) != family.Text {
-			p.Report(ipFamilyMismatch, addresses[i], "%s is an %s address, but %s asks for %s", addresses[i].Show(), familyOf(text), p.Name(families), family.Show()).
+			p.Report(ipFamilyMismatch, addresses[i], "%s is an %s address, but %s asks for %s",
+				addresses[i].Show(), familyOf(text), p.Name(families), family.Show()).
 				See(family, "the family is set here")
 			return
 		}
@@ -58,7 +59,8 @@ func checkSingleStack(p *rules.Pass, spec *syntax.Node, lists ...*syntax.Node) {
 	}
 	for _, list := range lists {
 		if list.Settled() && len(list.Elements()) == 2 {
-			p.ReportKey(ipFamilyMismatch, list, "two %s need %s PreferDualStack or RequireDualStack", p.Name(list), p.Spell(spec, "ipFamilyPolicy")).
+			p.ReportKey(ipFamilyMismatch, list, "two %s need %s PreferDualStack or RequireDualStack",
+				p.Name(list), p.Spell(spec, "ipFamilyPolicy")).
 				See(policy, "the policy is set here")
 			return
 		}

@@ -55,7 +55,8 @@ func checkEndpointSlice(p *rules.Pass, slice *syntax.Node) {
 	expect.AtMostItems(p, slice.Get("ports"), maxSlicePorts)
 	expect.UniqueOrBlank(p, "name", slice.Get("ports"))
 	if addressType := slice.Get("addressType"); addressType.Equals("FQDN") {
-		p.Report(expect.Deprecated, addressType, "%s FQDN is deprecated, and kube-proxy ignores such endpoints; use a Service of type ExternalName", p.Name(addressType))
+		p.Report(expect.Deprecated, addressType,
+			"%s FQDN is deprecated, and kube-proxy ignores such endpoints; use a Service of type ExternalName", p.Name(addressType))
 	}
 }
 
@@ -90,7 +91,8 @@ func sliceAddress(p *rules.Pass, address *syntax.Node) {
 		return
 	}
 	if text, _ := address.Str(); familyOf(text) != "" && familyOf(text) != addressType.Text {
-		p.Report(ipFamilyMismatch, address, "%s is an %s address, but %s is %s", address.Show(), familyOf(text), p.Name(addressType), addressType.Show()).
+		p.Report(ipFamilyMismatch, address, "%s is an %s address, but %s is %s",
+			address.Show(), familyOf(text), p.Name(addressType), addressType.Show()).
 			See(addressType, "the type is set here")
 	} else if ip := netutils.ParseIPSloppy(text); ip != nil && addressType.Equals("IPv6") && p.Release >= canonicalSliceIPs {
 		canonical(p, address, ip.String())

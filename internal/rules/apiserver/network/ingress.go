@@ -26,7 +26,8 @@ func checkIngress(p *rules.Pass, ingress *syntax.Node) {
 	if class.Absent() && !isClassOfGKE(annotation) {
 		expect.Superseded(p, annotation, "spec.ingressClassName")
 	} else if class.Scalar() && annotation != nil && annotation.Known() && class.Text != annotation.Text {
-		p.Report(ingressClassMismatch, annotation, "this annotation names class %s, but %s is %s; remove the annotation", annotation.Show(), p.Name(class), class.Show()).
+		p.Report(ingressClassMismatch, annotation, "this annotation names class %s, but %s is %s; remove the annotation",
+			annotation.Show(), p.Name(class), class.Show()).
 			See(class, "the class is set here").
 			Suggest("Remove the annotation", annotation.Remove())
 	}
@@ -40,7 +41,8 @@ func isClassOfGKE(annotation *syntax.Node) bool {
 func checkIngressRule(p *rules.Pass, rule *syntax.Node) {
 	host := rule.Get("host")
 	if text, _ := host.Str(); familyOf(text) != "" {
-		p.Report(invalidIngressHost, host, "host %s is an IP address; use a DNS name, or leave host out to match every request", host.Show())
+		p.Report(invalidIngressHost, host, "host %s is an IP address; use a DNS name, or leave host out to match every request",
+			host.Show())
 	}
 	checkHost(p, host)
 	expect.Required(p, rule.Get("http"), "paths")

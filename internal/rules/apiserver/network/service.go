@@ -37,7 +37,8 @@ func checkService(p *rules.Pass, service *syntax.Node) {
 	expect.Labels(p, spec.Get("selector"))
 	expect.Strings(p, spec.Get("externalIPs"), endpointIP)
 	if addresses := spec.Get("externalIPs"); p.Release >= externalIPsDeprecated && len(addresses.Elements()) > 0 {
-		p.ReportKey(expect.Deprecated, addresses, "%s is deprecated since Kubernetes %s; use type LoadBalancer, or a Gateway", p.Name(addresses), externalIPsDeprecated)
+		p.ReportKey(expect.Deprecated, addresses, "%s is deprecated since Kubernetes %s; use type LoadBalancer, or a Gateway",
+			p.Name(addresses), externalIPsDeprecated)
 	}
 	expect.NotBlank(p, spec, "internalTrafficPolicy", "ipFamilyPolicy", "loadBalancerClass", "trafficDistribution")
 	if spec.Get("sessionAffinity").Equals("ClientIP") {
@@ -67,7 +68,9 @@ func checkServiceType(p *rules.Pass, spec, annotations *syntax.Node, serviceType
 	if serviceType == "LoadBalancer" {
 		checkLoadBalancer(p, spec, annotations)
 	} else {
-		for _, field := range []string{"loadBalancerSourceRanges", "loadBalancerClass", "allocateLoadBalancerNodePorts", "healthCheckNodePort"} {
+		for _, field := range []string{
+			"loadBalancerSourceRanges", "loadBalancerClass", "allocateLoadBalancerNodePorts", "healthCheckNodePort",
+		} {
 			refuse(spec.Get(field), "type LoadBalancer")
 		}
 		if ranges := annotations.Get(sourceRangesAnnotation); ranges.Present() {
@@ -96,7 +99,8 @@ func checkServiceType(p *rules.Pass, spec, annotations *syntax.Node, serviceType
 		checkHeadless(p, spec)
 	default:
 		if address := spec.Get("clusterIP"); address.Equals("None") {
-			p.Report(serviceTypeConflict, address, "a Service of type %s cannot be headless; remove clusterIP, or use type ClusterIP", serviceType).
+			p.Report(serviceTypeConflict, address, "a Service of type %s cannot be headless; remove clusterIP, or use type ClusterIP",
+				serviceType).
 				See(spec.Entry("type"), "the type is set here")
 		}
 		for _, port := range spec.Get("ports").Elements() {
@@ -171,7 +175,8 @@ func checkNodePort(p *rules.Pass, port *syntax.Node) {
 
 func checkTrafficDistribution(p *rules.Pass, node *syntax.Node) {
 	if p.Release < sameNodeTraffic && (node.Equals("PreferSameZone") || node.Equals("PreferSameNode")) {
-		p.Report(rules.InvalidEnum, node, "%s %s needs Kubernetes %s; %s has only PreferClose", p.Name(node), node.Show(), sameNodeTraffic, p.Release)
+		p.Report(rules.InvalidEnum, node, "%s %s needs Kubernetes %s; %s has only PreferClose",
+			p.Name(node), node.Show(), sameNodeTraffic, p.Release)
 	}
 	expect.OneOf(p, node, "PreferClose", "PreferSameZone", "PreferSameNode")
 }

@@ -40,13 +40,17 @@ func checkAnnotations(p *rules.Pass, pod *syntax.Node) {
 		case key == "kubernetes.io/config.mirror" && spec.Get("nodeName").Empty():
 			p.ReportKey(metadata.InvalidAnnotation, annotation, "%s marks the mirror of a static pod, which needs nodeName", key)
 		case key == "controller.kubernetes.io/pod-deletion-cost" && !isDeletionCost(value):
-			p.Report(metadata.InvalidAnnotation, annotation, "pod-deletion-cost must be a 32-bit whole number with no \"+\" or leading zero, but is %s", annotation.Show())
-		case key == "scheduler.alpha.kubernetes.io/tolerations" && value != "" && json.Unmarshal([]byte(value), new([]map[string]any)) != nil:
-			p.Report(metadata.InvalidAnnotation, annotation, "%s must be a JSON list of tolerations; better, use the pod's tolerations field", key)
+			p.Report(metadata.InvalidAnnotation, annotation,
+				"pod-deletion-cost must be a 32-bit whole number with no \"+\" or leading zero, but is %s", annotation.Show())
+		case key == "scheduler.alpha.kubernetes.io/tolerations" && value != "" &&
+			json.Unmarshal([]byte(value), new([]map[string]any)) != nil:
+			p.Report(metadata.InvalidAnnotation, annotation,
+				"%s must be a JSON list of tolerations; better, use the pod's tolerations field", key)
 		case key == "scheduler.alpha.kubernetes.io/critical-pod":
 			p.ReportKey(deprecatedAnnotation, annotation, "this annotation has done nothing since Kubernetes 1.16; use priorityClassName")
 		case key == "security.alpha.kubernetes.io/sysctls", key == "security.alpha.kubernetes.io/unsafe-sysctls":
-			p.ReportKey(deprecatedAnnotation, annotation, "this annotation has done nothing since Kubernetes 1.11; use securityContext.sysctls")
+			p.ReportKey(deprecatedAnnotation, annotation,
+				"this annotation has done nothing since Kubernetes 1.11; use securityContext.sysctls")
 		}
 	}
 }
@@ -65,9 +69,11 @@ func checkSeccompAnnotation(p *rules.Pass, annotation, owner *syntax.Node) {
 	profile := owner.At("securityContext", "seccompProfile")
 	switch {
 	case !isProfileName(value) || relativeProblem(strings.TrimPrefix(value, localhost)) != "":
-		p.Report(metadata.InvalidAnnotation, annotation, "seccomp profile %s must be runtime/default, unconfined, or localhost/ and a relative path", annotation.Show())
+		p.Report(metadata.InvalidAnnotation, annotation,
+			"seccomp profile %s must be runtime/default, unconfined, or localhost/ and a relative path", annotation.Show())
 	case owner != nil && profile.Absent():
-		p.ReportKey(deprecatedAnnotation, annotation, "this annotation has done nothing since Kubernetes 1.27; use securityContext.seccompProfile")
+		p.ReportKey(deprecatedAnnotation, annotation,
+			"this annotation has done nothing since Kubernetes 1.27; use securityContext.seccompProfile")
 	default:
 		checkAgreement(p, annotation, value, profile)
 	}
@@ -80,14 +86,17 @@ func checkAppArmorAnnotation(p *rules.Pass, annotation, spec *syntax.Node, decla
 	own, inherited := container.At("securityContext", "appArmorProfile"), spec.At("securityContext", "appArmorProfile")
 	switch {
 	case declared.Lacks(name) && spec.Get("containers").Filled():
-		p.ReportKey(UndeclaredName, annotation, "this AppArmor annotation is for container %s, which the pod does not have", syntax.Quote(name))
+		p.ReportKey(UndeclaredName, annotation, "this AppArmor annotation is for container %s, which the pod does not have",
+			syntax.Quote(name))
 	case value != "" && !isProfileName(value):
-		p.Report(metadata.InvalidAnnotation, annotation, "AppArmor profile %s must be runtime/default, unconfined, or localhost/ and a name", annotation.Show())
+		p.Report(metadata.InvalidAnnotation, annotation,
+			"AppArmor profile %s must be runtime/default, unconfined, or localhost/ and a name", annotation.Show())
 	case container == nil || p.Release < appArmorFields || spec.At("os", "name").Equals("windows"):
 	case !own.Absent():
 		checkAgreement(p, annotation, value, own)
 	case inherited.Absent():
-		p.ReportKey(deprecatedAnnotation, annotation, "this annotation is deprecated since Kubernetes %s; use securityContext.appArmorProfile", appArmorFields)
+		p.ReportKey(deprecatedAnnotation, annotation,
+			"this annotation is deprecated since Kubernetes %s; use securityContext.appArmorProfile", appArmorFields)
 	case !isPod(p) || value == "": // On a Pod, the annotation becomes the container's own profile.
 		checkAgreement(p, annotation, value, inherited)
 	}
@@ -113,7 +122,8 @@ func checkAgreement(p *rules.Pass, annotation *syntax.Node, value string, profil
 	if value == spelt {
 		return
 	}
-	finding := p.Report(securityConflict, annotation, "profile %s differs from the one in %s; remove this annotation, which the field replaces", annotation.Show(), p.Name(profile)).
+	finding := p.Report(securityConflict, annotation,
+		"profile %s differs from the one in %s; remove this annotation, which the field replaces", annotation.Show(), p.Name(profile)).
 		See(profile, "the field").Suggest("Remove the annotation", annotation.Remove())
 	if p.Object.Kind == "StatefulSet" && p.Release < CheckedStatefulSetPods {
 		finding.As(rules.Warning)

@@ -51,7 +51,8 @@ func checkImage(p *rules.Pass, image *syntax.Node) {
 	text, _ := image.Str()
 	// Some controllers fill in an image that is only a space.
 	if trimmed := strings.TrimSpace(text); trimmed != text && (trimmed != "" || isPod(p)) {
-		finding := p.Report(rules.InvalidValue, image, "image %s has white space around it, which Kubernetes refuses in a pod", image.Show())
+		finding := p.Report(rules.InvalidValue, image,
+			"image %s has white space around it, which Kubernetes refuses in a pod", image.Show())
 		if trimmed != "" {
 			finding.Fix("Remove the white space", image.Set(trimmed))
 		}
@@ -80,7 +81,8 @@ func checkContainerRestart(p *rules.Pass, container *syntax.Node) {
 		if p.Release == droppedRestartPolicy {
 			rule, verdict = ineffectiveSetting, "drops"
 		}
-		p.Report(rule, policy, "Kubernetes %s %s this restartPolicy: before %s it belongs on the pod, and a container takes only Always, in initContainers",
+		p.Report(rule, policy,
+			"Kubernetes %s %s this restartPolicy: before %s it belongs on the pod, and a container takes only Always, in initContainers",
 			p.Release, verdict, containerRestartRules).Suggest("Remove "+p.Name(policy), policy.Remove())
 	}
 }
@@ -112,7 +114,8 @@ func checkResizePolicy(p *rules.Pass, policy *syntax.Node) {
 	expect.OneOf(p, policy.Get("resourceName"), "cpu", "memory")
 	expect.OneOf(p, restart, "NotRequired", "RestartContainer")
 	if podPolicy := specOf(policy).Get("restartPolicy"); restart.Equals("RestartContainer") && podPolicy.Equals("Never") {
-		p.Report(InvalidRestartPolicy, restart, "a resize cannot restart a container when the pod's restartPolicy is Never; use NotRequired").
+		p.Report(InvalidRestartPolicy, restart,
+			"a resize cannot restart a container when the pod's restartPolicy is Never; use NotRequired").
 			Suggest("Change to NotRequired", restart.Set("NotRequired")).See(podPolicy, "the pod's restartPolicy")
 	}
 }

@@ -41,7 +41,8 @@ func checkDNSConfig(p *rules.Pass, config *syntax.Node) {
 		}
 	}
 	if size > maxSearchBytes {
-		p.ReportKey(rules.OutOfRange, searches, "searches take %d characters with the spaces between them; the limit is %d", size, maxSearchBytes)
+		p.ReportKey(rules.OutOfRange, searches, "searches take %d characters with the spaces between them; the limit is %d",
+			size, maxSearchBytes)
 	}
 }
 

@@ -77,7 +77,9 @@ func checkEnvDiffers(p *rules.Pass, env *syntax.Node) {
 	for _, variable := range env.Elements() {
 		name, _ := variable.Get("name").Str()
 		if earlier := seen[name]; earlier != nil && hides(variable, name) {
-			p.Report(duplicateEnv, variable.Get("name"), "env %s is set twice: this value hides the earlier one, and server-side apply refuses the repeat", variable.Get("name").Show()).
+			p.Report(duplicateEnv, variable.Get("name"),
+				"env %s is set twice: this value hides the earlier one, and server-side apply refuses the repeat",
+				variable.Get("name").Show()).
 				See(earlier.Get("name"), "hidden by the later value").Suggest("Remove the earlier value", earlier.Remove())
 		}
 		if name != "" {

@@ -32,7 +32,8 @@ func checkFieldRef(p *rules.Pass, reference *syntax.Node) {
 	expect.OneOf(p, reference.Get("apiVersion"), "v1")
 	node := reference.Get("fieldPath")
 	path, _ := node.Str()
-	if base, key, found := strings.Cut(path, "['"); found && strings.HasSuffix(key, "']") && (base == "metadata.labels" || base == "metadata.annotations") {
+	base, key, found := strings.Cut(path, "['")
+	if found && strings.HasSuffix(key, "']") && (base == "metadata.labels" || base == "metadata.annotations") {
 		problem := expect.QualifiedNameProblem
 		if base == "metadata.annotations" {
 			problem = metadata.AnnotationKeyProblem
@@ -98,7 +99,8 @@ func checkResourceFieldRef(p *rules.Pass, reference *syntax.Node) {
 		return
 	case name == "limits.cpu", name == "requests.cpu":
 		divisors = cpuDivisors
-	case slices.Contains(resourceFields, name), strings.HasPrefix(name, "limits."+hugePages), strings.HasPrefix(name, "requests."+hugePages):
+	case slices.Contains(resourceFields, name), strings.HasPrefix(name, "limits."+hugePages),
+		strings.HasPrefix(name, "requests."+hugePages):
 	default:
 		reportNotOffered(p, reference.Get("resource"), "resourceFieldRef", resourceFields)
 		return

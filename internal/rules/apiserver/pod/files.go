@@ -62,9 +62,11 @@ func checkMode(p *rules.Pass, node *syntax.Node) {
 	}
 	title, edits := "Change to "+strconv.FormatInt(meant, 10)+", which is octal 0"+node.Text, node.Set(int(meant))
 	if looksOctal {
-		p.Report(decimalFileMode, node, "%s %d is decimal, and gives mode %#o; for mode %#o write %d", p.Name(node), mode, mode, meant, meant).Suggest(title, edits)
+		p.Report(decimalFileMode, node, "%s %d is decimal, and gives mode %#o; for mode %#o write %d",
+			p.Name(node), mode, mode, meant, meant).Suggest(title, edits)
 	} else {
-		p.Report(invalidFileMode, node, "%s %d is decimal, and too large for a mode; for mode %#o write %d", p.Name(node), mode, meant, meant).Fix(title, edits)
+		p.Report(invalidFileMode, node, "%s %d is decimal, and too large for a mode; for mode %#o write %d",
+			p.Name(node), mode, meant, meant).Fix(title, edits)
 	}
 }
 
@@ -127,7 +129,8 @@ func checkCertificate(p *rules.Pass, certificate *syntax.Node) {
 	expect.AtLeastOne(p, certificate, certificatePaths...)
 	for _, annotation := range certificate.Get("userAnnotations").Entries() {
 		if len(validation.IsDomainPrefixedKey(nil, strings.ToLower(annotation.Key))) > 0 {
-			p.ReportKey(metadata.InvalidAnnotation, annotation, "%s must be a domain, a slash and a name, such as example.com/team", syntax.Quote(annotation.Key))
+			p.ReportKey(metadata.InvalidAnnotation, annotation, "%s must be a domain, a slash and a name, such as example.com/team",
+				syntax.Quote(annotation.Key))
 		}
 	}
 	for _, field := range certificatePaths {
@@ -141,7 +144,8 @@ type fileTree map[string]*syntax.Node
 // add warns if the file would overwrite another, or stand where a folder must.
 func (tree fileTree) add(p *rules.Pass, node *syntax.Node) {
 	path, _ := node.Str()
-	if path = strings.TrimRight(path, "/"); path == "" || strings.Count(path, "/") > maxPathDepth {
+	path = strings.TrimRight(path, "/")
+	if path == "" || strings.Count(path, "/") > maxPathDepth {
 		return
 	}
 	other := tree[path]
@@ -158,7 +162,8 @@ func (tree fileTree) add(p *rules.Pass, node *syntax.Node) {
 		}
 	}
 	if other != nil {
-		p.Report(overlappingPaths, node, "path %s collides with %s in the same volume, so one file is lost or the mount fails", node.Show(), other.Show()).
+		p.Report(overlappingPaths, node, "path %s collides with %s in the same volume, so one file is lost or the mount fails",
+			node.Show(), other.Show()).
 			See(other, "the other path")
 	}
 }

@@ -47,7 +47,8 @@ func checkMountsDiffer(p *rules.Pass, container *syntax.Node) {
 		name, _ := device.Get("name").Str()
 		path, _ := device.Get("devicePath").Str()
 		if mount := names.Find(name); mount != nil {
-			p.Report(invalidMount, device.Get("name"), "volume %s cannot be both mounted and a device in one container", device.Get("name").Show()).
+			p.Report(invalidMount, device.Get("name"), "volume %s cannot be both mounted and a device in one container",
+				device.Get("name").Show()).
 				See(mount.Get("name"), "mounted here")
 		} else if mount := paths.Find(path); mount != nil {
 			p.Report(invalidMount, device.Get("devicePath"), "a volume is already mounted at %s", device.Get("devicePath").Show()).
@@ -76,7 +77,9 @@ func checkVolumeUse(p *rules.Pass, spec *syntax.Node) {
 			isClaim := volume.Name() != "volumes" || !volume.Get("persistentVolumeClaim").Absent() || !volume.Get("ephemeral").Absent()
 			// An image behind its closed gate reads as unknown, so only a condition leaves doubt.
 			if !isClaim || isDropped(p, volume) && volume.Get("image").Kind != syntax.Choice {
-				p.Report(invalidMount, device.Get("name"), "volume %s cannot be a block device, since it is neither a persistentVolumeClaim nor an ephemeral volume", device.Get("name").Show()).
+				p.Report(invalidMount, device.Get("name"),
+					"volume %s cannot be a block device, since it is neither a persistentVolumeClaim nor an ephemeral volume",
+					device.Get("name").Show()).
 					See(volume.Get("name"), "the volume")
 			}
 		}

@@ -88,7 +88,8 @@ func accountProblem(account string) string {
 }
 
 func isWindowsDomain(domain string) bool {
-	if length := len([]rune(domain)); length > 0 && length <= maxNetBIOSName && domain[0] != '.' && !strings.ContainsAny(domain, `/:*?"<>|`) {
+	length := len([]rune(domain))
+	if length > 0 && length <= maxNetBIOSName && domain[0] != '.' && !strings.ContainsAny(domain, `/:*?"<>|`) {
 		return true
 	}
 	for label := range strings.SplitSeq(strings.ToLower(domain), ".") {
@@ -106,7 +107,8 @@ func checkHostProcess(p *rules.Pass, spec *syntax.Node) {
 	for container := range containers(spec) {
 		own := container.At("securityContext", "windowsOptions", "hostProcess")
 		if own.True() && inherited.False() || own.False() && inherited.True() {
-			p.Report(securityConflict, own, "hostProcess must be the same for a container as for its pod").See(inherited, "the pod's setting")
+			p.Report(securityConflict, own, "hostProcess must be the same for a container as for its pod").
+				See(inherited, "the pod's setting")
 			return
 		}
 		if own.Absent() {

@@ -59,7 +59,8 @@ func CheckFlexVolume(p *rules.Pass, source *syntax.Node) {
 	expect.Required(p, source, "driver")
 	for _, option := range source.Get("options").Entries() {
 		domain, _, _ := strings.Cut(strings.ToLower(option.Key), "/")
-		if domain = "." + domain; strings.HasSuffix(domain, ".kubernetes.io") || strings.HasSuffix(domain, ".k8s.io") {
+		domain = "." + domain
+		if strings.HasSuffix(domain, ".kubernetes.io") || strings.HasSuffix(domain, ".k8s.io") {
 			p.ReportKey(expect.InvalidName, option, "option %s is in a domain that Kubernetes reserves", syntax.Quote(option.Key))
 		}
 	}

@@ -44,7 +44,8 @@ func checkPodResources(p *rules.Pass, spec *syntax.Node) {
 func checkTotal(p *rules.Pass, spec, entry *syntax.Node, list string) {
 	amount, known := AmountOf(entry)
 	if total := peak(p, spec, list, entry.Key); known && total.Cmp(amount) > 0 && podResourceProblem(entry.Key) == "" {
-		p.Report(requestAboveLimit, entry, "the pod's %s is %s, but the %s of its containers add up to %s", p.Name(entry), entry.Show(), list, total.String())
+		p.Report(requestAboveLimit, entry, "the pod's %s is %s, but the %s of its containers add up to %s",
+			p.Name(entry), entry.Show(), list, total.String())
 	}
 }
 

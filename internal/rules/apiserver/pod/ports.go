@@ -63,7 +63,8 @@ func checkHostPorts(p *rules.Pass, spec, container *syntax.Node, taken map[bindi
 		}
 		b.container = 0
 		if first := taken[b]; first != nil {
-			p.Report(hostPortConflict, at, "the pod already takes %s port %s of its node", b.protocol, at.Show()).See(first, "first taken here")
+			p.Report(hostPortConflict, at, "the pod already takes %s port %s of its node", b.protocol, at.Show()).
+				See(first, "first taken here")
 		} else if b.host != 0 {
 			taken[b] = at
 		}
@@ -81,10 +82,12 @@ func warnOfRepeatedPorts(p *rules.Pass, spec *syntax.Node) {
 			key, number := binding{protocol: b.protocol, container: b.container}, port.Get("containerPort")
 			name, _ := port.Get("name").Str()
 			if first := numbers[key]; first != nil && overlaps(b, first) {
-				p.Report(duplicatePort, number, "the pod lists %s port %s twice, though its containers share one network", b.protocol, number.Show()).
+				p.Report(duplicatePort, number, "the pod lists %s port %s twice, though its containers share one network",
+					b.protocol, number.Show()).
 					See(first.Get("containerPort"), "first listed here")
 			} else if first := names[name]; first != nil {
-				p.Report(duplicatePort, port.Get("name"), "another container has a port named %s, and Services that use the name reach only the first", port.Get("name").Show()).
+				p.Report(duplicatePort, port.Get("name"),
+					"another container has a port named %s, and Services that use the name reach only the first", port.Get("name").Show()).
 					See(first, "first named here")
 			}
 			if numbers[key] == nil {

@@ -18,7 +18,8 @@ func checkProbe(p *rules.Pass, probe *syntax.Node) {
 	}
 	expect.AtLeast(p, grace, 1)
 	if successes, _ := threshold.Int(); successes > 1 {
-		p.Report(rules.OutOfRange, threshold, "%s must be 1 for %s; only a readiness probe can wait for more", p.Name(threshold), p.Name(probe)).
+		p.Report(rules.OutOfRange, threshold, "%s must be 1 for %s; only a readiness probe can wait for more",
+			p.Name(threshold), p.Name(probe)).
 			Fix("Change to 1", threshold.Set(1))
 	}
 }
@@ -47,7 +48,8 @@ func checkHook(p *rules.Pass, hook *syntax.Node) {
 	if seconds == 0 && p.Release < zeroSleep {
 		p.Report(rules.OutOfRange, at, "sleep needs at least 1 second; Kubernetes allows 0 from %s", zeroSleep)
 	} else if known && seconds > grace {
-		p.Report(rules.OutOfRange, at, "a sleep of %d seconds outlasts the pod's terminationGracePeriodSeconds, which is %d", seconds, grace).
+		p.Report(rules.OutOfRange, at, "a sleep of %d seconds outlasts the pod's terminationGracePeriodSeconds, which is %d",
+			seconds, grace).
 			See(period, "the grace period")
 	}
 }

@@ -142,7 +142,8 @@ func warnOfByteUnit(p *rules.Pass, entry *syntax.Node, amount resource.Quantity)
 	if !found || amount.IsZero() {
 		return
 	}
-	p.Report(cpuInBytes, entry, "cpu %s means %d cores, so no node can supply it; thousandths of a core are written \"m\"", entry.Show(), amount.Value()).
+	p.Report(cpuInBytes, entry, "cpu %s means %d cores, so no node can supply it; thousandths of a core are written \"m\"",
+		entry.Show(), amount.Value()).
 		Suggest("Change to "+digits+"m", entry.Set(digits+"m"))
 }
 
@@ -164,7 +165,8 @@ func warnOfFraction(p *rules.Pass, entry *syntax.Node, amount resource.Quantity)
 	if !isFractional(amount) {
 		return
 	}
-	finding := p.Report(FractionalBytes, entry, "%s %s is not a whole number of bytes, so Kubernetes warns and stores it as %s", p.Name(entry), entry.Show(), amount.String())
+	finding := p.Report(FractionalBytes, entry, "%s %s is not a whole number of bytes, so Kubernetes warns and stores it as %s",
+		p.Name(entry), entry.Show(), amount.String())
 	if bytes := amount.Value(); bytes > mebibyte {
 		rounded := strconv.FormatInt((bytes-1)/mebibyte+1, 10) + "Mi"
 		finding.Suggest("Change to "+rounded, entry.Set(rounded))
@@ -182,7 +184,8 @@ func checkRequest(p *rules.Pass, request, limit *syntax.Node) {
 	switch order := requested.Cmp(allowed); {
 	case !requestKnown || !limitKnown || requested.Sign() < 0 || allowed.Sign() < 0:
 	case isExact && order != 0:
-		p.Report(invalidResource, request, "%s cannot be overcommitted, so its request %s must equal its limit %s", p.Name(request), request.Show(), limit.Show()).
+		p.Report(invalidResource, request, "%s cannot be overcommitted, so its request %s must equal its limit %s",
+			p.Name(request), request.Show(), limit.Show()).
 			See(limit, "the limit")
 	case order > 0:
 		reportAboveLimit(p, request, limit)
@@ -196,11 +199,13 @@ func reportAboveLimit(p *rules.Pass, request, limit *syntax.Node) {
 	if digits, mistyped := withoutByteUnit(request); mistyped && request.Key == "cpu" {
 		p.Report(requestAboveLimit, request, message, name, requested, allowed, `thousandths of a core are written "m"`).
 			Suggest("Change to "+digits+"m", request.Set(digits+"m")).See(limit, "the limit")
-	} else if digits, mistyped := strings.CutSuffix(limit.Text, "m"); mistyped && isBytes(limit.Key) && !strings.HasSuffix(request.Text, "m") {
+	} else if digits, mistyped := strings.CutSuffix(limit.Text, "m"); mistyped &&
+		isBytes(limit.Key) && !strings.HasSuffix(request.Text, "m") {
 		p.Report(requestAboveLimit, limit, message, name, requested, allowed, `"m" means thousandths of a byte`).
 			Suggest("Change to "+digits+"Mi", limit.Set(digits+"Mi")).See(request, "the request")
 	} else {
-		p.Report(requestAboveLimit, request, message, name, requested, allowed, "lower the request or raise the limit").See(limit, "the limit")
+		p.Report(requestAboveLimit, request, message, name, requested, allowed, "lower the request or raise the limit").
+			See(limit, "the limit")
 	}
 }
 

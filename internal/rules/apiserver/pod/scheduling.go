@@ -27,7 +27,8 @@ func CheckNodeLabels(p *rules.Pass, selector *syntax.Node) {
 func WarnOfOldNodeLabel(p *rules.Pass, key *syntax.Node) {
 	text, _ := key.Str()
 	if successor := successorOf(text); successor != "" {
-		p.Report(deprecatedNodeLabel, key, "node label %s is deprecated; use %s", text, successor).Suggest("Change to "+successor, key.Set(successor))
+		p.Report(deprecatedNodeLabel, key, "node label %s is deprecated; use %s", text, successor).
+			Suggest("Change to "+successor, key.Set(successor))
 	}
 }
 
@@ -67,7 +68,8 @@ func checkToleration(p *rules.Pass, toleration *syntax.Node) {
 	case operator == "Equal":
 		expect.LabelValue(p, value)
 	case operator == "Exists" && value.Filled():
-		p.ReportKey(invalidToleration, value, "operator Exists tolerates any value; remove value, or use Equal").Suggest("Remove value", value.Remove())
+		p.ReportKey(invalidToleration, value, "operator Exists tolerates any value; remove value, or use Equal").
+			Suggest("Remove value", value.Remove())
 	}
 	if seconds := toleration.Get("tolerationSeconds"); seconds.Present() && effect.Known() && !effect.Equals("NoExecute") {
 		p.ReportKey(invalidToleration, seconds, "%s needs effect: NoExecute, the only effect that evicts pods", p.Name(seconds)).
@@ -126,7 +128,8 @@ func checkSpreadsDiffer(p *rules.Pass, spreads *syntax.Node) {
 		key, _ := at.Str()
 		action, _ := spread.Get("whenUnsatisfiable").Str()
 		if first := seen[[2]string{key, action}]; first != nil {
-			p.Report(expect.DuplicateEntry, at, "another constraint already spreads over %s with %s", at.Show(), action).See(first, "the other constraint")
+			p.Report(expect.DuplicateEntry, at, "another constraint already spreads over %s with %s", at.Show(), action).
+				See(first, "the other constraint")
 		} else if key != "" && action != "" {
 			seen[[2]string{key, action}] = at
 		}
@@ -175,9 +178,11 @@ func checkKeysSelectOnce(p *rules.Pass, term *syntax.Node) {
 			uses[key]++
 		}
 		if other := opposed.Find(key); other != nil {
-			p.Report(metadata.InvalidSelector, node, "%s cannot be in both matchLabelKeys and mismatchLabelKeys", node.Show()).See(other, "also here")
+			p.Report(metadata.InvalidSelector, node, "%s cannot be in both matchLabelKeys and mismatchLabelKeys", node.Show()).
+				See(other, "also here")
 		} else if key != "" && uses[key] > allowed {
-			p.Report(metadata.InvalidSelector, node, "%s is already selected on; keep it in one of labelSelector and matchLabelKeys, once", node.Show())
+			p.Report(metadata.InvalidSelector, node,
+				"%s is already selected on; keep it in one of labelSelector and matchLabelKeys, once", node.Show())
 		}
 	}
 }

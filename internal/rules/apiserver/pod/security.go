@@ -26,7 +26,8 @@ func checkPodSecurity(p *rules.Pass, context *syntax.Node) {
 	relabel := context.Get("seLinuxChangePolicy")
 	expect.OneOf(p, relabel, "Recursive", "MountOption")
 	if relabel.Equals("MountOption") && p.Release < seLinuxMountOption {
-		p.Report(rules.InvalidEnum, relabel, "MountOption needs Kubernetes %s, or the SELinuxMount feature gate; use Recursive", seLinuxMountOption)
+		p.Report(rules.InvalidEnum, relabel, "MountOption needs Kubernetes %s, or the SELinuxMount feature gate; use Recursive",
+			seLinuxMountOption)
 	}
 	expect.Unique(p, "name", context.Get("sysctls"))
 	for sysctl := range expect.Items(context, "sysctls") {
@@ -35,7 +36,8 @@ func checkPodSecurity(p *rules.Pass, context *syntax.Node) {
 		expect.Valid(p, expect.InvalidName, name, sysctlProblem)
 		if text, _ := name.Str(); text != "" {
 			if shared := context.Container().Get(hostFieldOf(text)); shared.True() {
-				p.Report(securityConflict, name, "sysctl %s would change the node itself, since the pod has %s: true", name.Show(), p.Name(shared)).
+				p.Report(securityConflict, name, "sysctl %s would change the node itself, since the pod has %s: true",
+					name.Show(), p.Name(shared)).
 					See(shared, "the node's namespace is shared here")
 			}
 		}
@@ -144,7 +146,8 @@ func checkHostNamespaces(p *rules.Pass, spec *syntax.Node) {
 	for _, field := range [...]string{"hostNetwork", "hostPID", "hostIPC"} {
 		shared := spec.Get(field)
 		refuse := func() {
-			p.Report(securityConflict, shared, "%s cannot be combined with hostUsers: false", p.Name(shared)).See(users, "hostUsers is set here")
+			p.Report(securityConflict, shared, "%s cannot be combined with hostUsers: false", p.Name(shared)).
+				See(users, "hostUsers is set here")
 		}
 		if shared.True() && field == "hostNetwork" {
 			expect.WhileGated(p, refuse)

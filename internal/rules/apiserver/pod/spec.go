@@ -34,11 +34,13 @@ func checkPod(p *rules.Pass, pod *syntax.Node) {
 func warnOfOwnPriority(p *rules.Pass, spec *syntax.Node) {
 	at := spec.Get("priority")
 	if priority, _ := at.Int(); priority == 0 {
-		if at = spec.Get("preemptionPolicy"); !at.Equals("Never") {
+		at = spec.Get("preemptionPolicy")
+		if !at.Equals("Never") {
 			return
 		}
 	}
-	p.ReportKey(expect.ForbiddenField, at, "%s comes from a PriorityClass, and Kubernetes refuses another value; use priorityClassName", p.Name(at)).
+	p.ReportKey(expect.ForbiddenField, at, "%s comes from a PriorityClass, and Kubernetes refuses another value; use priorityClassName",
+		p.Name(at)).
 		As(rules.Warning)
 }
 
@@ -122,7 +124,8 @@ func checkIneffective(p *rules.Pass, spec *syntax.Node) {
 	}
 	for secret := range expect.Items(spec, "imagePullSecrets") {
 		if secret.Get("name").Empty() {
-			p.ReportKey(ineffectiveSetting, secret, "this item of imagePullSecrets names no Secret").Suggest("Remove the item", secret.Remove())
+			p.ReportKey(ineffectiveSetting, secret, "this item of imagePullSecrets names no Secret").
+				Suggest("Remove the item", secret.Remove())
 		}
 	}
 	warnOfRepeats(p, spec.Get("imagePullSecrets"), "name", "remove one")
@@ -136,7 +139,8 @@ func warnOfRepeats(p *rules.Pass, list *syntax.Node, key, advice string) {
 		value := item.Get(key)
 		text, _ := value.Str()
 		if first := seen[text]; first != nil {
-			p.Report(ineffectiveSetting, value, "%s appears twice in %s, and applying may drop either; %s", value.Show(), p.Name(list), advice).
+			p.Report(ineffectiveSetting, value, "%s appears twice in %s, and applying may drop either; %s",
+				value.Show(), p.Name(list), advice).
 				See(first, "first used here")
 		} else if text != "" {
 			seen[text] = value

@@ -31,12 +31,15 @@ func checkVolume(p *rules.Pass, volume *syntax.Node) {
 		}
 	}
 	own, _ := name.Str()
-	if portal, _ := volume.At("iscsi", "targetPortal").Str(); volume.At("iscsi", "initiatorName").Present() && len(own)+1+len(portal) > maxInterfaceName {
-		p.Report(expect.InvalidName, name, "with initiatorName, the volume's name and targetPortal must fit in %d characters together", maxInterfaceName-1)
+	portal, _ := volume.At("iscsi", "targetPortal").Str()
+	if volume.At("iscsi", "initiatorName").Present() && len(own)+1+len(portal) > maxInterfaceName {
+		p.Report(expect.InvalidName, name, "with initiatorName, the volume's name and targetPortal must fit in %d characters together",
+			maxInterfaceName-1)
 	}
 	if volume.Get("ephemeral").Present() && isPod(p) {
 		if pod, _ := p.Object.Root.At("metadata", "name").Str(); len(pod)+1+len(own) > expect.MaxSubdomain && own != "" {
-			p.Report(expect.InvalidName, name, "the claim is named after the pod and this volume, which makes more than %d characters", expect.MaxSubdomain)
+			p.Report(expect.InvalidName, name, "the claim is named after the pod and this volume, which makes more than %d characters",
+				expect.MaxSubdomain)
 		}
 	}
 }
@@ -97,7 +100,8 @@ func checkNFS(p *rules.Pass, source *syntax.Node) {
 	expect.Required(p, source, "server", "path")
 	path := source.Get("path")
 	if text, _ := path.Str(); text != "" && !strings.HasPrefix(text, "/") {
-		p.Report(invalidPath, path, "an NFS path must start with \"/\", but is %s", path.Show()).Suggest(`Add the leading "/"`, path.Set("/"+text))
+		p.Report(invalidPath, path, "an NFS path must start with \"/\", but is %s", path.Show()).
+			Suggest(`Add the leading "/"`, path.Set("/"+text))
 	}
 }
 

@@ -73,7 +73,9 @@ func checkDataSources(p *rules.Pass, source, reference *syntax.Node) {
 		kind, hasKind := source.Get("kind").StrOr("")
 		if name := group + "/" + kind; name != "/PersistentVolumeClaim" && name != "snapshot.storage.k8s.io/VolumeSnapshot" {
 			if hasGroup && hasKind {
-				p.ReportKey(expect.IgnoredField, source, "%s is dropped unless it names a PersistentVolumeClaim, or a VolumeSnapshot of snapshot.storage.k8s.io; use %s for other kinds",
+				p.ReportKey(expect.IgnoredField, source,
+					"%s is dropped unless it names a PersistentVolumeClaim, or a VolumeSnapshot of snapshot.storage.k8s.io; "+
+						"use %s for other kinds",
 					p.Name(source), p.Spell(source.Container(), "dataSourceRef"))
 			}
 			return
@@ -88,7 +90,8 @@ func checkDataSources(p *rules.Pass, source, reference *syntax.Node) {
 	for _, field := range []string{"apiGroup", "kind", "name"} {
 		a, b := source.Get(field), reference.Get(field)
 		if a.Known() && b.Known() && (a.Absent() != b.Absent() || a.Present() && a.Text != b.Text) {
-			p.ReportKey(invalidDataSource, source, "%s and %s differ in %s; keep one of them", p.Name(source), p.Name(reference), p.Spell(source, field)).
+			p.ReportKey(invalidDataSource, source, "%s and %s differ in %s; keep one of them",
+				p.Name(source), p.Name(reference), p.Spell(source, field)).
 				See(reference, "the other source")
 			return
 		}
@@ -99,6 +102,7 @@ func checkDataSource(p *rules.Pass, source *syntax.Node) {
 	expect.Required(p, source, "kind", "name")
 	expect.DNSSubdomain(p, source.Get("apiGroup"))
 	if kind := source.Get("kind"); source.Get("apiGroup").Empty() && kind.Scalar() && kind.Text != "PersistentVolumeClaim" {
-		p.Report(invalidDataSource, kind, "kind %s needs its %s; only PersistentVolumeClaim goes without", kind.Show(), p.Spell(source, "apiGroup"))
+		p.Report(invalidDataSource, kind, "kind %s needs its %s; only PersistentVolumeClaim goes without",
+			kind.Show(), p.Spell(source, "apiGroup"))
 	}
 }

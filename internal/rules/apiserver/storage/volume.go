@@ -83,7 +83,8 @@ func checkOldSettings(p *rules.Pass, spec, annotations *syntax.Node) {
 			continue
 		}
 		if release, removed := removedSources[source.Key]; removed {
-			p.ReportKey(pod.DeprecatedVolume, source, "%s volumes do not work from Kubernetes %s; use a CSI driver", p.Name(source), release)
+			p.ReportKey(pod.DeprecatedVolume, source, "%s volumes do not work from Kubernetes %s; use a CSI driver",
+				p.Name(source), release)
 		}
 		if options.Present() && slices.Contains(withoutMountOptions, source.Key) {
 			p.ReportKey(expect.ForbiddenField, options, "a %s volume does not take this annotation", p.Name(source))
@@ -128,7 +129,8 @@ func checkOneSource(p *rules.Pass, spec *syntax.Node) {
 		counted = slices.DeleteFunc(slices.Clone(sources), func(source string) bool { return source == "flexVolume" })
 	}
 	before := len(p.Findings())
-	if expect.AtMostOne(p, spec, counted...); len(p.Findings()) == before {
+	expect.AtMostOne(p, spec, counted...)
+	if len(p.Findings()) == before {
 		expect.AtMostOne(p, spec, "flexVolume", "azureFile", "vsphereVolume", "photonPersistentDisk", "portworxVolume",
 			"azureDisk", "scaleIO", "local", "storageos", "csi")
 	}
@@ -138,7 +140,9 @@ func checkCSISource(p *rules.Pass, source *syntax.Node) {
 	expect.Required(p, source, "driver", "volumeHandle")
 	expect.DriverName(p, source.Get("driver"))
 	// The server does not look at nodeStageSecretRef.
-	for _, field := range []string{"controllerPublishSecretRef", "controllerExpandSecretRef", "nodePublishSecretRef", "nodeExpandSecretRef"} {
+	for _, field := range []string{
+		"controllerPublishSecretRef", "controllerExpandSecretRef", "nodePublishSecretRef", "nodeExpandSecretRef",
+	} {
 		reference := source.Get(field)
 		expect.Required(p, reference, "name", "namespace")
 		expect.DNSSubdomain(p, reference.Get("name"))
@@ -152,7 +156,9 @@ func checkISCSISource(p *rules.Pass, source *syntax.Node) {
 	const maxInterfaceName = 64
 	name, _ := p.Object.Root.At("metadata", "name").Str()
 	portal := source.Get("targetPortal")
-	if text, _ := portal.Str(); p.Object.Kind == "PersistentVolume" && source.Get("initiatorName").Present() && len(name)+1+len(text) > maxInterfaceName {
-		p.Report(rules.InvalidValue, portal, "with an initiator name, the volume's name and %s together must be under %d characters", p.Name(portal), maxInterfaceName)
+	text, _ := portal.Str()
+	if p.Object.Kind == "PersistentVolume" && source.Get("initiatorName").Present() && len(name)+1+len(text) > maxInterfaceName {
+		p.Report(rules.InvalidValue, portal, "with an initiator name, the volume's name and %s together must be under %d characters",
+			p.Name(portal), maxInterfaceName)
 	}
 }

@@ -29,7 +29,9 @@ func checkAutoscaler(p *rules.Pass, root *syntax.Node) {
 	switch low, known := fewest.Int(); {
 	case !known:
 	case low == 0 && p.Release < scaleToZero && !onlyMeasuresPods(spec.Get("metrics")):
-		p.Report(rules.OutOfRange, fewest, "before Kubernetes %s, %s can be 0 only where the cluster enables the feature gate HPAScaleToZero", scaleToZero, p.Name(fewest)).As(rules.Warning)
+		p.Report(rules.OutOfRange, fewest,
+			"before Kubernetes %s, %s can be 0 only where the cluster enables the feature gate HPAScaleToZero",
+			scaleToZero, p.Name(fewest)).As(rules.Warning)
 	case low == 0 && p.Release < scaleToZero:
 		p.Report(rules.OutOfRange, fewest, "%s must be at least 1; Kubernetes scales to 0 only from %s", p.Name(fewest), scaleToZero)
 	case low == 0 && onlyMeasuresPods(spec.Get("metrics")) && p.Object.Schema.Version != "v1":
@@ -67,12 +69,15 @@ func checkObjectReference(p *rules.Pass, reference *syntax.Node) {
 	isApps := kind == "Deployment" || kind == "StatefulSet" || kind == "ReplicaSet"
 	switch {
 	case needsGroup && node == nil:
-		finding := p.Missing(reference, "apiVersion", "scaleTargetRef needs an apiVersion, such as apps/v1, from Kubernetes %s", checkedTargetVersion)
+		finding := p.Missing(reference, "apiVersion", "scaleTargetRef needs an apiVersion, such as apps/v1, from Kubernetes %s",
+			checkedTargetVersion)
 		if isApps {
-			finding.Fix("Add apiVersion: apps/v1", reference.Dialect().Insert(reference, syntax.Pairs{{Key: "apiVersion", Value: "apps/v1"}}))
+			finding.Fix("Add apiVersion: apps/v1",
+				reference.Dialect().Insert(reference, syntax.Pairs{{Key: "apiVersion", Value: "apps/v1"}}))
 		}
 	case needsGroup && group == "", strings.Count(apiVersion, "/") > 1:
-		finding := p.Report(rules.InvalidValue, node, "apiVersion must be a group and a version, such as apps/v1, from Kubernetes %s", checkedTargetVersion)
+		finding := p.Report(rules.InvalidValue, node, "apiVersion must be a group and a version, such as apps/v1, from Kubernetes %s",
+			checkedTargetVersion)
 		if isApps {
 			finding.Fix("Change to apps/v1", node.Set("apps/v1"))
 		}

@@ -37,7 +37,8 @@ func checkCronJob(p *rules.Pass, root *syntax.Node) {
 }
 
 var scheduleFields = [...]struct{ name, takes string }{
-	{"minute", "0-59"}, {"hour", "0-23"}, {"day of the month", "1-31"}, {"month", "1-12 or JAN-DEC"}, {"day of the week", "0-6 or SUN-SAT, where Sunday is 0"},
+	{"minute", "0-59"}, {"hour", "0-23"}, {"day of the month", "1-31"},
+	{"month", "1-12 or JAN-DEC"}, {"day of the week", "0-6 or SUN-SAT, where Sunday is 0"},
 }
 
 // scheduleProblem asks the server's parser whether a schedule is valid, and then finds the field that is wrong.

@@ -78,7 +78,8 @@ func checkGeneratedLabels(p *rules.Pass, root *syntax.Node) {
 	for _, label := range spec.At("template", "metadata", "labels").Entries() {
 		wanted, _ := generated(label.Key).Str()
 		if value, known := label.StrOr(""); known && wanted != "" && value != wanted {
-			p.ReportKey(generatedSelector, label, "Kubernetes sets label %s on a Job's pods, and refuses another value; remove it", label.Key).
+			p.ReportKey(generatedSelector, label, "Kubernetes sets label %s on a Job's pods, and refuses another value; remove it",
+				label.Key).
 				Suggest("Remove the label", label.Remove())
 		}
 	}
@@ -121,7 +122,8 @@ func checkIndexed(p *rules.Pass, spec *syntax.Node, completions int64) {
 	if completions > maxIndexes && completions != unknownCompletions && perIndex.Present() {
 		limit = maxIndexesWhenMany
 		if failures.Absent() {
-			p.Missing(spec, "maxFailedIndexes", "a Job with backoffLimitPerIndex and over %d completions needs maxFailedIndexes", maxIndexes)
+			p.Missing(spec, "maxFailedIndexes", "a Job with backoffLimitPerIndex and over %d completions needs maxFailedIndexes",
+				maxIndexes)
 		}
 	}
 	expect.Between(p, spec.Get("parallelism"), 0, limit)
@@ -137,9 +139,11 @@ func checkJobRestart(p *rules.Pass, spec *syntax.Node) {
 	switch {
 	case !podSpec.Filled():
 	case policy.Empty():
-		finding := p.Missing(podSpec, "restartPolicy", "a Job's pods need restartPolicy: Never or OnFailure; the default, Always, would never let them finish")
+		finding := p.Missing(podSpec, "restartPolicy",
+			"a Job's pods need restartPolicy: Never or OnFailure; the default, Always, would never let them finish")
 		if policy == nil {
-			finding.Suggest("Add restartPolicy: Never", podSpec.Dialect().Insert(podSpec, syntax.Pairs{{Key: "restartPolicy", Value: "Never"}}))
+			finding.Suggest("Add restartPolicy: Never",
+				podSpec.Dialect().Insert(podSpec, syntax.Pairs{{Key: "restartPolicy", Value: "Never"}}))
 		}
 	case policy.Equals("Always"):
 		p.Report(pod.InvalidRestartPolicy, policy, "Always would never let a Job's pods finish; use Never or OnFailure").

@@ -27,7 +27,8 @@ func checkController(p *rules.Pass, root *syntax.Node) *syntax.Node {
 	selector := spec.Get("selector")
 	labels, expressions := selector.Get("matchLabels"), selector.Get("matchExpressions")
 	if selector.Present() && labels.Empty() && expressions.Empty() {
-		p.ReportKey(metadata.InvalidSelector, selector, "an empty selector would take every pod in the namespace; list the template's labels under matchLabels")
+		p.ReportKey(metadata.InvalidSelector, selector,
+			"an empty selector would take every pod in the namespace; list the template's labels under matchLabels")
 	}
 	checkSelects(p, labels, expressions, spec.Get("template"))
 	checkLongRunning(p, spec)
@@ -38,7 +39,8 @@ func checkLongRunning(p *rules.Pass, spec *syntax.Node) {
 	expect.NonNegative(p, spec, "replicas", "minReadySeconds")
 	podSpec := spec.At("template", "spec")
 	if policy := podSpec.Get("restartPolicy"); policy.Filled() && !policy.Equals("Always") {
-		p.Report(pod.InvalidRestartPolicy, policy, "a %s keeps its pods running, so %s must be Always; for pods that finish, use a Job", p.Object.Kind, p.Name(policy)).
+		p.Report(pod.InvalidRestartPolicy, policy, "a %s keeps its pods running, so %s must be Always; for pods that finish, use a Job",
+			p.Object.Kind, p.Name(policy)).
 			Suggest("Change to Always", policy.Set("Always"))
 	}
 	if deadline := podSpec.Get("activeDeadlineSeconds"); deadline.Present() {
@@ -75,7 +77,8 @@ func checkDeployment(p *rules.Pass, root *syntax.Node) {
 	case deadline.Absent():
 		p.Report(invalidRollout, ready, "%s must be less than progressDeadlineSeconds, which is %d unless set", p.Name(ready), allowed)
 	default:
-		p.Report(invalidRollout, deadline, "%s must be more than minReadySeconds, which is %d, or no rollout could finish in time", p.Name(deadline), needed).
+		p.Report(invalidRollout, deadline, "%s must be more than minReadySeconds, which is %d, or no rollout could finish in time",
+			p.Name(deadline), needed).
 			See(ready, "minReadySeconds")
 	}
 }

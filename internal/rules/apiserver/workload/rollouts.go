@@ -32,7 +32,8 @@ func checkDaemonSetStrategy(p *rules.Pass, strategy *syntax.Node) {
 	case surge == 0 && unavailable == 0:
 		reportStuck(p, settings)
 	case surge != 0 && unavailable != 0:
-		finding := p.Report(invalidRollout, settings.Get("maxSurge"), "a DaemonSet can surge only with maxUnavailable: 0, and that is 1 unless set")
+		finding := p.Report(invalidRollout, settings.Get("maxSurge"),
+			"a DaemonSet can surge only with maxUnavailable: 0, and that is 1 unless set")
 		if at := settings.Get("maxUnavailable"); at != nil {
 			finding.Suggest("Set maxUnavailable to 0", at.Set(0))
 		} else {
@@ -81,9 +82,11 @@ func checkShare(p *rules.Pass, node *syntax.Node, fallback int64) (amount int64,
 	amount, _ = strconv.ParseInt(digits, 10, 64)
 	switch {
 	case digits == "" || strings.Trim(digits, "0123456789") != "":
-		p.Report(invalidPercentage, node, "%s must be a whole number or a percentage such as \"25%%\", but is %s", p.Name(node), node.Show())
+		p.Report(invalidPercentage, node, "%s must be a whole number or a percentage such as \"25%%\", but is %s",
+			p.Name(node), node.Show())
 	case !isPercent:
-		p.Report(invalidPercentage, node, "%s %s is a string, so it needs \"%%\"; for a number of pods, remove the quotes", p.Name(node), node.Show()).
+		p.Report(invalidPercentage, node, "%s %s is a string, so it needs \"%%\"; for a number of pods, remove the quotes",
+			p.Name(node), node.Show()).
 			Suggest("Remove the quotes", node.Set(int(amount)))
 	default:
 		return amount, true

@@ -26,7 +26,9 @@ var pages embed.FS
 
 // Set holds the rules for workloads.
 var Set = rules.Set{
-	Rules: []*rules.Rule{selectorMismatch, generatedSelector, invalidRollout, invalidPercentage, invalidJobPolicy, invalidSchedule, invalidTimeZone},
+	Rules: []*rules.Rule{
+		selectorMismatch, generatedSelector, invalidRollout, invalidPercentage, invalidJobPolicy, invalidSchedule, invalidTimeZone,
+	},
 	Pages: pages,
 	Checks: []rules.Check{
 		{Kind: "apps/Deployment", Run: checkDeployment},

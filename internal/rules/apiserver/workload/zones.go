@@ -28,7 +28,8 @@ func checkTimeZone(p *rules.Pass, node *syntax.Node) {
 		return
 	}
 	nearest := rules.Nearest(strings.ReplaceAll(zone, " ", "_"), zones())
-	if at := slices.IndexFunc(zones(), func(name string) bool { return isCityOf(name, zone) }); at >= 0 && !strings.EqualFold(nearest, zone) {
+	at := slices.IndexFunc(zones(), func(name string) bool { return isCityOf(name, zone) })
+	if at >= 0 && !strings.EqualFold(nearest, zone) {
 		nearest = zones()[at]
 	}
 	// A near miss among offsets is another time, and Etc/GMT+2 even has the opposite sign.
