@@ -111,24 +111,7 @@ var pages embed.FS
 
 // Set holds the operator's rules.
 var Set = rules.Set{
-	Rules: []*rules.Rule{
-		sourceMissing, sourceConflict, workspaceSourceConflict, gitFieldWithoutRepo, gitRefMissing, gitRefConflict,
-		gitCommitNotHash, gitBranchRemote, gitURLInvalid, gitURLTruncated, gitAuthSchemeMismatch, gitSSHNoAuth,
-		gitAuthEmpty, gitAuthConflict, fluxSourceRef, projectNotFound,
-		refTypeUnknown, refTypeUnsupported, refSelectorMissing, refSelectorUnused, refCrossNamespace, refVolumeName,
-		envDuplicate, envValueConflict, configNotMap, configKeyInvalid, configKeyDuplicate, configJSONInvalid,
-		configNeedsNewerCLI, plaintextSecret,
-		backendURLInvalid, backendFileEphemeral, secretsProviderInvalid, passphraseMissing, secretsProviderForgotten,
-		accessTokenMissing, escNeedsCloud, stackNameInvalid, stackProjectMismatch, objectNameInvalid,
-		serviceAccountUnset, serviceAccountRBAC,
-		resyncTooLow, durationInvalid, prerequisiteCycle, fieldIgnored, fieldDeprecated, updateTemplateOverride,
-		updateTypeInvalid, updateNoOwner,
-		podContainerUnknown, podContainerWrongList, podMountDangling, podVolumeConflict, podTemplateNoSpec,
-		workspaceValueInvalid, workspaceLimitBelowRequest, workspaceStackDuplicate,
-		knownHostsContent, knownHostsWrongContainer, knownHostsMissing, knownHostsUnmounted, knownHostsEmpty, knownHostsController,
-		programConfigType, programConfigUnset, programTypeToken, programGetAndProperties, programNameConflict,
-		programReferenceUnknown, programCycle,
-	},
+	Rules: declared,
 	Pages: pages,
 	Checks: []rules.Check{
 		{Kind: "pulumi.com/Stack", Run: checkStack},
@@ -140,10 +123,14 @@ var Set = rules.Set{
 	Prepare: []func(*rules.Pass){maskPlaintext, checkInlineValues},
 }
 
-func fails(id string) *rules.Rule {
-	return &rules.Rule{ID: id, Group: rules.Operator, Severity: rules.Error}
-}
+// declared collects the rules as they are initialised, which is before Set, since they stand above it.
+var declared []*rules.Rule
 
-func warns(id string) *rules.Rule {
-	return &rules.Rule{ID: id, Group: rules.Operator, Severity: rules.Warning}
+func fails(id string) *rules.Rule { return declare(id, rules.Error) }
+func warns(id string) *rules.Rule { return declare(id, rules.Warning) }
+
+func declare(id string, severity rules.Severity) *rules.Rule {
+	rule := &rules.Rule{ID: id, Group: rules.Operator, Severity: severity}
+	declared = append(declared, rule)
+	return rule
 }
