@@ -16,7 +16,7 @@ import (
 	"pulumi-k8s-lsp/internal/settings"
 )
 
-// Batch is some files to be checked once, in the light of each other.
+// Batch is a set of files that are checked together, once.
 type Batch struct {
 	// Files need no text yet. What they deploy is checked along with them.
 	Files  []File
@@ -43,7 +43,7 @@ type Progress struct{ Total, Read, Linked atomic.Int64 }
 // entry is a file on its way through the steps.
 type entry struct {
 	File
-	// outside marks a file that takes part only for what its targets say of the others.
+	// outside marks a file that was not asked for, but whose targets build one that was.
 	outside bool
 	result  *Result
 	report  *Report
@@ -82,7 +82,7 @@ func (b *Batch) Check(ctx context.Context) *Checked {
 		b.discoverDeployers(ctx, b.nearbyDeployers())
 	}
 
-	// Searching the workspace costs far more than checking a few files. It waits for a sign that they are built.
+	// Searching the workspace costs far more than checking a few files. It is done only if a target may build them.
 	searched := b.Others == nil
 	if !searched && b.hasKustomizationAbove() {
 		b.discoverDeployers(ctx, b.Others())

@@ -27,7 +27,7 @@ type Advice struct {
 	// Cluster names the context, its server and its version.
 	Cluster string
 	Answers []*Answer
-	// Notes say what could not be asked, where that is nobody's fault.
+	// Notes name what was skipped for a reason that is no failure.
 	Notes []string
 	// Failures are why the advice is incomplete.
 	Failures []error

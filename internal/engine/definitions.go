@@ -104,7 +104,7 @@ func namesOf(kind *schema.Kind) []rules.TypeName {
 	return []rules.TypeName{name}
 }
 
-// isOthersFixture reports whether a CRD is the test data of code that path has nothing to do with. Those are often stale.
+// isOthersFixture reports whether a CRD is test data in a part of the tree that is unrelated to path. Those are often stale.
 func isOthersFixture(crd, path string) bool {
 	const folder = "/testdata/"
 	owner := strings.LastIndex(crd, folder)

@@ -31,7 +31,7 @@ type Engine struct {
 	Catalog *schema.Catalog
 	// External supplies the schemas of modelines and locations. Without it only "none" is honoured.
 	External *external.Store
-	// Charts fetches those that are not in the workspace. It is nil when offline.
+	// Charts fetches the charts that are not in the workspace. It is nil when offline.
 	Charts install.Fetcher
 	// Since, which may be nil, returns the revision that a file is compared with, or nil.
 	Since func(path string) *Revision
@@ -43,9 +43,9 @@ type Engine struct {
 type Result struct {
 	File
 	engine *Engine
-	// files records for as long as the result is kept, since its parts are.
+	// files keeps recording for as long as the result lives, since later results reuse its parts.
 	files files.Reader
-	// claimed means that a loader took the whole file as one part.
+	// claimed means that a loader read the whole file, as one part.
 	claimed bool
 	// deploys means that the file includes others, and so may declare targets.
 	deploys   bool

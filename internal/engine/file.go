@@ -44,7 +44,7 @@ func isTemplateOnly(name string) bool {
 	return path.Ext(name) == ".tpl" || path.Base(name) == "NOTES.txt"
 }
 
-// mayHoldManifest spares most other files a parse. It allows for a header in the wrong case.
+// mayHoldManifest is a quick test that saves parsing most other files. It allows for a header in the wrong case.
 func mayHoldManifest(text string) bool {
 	has := func(word string) bool { return strings.Contains(text, word) }
 	if has("kind") || has("apiVersion") || has(external.Marker) || isBareUTF16(text) {
@@ -58,7 +58,7 @@ func isBareUTF16(text string) bool {
 	return strings.Contains(text[:min(len(text), 2)], "\x00") && strings.Contains(text, "a\x00p\x00i\x00V\x00e\x00r\x00s\x00i\x00o\x00n")
 }
 
-// looksLikeManifest judges a text that is too broken to yield an object.
+// looksLikeManifest guesses whether a text that is too broken to yield an object is a manifest.
 func looksLikeManifest(text string) bool {
 	head := text[:min(len(text), 1<<20)]
 	if isBareUTF16(head) || hasJSONHeader(head) {

@@ -91,7 +91,7 @@ func (k *Knowledge) Includers(path string) []load.Include {
 	return k.includers[path]
 }
 
-// inclusionOf returns what other files make of one.
+// inclusionOf returns how other files use a file.
 func (k *Knowledge) inclusionOf(path string) (inclusion rules.Inclusion) {
 	for _, include := range k.Includers(path) {
 		switch {

@@ -22,7 +22,7 @@ func installsOf(known *Knowledge, unit *rules.Unit) []*rules.Install {
 	return slices.Concat(unit.Installs, InstallFinder(known, unit.Objects).All())
 }
 
-// linkInstalls checks the installs of a file that no target judges.
+// linkInstalls checks the installs of a file that is part of no target.
 func (r *Result) linkInstalls(ctx context.Context, known *Knowledge, report *Report) {
 	if r.isJudgedByTarget() || !slices.ContainsFunc(r.parts, func(p part) bool { return p.mayInstall() }) {
 		return
@@ -66,7 +66,7 @@ func (e *Engine) checkInstalls(ctx context.Context, known *Knowledge, report *Re
 		return nil
 	})
 	if len(failures) > 0 {
-		// It is a worker's panic, which this file's own guard reports.
+		// A worker panicked. The guard around this file's check reports it.
 		panic(errors.Join(failures...))
 	}
 	for i, outcome := range outcomes {

@@ -11,7 +11,7 @@ import (
 	"pulumi-k8s-lsp/internal/schema"
 )
 
-// Knowledge is a view of what the files of a workspace know of each other: their texts,
+// Knowledge is what checks may know of a workspace's files: their texts,
 // their objects, their CRDs and what includes what. It is safe for concurrent use.
 type Knowledge struct {
 	Files files.Reader

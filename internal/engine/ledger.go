@@ -18,13 +18,13 @@ type Ledger struct {
 	root func(path string) string
 
 	reports map[string]*Report
-	// shares holds what reports say of files: by the file, then by the report.
+	// shares holds each report's contribution to a file: by that file, then by the report's.
 	shares map[string]map[string]*share
 	// merged holds the findings that were made in each file. Some may have moved to stand in another.
 	merged map[string][]*rules.Finding
 	// movedFrom lists, by file, the others whose findings stand in it.
 	movedFrom map[string][]string
-	// unmerged holds the files whose entry in merged is out of date, and changed those that TakeChanged has yet to tell.
+	// unmerged holds the files whose entry in merged is out of date, and changed those that TakeChanged has yet to return.
 	unmerged, changed map[string]bool
 }
 
@@ -127,10 +127,10 @@ func sharesOf(report *Report) (shares map[string]*share) {
 	return shares
 }
 
-// Contributors returns the files whose reports have a say in the findings of one, sorted.
+// Contributors returns the files whose reports affect a file's findings, sorted.
 func (l *Ledger) Contributors(path string) []string { return slices.Sorted(maps.Keys(l.shares[path])) }
 
-// IsChanging reports whether TakeChanged has anything to tell.
+// IsChanging reports whether TakeChanged has anything to return.
 func (l *Ledger) IsChanging() bool { return len(l.unmerged)+len(l.changed) > 0 }
 
 // TakeChanged returns the files whose findings may have changed since the last call.

@@ -15,7 +15,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
-// Report is what one file contributes to the findings of a workspace. A Ledger has the final word.
+// Report is what one file contributes to the findings of a workspace. A Ledger merges it with the others.
 type Report struct {
 	File
 	// Findings are those of the file's text as it is written. Those on text that it imports are in that other file.
@@ -28,10 +28,10 @@ type Report struct {
 	Unread    []rules.Unread
 	// Release is the one that the file was checked against.
 	Release schema.Release
-	// Built means that targets judge the file's objects, so that its own findings count only where they agree.
+	// Built means that targets build the file's objects, so its own findings count only if a target has them too.
 	Built bool
 
-	// complete means that every rule had its say, so that an ignore comment which silences nothing is of no use.
+	// complete means that every rule ran, so an ignore comment that silences nothing can be reported as unused.
 	complete bool
 	comments *ignore.Comments
 	muted    []yaml.Part
@@ -119,7 +119,7 @@ func (r *Result) linkPart(ctx context.Context, known *Knowledge, world rules.Wor
 	return &outcome
 }
 
-// dropNoise keeps quiet about the syntax of other tools' files, and warns of a template only once.
+// dropNoise drops the syntax errors of other tools' files, and warns of a template only once.
 func (r *Result) dropNoise(report *Report) {
 	broken := slices.ContainsFunc(report.Findings, func(finding *rules.Finding) bool {
 		return isParseFailure(finding) || finding.Rule == rules.PastedCharacter

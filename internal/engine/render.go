@@ -41,7 +41,7 @@ func (e *Engine) Written(known *Knowledge, file File) *load.Target {
 	return target
 }
 
-// Render returns a target's objects, and uses the target up.
+// Render returns a target's objects. It changes the target, which cannot be used again.
 func (e *Engine) Render(ctx context.Context, known *Knowledge, target *load.Target, showSecrets bool) *Rendering {
 	pulumi.FillNames(target)
 	// Checks know what is secret, but change the trees that they get.

@@ -62,7 +62,7 @@ func (e *Engine) checkTargets(ctx context.Context, known *Knowledge, report *Rep
 	}
 }
 
-// CheckTarget runs every rule on a target's objects, which that marks. See rules.World for checked, which may be nil.
+// CheckTarget runs every rule on a target's objects, and so changes their trees. See rules.World for checked, which may be nil.
 func (e *Engine) CheckTarget(ctx context.Context, known *Knowledge, target *load.Target, checked func(*rules.Object)) rules.Outcome {
 	return e.checkTargetBeside(ctx, known, target, rules.World{Checked: checked}, nil)
 }

@@ -142,7 +142,7 @@ func (l linker) declared(root *syntax.Node, d declaredLink) {
 			link.Namespace = holder.Get("namespace")
 		}
 		link.Global = slices.Contains(clusterScoped, link.Target)
-		// The link to the Service has judged the name.
+		// The link to the Service already checks the name.
 		link.Repeat = link.Target == MeshHost
 		switch {
 		case d.key != "" && link.Target == d.target:

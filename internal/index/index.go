@@ -53,7 +53,7 @@ func (x *Index) ForChecks(record *reads.Record) *Index {
 }
 
 // Within returns an index of one target's objects, which asks x about what the target lacks.
-// An object that one of the target's templates leaves out is no answer.
+// An object that one of the target's templates leaves out must not be found.
 func (x *Index) Within(objects []*Object, files []string) *Index {
 	target := New(nil)
 	for _, file := range files {

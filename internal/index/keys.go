@@ -74,7 +74,7 @@ func TraitsOf(value string) Traits {
 
 func isJSON(value string) bool {
 	value = strings.TrimSpace(value)
-	// Most values fail at their first byte, which spares them the copy.
+	// Most values fail at their first byte, which avoids the copy.
 	return value != "" && strings.IndexByte(`{["-0123456789tfn`, value[0]) >= 0 && json.Valid([]byte(value))
 }
 

@@ -196,7 +196,7 @@ func (l linker) subPath(volume, subPath *syntax.Node) {
 	}
 }
 
-// binding links the role first, then each subject. What is out of sight is linked without a name.
+// binding links the role first, then each subject. One that is unknown is linked without a name.
 func (l linker) binding(root *syntax.Node) {
 	unknown := &syntax.Node{}
 	switch role := root.Get("roleRef"); {

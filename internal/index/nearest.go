@@ -6,7 +6,7 @@ import (
 )
 
 // Candidates are the objects that a look-up may mean: all equally near, and
-// nearer than any other. A rule speaks only when they agree.
+// nearer than any other. A rule reports only if it holds for all of them.
 type Candidates struct {
 	Objects []*Object
 	// Crowded means that they cannot be relied on: there were too many to look at, or a build may change them.

@@ -84,7 +84,7 @@ type Summary struct {
 	Labels Labels
 	// Pod describes the pods of a workload, and is nil for other objects.
 	Pod *Pod
-	// Selector is what a Service, NetworkPolicy, PodDisruptionBudget or PodMonitor demands of pods, or a ServiceMonitor of Services.
+	// Selector is what a Service, NetworkPolicy, PodDisruptionBudget or PodMonitor requires of pods, or a ServiceMonitor of Services.
 	Selector Labels
 	// Watched are the namespaces in which a monitor selects, if not its own. "" is any.
 	Watched []string

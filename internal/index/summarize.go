@@ -268,7 +268,7 @@ func (b *builder) references(root *syntax.Node) {
 	isBinding := b.Type == RoleBinding || b.Type == ClusterRoleBinding
 	Links(root, b.Type, func(link Link) {
 		reference, known := link.Reference(b.Namespace)
-		// That a binding may name anyone is worth knowing.
+		// Rules need to know that a binding has an unknown subject.
 		if !known && !isBinding {
 			return
 		}

@@ -57,7 +57,7 @@ type Target struct {
 	Destination string
 	// Files are those whose text takes part.
 	Files []string
-	// IsDefault marks the target that the others of its file vary. What it has is not said to be in only some.
+	// IsDefault marks the target of which the file's others are variants. Its findings never name the targets that have them.
 	IsDefault bool
 	// Quoted are values that the tool turns into strings, so that their type as written is no mistake.
 	Quoted []syntax.Location
@@ -75,7 +75,7 @@ type Target struct {
 // Link leads from a mention, such as the name in a patch, to what it means.
 type Link struct{ From, To syntax.Location }
 
-// Declining answers for a loader in the calls that it has no use for.
+// Declining implements Loader with methods that do nothing. A loader embeds it for those that it does not need.
 type Declining struct{}
 
 // Includes returns nothing.

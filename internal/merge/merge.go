@@ -31,7 +31,7 @@ type Merger struct {
 	HalfKeyed func(base, patch *syntax.Node, key string)
 }
 
-// Into merges a patch into a collection of its kind. It uses the patch up. The type is nil if it is not known.
+// Into merges a patch into a collection of its kind. The patch cannot be used again. The type is nil if it is not known.
 func (m *Merger) Into(base, patch *syntax.Node, t *schema.Type) {
 	if m.Merging != nil {
 		m.Merging(base, patch)

@@ -201,7 +201,7 @@ func (c *compiler) fillObject(t *Type, k *keywords) {
 func (c *compiler) element(s packed) *Type {
 	t := c.compile(s)
 	c.defaultNulls(t, s)
-	// With no type to offend, a null stays in its list.
+	// If the items have no type, a null stays in its list.
 	if t.Shape == Any && reference(s) == "" {
 		t.Nullable = true
 	}

@@ -35,7 +35,7 @@ func operatorKinds(c *Catalog) []*Kind {
 	}
 }
 
-// The words in which the operator's schemas are written. Each returns a new value.
+// These are the builders of the operator's schemas. Each returns a new value.
 
 func object(fields ...*Field) *Type {
 	sortFields(fields)

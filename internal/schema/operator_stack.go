@@ -165,7 +165,7 @@ func template(of *Type) *Type {
 	)...))
 }
 
-// partial copies a type as an apply configuration, which demands and defaults
+// partial copies a type as an apply configuration, which requires and defaults
 // nothing. The pod types within it stay whole.
 func partial(t *Type) *Type {
 	if t == nil || strings.HasPrefix(t.Name, "core/") {

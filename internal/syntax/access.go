@@ -9,7 +9,7 @@ import (
 // for an unknown value, as are Empty and Filled, so a rule that asks for the
 // condition it reports is silent on unknowns. Never negate them to report.
 
-// unseen is what Get returns where a value may exist out of sight.
+// unseen is the unknown node that Get returns where a value may exist, but is not written.
 var unseen = &Node{Kind: Unknown}
 
 // Get returns a mapping's entry. It is nil when certainly absent, and unknown

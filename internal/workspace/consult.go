@@ -9,7 +9,7 @@ import (
 	"pulumi-k8s-lsp/internal/rules"
 )
 
-// consultAll puts the objects of a batch's own files to the adviser.
+// consultAll asks the adviser about the objects of a batch's own files.
 func (w *Workspace) consultAll(ctx context.Context, known *engine.Knowledge, ledger *engine.Ledger, checked *engine.Checked) *engine.Advice {
 	own := make(map[string]*engine.Report, len(checked.Reports))
 	for _, report := range checked.Reports {
@@ -18,7 +18,7 @@ func (w *Workspace) consultAll(ctx context.Context, known *engine.Knowledge, led
 	return w.consult(ctx, w.adviser, known, slices.Concat(checked.Reports, checked.Outside), own, ledger.Filter)
 }
 
-// consult puts to an adviser the objects that are written in the wanted files, as the senders' files send them.
+// consult asks an adviser about the objects written in the wanted files, in the form that the senders deploy.
 func (w *Workspace) consult(ctx context.Context, adviser engine.Adviser, known *engine.Knowledge, senders []*engine.Report, wanted map[string]*engine.Report, filter engine.FilterFunc) *engine.Advice {
 	subjects := make([][]*engine.Subject, len(senders))
 	failures := parallel.Failures(ctx, len(senders), func(i int) error {

@@ -54,7 +54,7 @@ func (d *Disk) RefreshFile(path string) (changed []reads.Key, relisted bool) {
 	}
 	changed = append(d.refreshListing(folder), d.refreshListing(files.Folder(folder))...)
 	relisted = len(changed) > 0
-	// Saving an open file tells its readers nothing new.
+	// Saving an open file changes nothing for its readers, which read the editor's text.
 	if _, isOpen := d.Overlay(path); !isOpen {
 		changed = append(changed, d.textKeys(path)...)
 	}

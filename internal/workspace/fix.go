@@ -92,7 +92,7 @@ func newlyBroken(before, after *engine.Run) string {
 	return ""
 }
 
-// abandon is the last guard against a faulty fix: no file changes, and the run fails.
+// abandon handles a fix that would break a file: no file changes, and the run fails.
 func (w *Workspace) abandon(repair *Repair, changes map[string]Change, broken string) *Repair {
 	for path, change := range changes {
 		w.Disk.SetOverlay(path, change.Before.Content)

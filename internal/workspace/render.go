@@ -121,7 +121,7 @@ func (w *Workspace) renderChart(ctx context.Context, known *engine.Knowledge, in
 	}
 	render := func() *load.Target { return helm.RenderInstall(known.Files, checker.Catalog, install) }
 	batch := &engine.Batch{Known: known, Ledger: run.Ledger, Engine: w.Engine, Load: w.readTrusted, Files: []engine.File{{Path: metadata}}}
-	// The chart's own targets give way to the one that is asked for.
+	// The target that is asked for replaces the chart's own.
 	batch.Targets = func(path string) []*load.Target {
 		if path != metadata {
 			return nil

@@ -31,7 +31,7 @@ type Session struct {
 	warned map[string]string
 
 	mu sync.Mutex // guards all below
-	// graph calls back from Changed, so that and all that teaches known is called with mu held.
+	// graph calls back from Changed, so mu must be held to call Changed or to update known.
 	graph    *reads.Graph
 	ledger   *engine.Ledger
 	snapshot *Snapshot
@@ -214,7 +214,7 @@ func (s *Session) AwaitIndex(ctx context.Context) error {
 	return s.await(ctx, func() bool { return !s.watch.busy && s.jobs.unread == 0 && len(s.jobs.urgent) == 0 })
 }
 
-// AwaitIdle waits until the listener has heard the findings of every file as it now is.
+// AwaitIdle waits until the listener has the current findings of every file.
 func (s *Session) AwaitIdle(ctx context.Context) error {
 	return s.await(ctx, func() bool {
 		return s.isIdle() && !s.ledger.IsChanging() && len(s.outbox.due) == 0 && !s.outbox.sending
@@ -247,7 +247,7 @@ func (s *Session) await(ctx context.Context, done func() bool) error {
 	}
 }
 
-// announce wakes all who await. The caller holds the lock.
+// announce wakes every caller of await. The caller holds the lock.
 func (s *Session) announce() {
 	close(s.progressed)
 	s.progressed = make(chan struct{})

@@ -10,7 +10,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// Consult puts an open file's objects to an adviser. The findings on each
+// Consult asks an adviser about an open file's objects. The findings on each
 // object are shown beside the offline ones, until its text is edited.
 func (s *Session) Consult(ctx context.Context, path string, adviser engine.Adviser) (*engine.Advice, error) {
 	if err := s.AwaitIndex(ctx); err != nil {
@@ -165,7 +165,7 @@ func placesOf(answer *engine.Answer) []syntax.Location {
 	return places
 }
 
-// moved copies an answer, since its findings may be in a listener's hands.
+// moved copies an answer, since a listener may still hold its findings.
 func moved(answer *engine.Answer, move func(syntax.Location) syntax.Location) *engine.Answer {
 	next := &engine.Answer{Extent: move(answer.Extent), Live: slices.Clone(answer.Live)}
 	for _, finding := range answer.Findings {

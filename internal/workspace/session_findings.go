@@ -13,9 +13,9 @@ import (
 // outbox is what the listener has not been notified of yet.
 type outbox struct {
 	due map[string]bool
-	// sending means that some that were due are being told.
+	// sending means that the listener is being notified.
 	sending bool
-	// flagged holds the files that had findings when last told, baselined ones included.
+	// flagged holds the files that had findings when last published, baselined ones included.
 	flagged map[string]bool
 	// baselines records the baseline files that those findings were compared with.
 	baselines *reads.Record
@@ -62,7 +62,7 @@ func (s *Session) takeReady() map[string][]*rules.Finding {
 	if !s.isIdle() || len(s.outbox.due) == 0 {
 		return ready
 	}
-	// A keystroke must not wait for thousands of files to be told.
+	// A keystroke must not wait for thousands of files to be published.
 	const maxAtOnce = 64
 	for path := range s.outbox.due {
 		if len(ready) >= maxAtOnce {
@@ -133,7 +133,7 @@ func (s *Session) Verdict(ctx context.Context, path string) (verdict Verdict, er
 		if len(s.jobs.urgent) > 0 {
 			return false
 		}
-		// A verdict never overtakes the listener, which can so tell when one is out of date.
+		// The listener is notified first, so that it can tell when a verdict is out of date.
 		if s.ledger.IsChanging() || s.outbox.due[path] && s.isOpen(path) {
 			wakeUp(s.jobs.wakeForeground)
 			return false
@@ -150,7 +150,7 @@ func (s *Session) Verdict(ctx context.Context, path string) (verdict Verdict, er
 	return verdict, err
 }
 
-// prioritizeAllOf hastens every job that is known to have a say in a file's findings. The caller holds the lock.
+// prioritizeAllOf prioritizes every job that is known to affect a file's findings. The caller holds the lock.
 func (s *Session) prioritizeAllOf(path string) {
 	s.jobs.prioritize(s.jobs.byPath[path])
 	for _, others := range [...][]string{s.ledger.Contributors(path), s.known.Deployers(path)} {

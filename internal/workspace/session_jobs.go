@@ -91,7 +91,7 @@ func (q *jobs) set(j *job, due, running step) {
 	}
 }
 
-// repeat makes a job due from a step on, and abandons what it is doing in vain.
+// repeat schedules a job again from a step on, and cancels its running step if that is now out of date.
 func (q *jobs) repeat(j *job, from step) {
 	if j.running != upToDate && from >= j.running {
 		j.cancel()

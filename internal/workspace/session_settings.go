@@ -9,7 +9,7 @@ func (s *Session) warnOfSettings(c *turn) {
 	if nearest == nil {
 		return
 	}
-	// Mending a mistake need not change what the file says, so the workspace may hold an older text.
+	// Fixing a mistake need not change what the file says, so the workspace may hold an older text.
 	name := nearest.source.Path
 	if nearest = w.readSettings(path.Dir(name)); nearest == nil {
 		return

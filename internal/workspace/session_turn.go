@@ -98,7 +98,7 @@ func (t *turn) file() (engine.File, error) {
 	return engine.File{Path: t.path, Text: text}, err
 }
 
-// keep calls change with the lock held, unless the turn has been overtaken, and reports whether it did.
+// keep calls change with the lock held, unless something that the turn read has changed, and reports whether it did.
 func (s *Session) keep(t *turn, change func()) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -109,7 +109,7 @@ func (s *Session) keep(t *turn, change func()) bool {
 	return true
 }
 
-// read discovers what a file includes, checks it by itself, and teaches both to the workspace.
+// read discovers what a file includes, checks it by itself, and records both in the workspace's knowledge.
 func (s *Session) read(t *turn) error {
 	wanted := false
 	if !s.keep(t, func() { wanted = s.isWanted(t.job) }) {

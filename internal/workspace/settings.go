@@ -100,7 +100,7 @@ func (w *Workspace) findSettings(folder string) (found folderSettings) {
 	if w.Disk.lacks(folder, settings.Name) {
 		return found
 	}
-	// What is excluded cannot bring itself back.
+	// A settings file in an excluded folder cannot undo the exclusion.
 	if found.own = w.readSettings(folder); found.own != nil && (found.nearest == nil || !found.nearest.File.For(folder).Excluded) {
 		found.nearest = found.own
 	}

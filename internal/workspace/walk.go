@@ -17,7 +17,7 @@ import (
 	"pulumi-k8s-lsp/internal/rules"
 )
 
-// Walk returns the files beneath a folder that could be ours, sorted, each
+// Walk returns the files beneath a folder that may be relevant, sorted, each
 // once. It honours .gitignore, and passes over other tools' caches.
 func (d *Disk) Walk(folder string) (paths []string, unread []rules.Unread, failures []error) {
 	return d.walk(folder, math.MaxInt64)
@@ -82,7 +82,7 @@ func (w *walker) visit(folder string, ignores *files.IgnoreFile) {
 		if entry.Name == "pyvenv.cfg" && folder != w.top {
 			return
 		}
-		// What a cluster published is not the user's to mend, so its index stands for the whole folder.
+		// What a cluster published is not the user's to fix, so its index stands for the whole folder.
 		if entry.Name == pulled.IndexName && entry.IsRegular {
 			w.add(parent + "/" + entry.Name)
 			return

@@ -100,7 +100,7 @@ func (v kubeVersion) Member(name string, _ []any) (any, bool) {
 	return nil, false
 }
 
-// helmVersion is that of the Helm whose ways are followed.
+// helmVersion is the version of Helm whose behaviour this package reproduces.
 type helmVersion struct{}
 
 func (helmVersion) String() string { return "{v4.2.0 0 clean go1.26}" }

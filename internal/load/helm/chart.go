@@ -28,7 +28,7 @@ type chart struct {
 	archived map[string]string
 	// subcharts are those in its charts folder, and those of the workspace that stand in for absent ones.
 	subcharts []*chart
-	// absent names the dependencies that are nowhere.
+	// absent names the dependencies that cannot be found.
 	absent []string
 	// unread says what else Helm would read, but we do not.
 	unread []rules.Unread
@@ -42,7 +42,7 @@ type templateFile struct {
 	// name is its path from the chart's folder.
 	name   string
 	source *syntax.Source
-	// definitions is nil if it does not parse. Its own text's has the name "".
+	// definitions is nil if it does not parse. The file's top-level template has the name "".
 	definitions gotemplate.Parsed
 	failure     *gotemplate.Failure
 	outline     func() *outline
@@ -89,7 +89,7 @@ type document struct {
 	broken bool
 }
 
-// ValuesIn returns the values in a text, and whether it is sound. They are nil if it has none.
+// ValuesIn returns the values in a text, and whether it is a valid mapping. They are nil if it has none.
 func ValuesIn(source *syntax.Source) (*syntax.Node, bool) {
 	read := parseDocument(source)
 	return read.root, !read.broken
@@ -206,7 +206,7 @@ func findDependency(workspace files.Reader, folder string, requirement *syntax.N
 	if relative, isLocal := strings.CutPrefix(textOf(requirement.Get("repository")), "file://"); isLocal && meets(path.Join(folder, relative)) {
 		return path.Join(folder, relative)
 	}
-	// A repository keeps its charts side by side, or in a few groups that are.
+	// A repository keeps its charts side by side, or in a few sibling folders.
 	group := path.Dir(folder)
 	if meets(path.Join(group, name)) {
 		return path.Join(group, name)

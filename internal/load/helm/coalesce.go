@@ -8,7 +8,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
-// overlay lays values over others, as a later values file does. It uses them up.
+// overlay lays values over others, as a later values file does. It reuses their nodes.
 func overlay(base, over *syntax.Node) {
 	base.Flags |= over.Flags & syntax.Open
 	places := placesIn(base)
@@ -33,7 +33,7 @@ func placesIn(mapping *syntax.Node) map[string]int {
 }
 
 // underlay gives values copies of the defaults that they leave out. A null in either removes the
-// key: it stays in the tree marked as merged, which gotemplate takes for that.
+// key: it stays in the tree marked as merged, which gotemplate reads as removed.
 func underlay(values, defaults *syntax.Node) {
 	places := placesIn(values)
 	for _, fallback := range defaults.Entries() {
@@ -112,7 +112,7 @@ func instantiate(c *chart, alias string, requirement *syntax.Node, left *int) *i
 // instance returns the chart with every subchart, whether or not values switch it on.
 func (c *chart) instance() *instance { return instantiate(c, c.name(), nil, new(maxInstances)) }
 
-// allDefaults returns those of the chart and of its subcharts.
+// allDefaults returns the default values of the chart and of its subcharts.
 func (in *instance) allDefaults() *syntax.Node {
 	values := &syntax.Node{Kind: syntax.Mapping}
 	in.coalesce(values)

@@ -48,7 +48,7 @@ var aliasForm = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[a-zA-Z0-9_-]+$`)
 })
 
-// metadataProblems returns what Helm refuses in a Chart.yaml. A value that a release script fills in is let be.
+// metadataProblems returns what Helm refuses in a Chart.yaml. A value that a release script fills in is skipped.
 func metadataProblems(root *syntax.Node) (problems []problem) {
 	if root == nil {
 		return nil

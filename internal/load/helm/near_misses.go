@@ -90,7 +90,7 @@ var pathInText = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\.Values((?:\.\w+)+)`)
 })
 
-// add takes in the paths that a chart reads. Those of a library are its user's.
+// add takes in the paths that a chart reads. A library's paths count as those of the chart that uses it.
 func (r *readPaths) add(in *instance, isOwn bool) {
 	for _, t := range in.templates {
 		for _, use := range t.outline().paths {
@@ -103,7 +103,7 @@ func (r *readPaths) add(in *instance, isOwn bool) {
 					at.places = append(at.places, use.places[i+1])
 				}
 			}
-			// Whoever passes all values on still reads them by their names.
+			// A template that gets all values still reads each by its name.
 			at.whole = at.whole || use.whole && at != r
 		}
 	}

@@ -133,7 +133,7 @@ func (r *release) explainLack(reported *problem, lack *gotemplate.Lack) {
 // check reports the release's problems, and moves the findings on its objects to where they can be fixed.
 func (r *release) check(p *rules.Pass) {
 	p.Withdraw(func(finding *rules.Finding) bool {
-		// Values that the chart refuses may take its branches in ways that nobody can. Its templates are still read by themselves.
+		// Values that the chart refuses may reach branches that no real install does. Its templates are still read by themselves.
 		isUnreachable := r.evaluator.Failed && strings.HasPrefix(finding.Location.Path, r.Chart+"/") && strings.Contains(finding.Location.Path, "/templates/")
 		return isUnreachable || finding.Severity != rules.Error && r.printedBy[finding.Location].longByRelease
 	})

@@ -36,7 +36,7 @@ func readValues(input *load.Input) *rules.Unit {
 	problems := slices.DeleteFunc(read.Problems, func(problem syntax.Problem) bool {
 		return problem.Fault != syntax.Malformed && problem.Fault != syntax.LimitExceeded
 	})
-	// With no schema, a sound file is claimed only to keep it from being taken for a manifest.
+	// With no schema, a valid file is handled here only to keep it from being taken for a manifest.
 	if isManifest && !isDefaults || isTemplated || len(objects)+len(problems) == 0 && !chartAt(input.Files, chart, 0).hasSchema(input.Files) {
 		return nil
 	}

@@ -31,7 +31,7 @@ type built struct {
 	resources []*resource
 	// configurations are the files that add to the transformers' fields.
 	configurations []*syntax.Node
-	// unresolved are the names of the vars whose object is out of sight.
+	// unresolved are the names of the vars whose object could not be read.
 	unresolved []string
 	// files are those whose text takes part.
 	files    map[string]bool
@@ -201,7 +201,7 @@ func (b *builder) find(node *syntax.Node, name string) place {
 		b.leaveOpen("it names " + name + ", which is outside the workspace")
 		b.fail(outsideFolder, node.Mention(), "%s is outside the workspace, so it is not read", syntax.Quote(name))
 	case regularFile:
-		// Whoever does this once does it throughout, and one warning says it.
+		// A kustomization that does this once usually does it throughout, so one warning is enough.
 		if !isWithin(b.folder, found.path) && !b.hasLeft[b.file] {
 			b.hasLeft[b.file] = true
 			b.fail(outsideFolder, node.Mention(), "%s is outside this folder, so kustomize refuses it unless run with --load-restrictor LoadRestrictionsNone", syntax.Quote(name))
@@ -328,7 +328,7 @@ func (b *builder) addManifests(file string, at syntax.Span) {
 		for _, object := range objects {
 			readAsKustomize(object.Root)
 			b.checkKeys(object.Root)
-			// An item of a List leaves it, so that a copy is no different.
+			// An item is detached from its List, so that it behaves like a copy.
 			object.Root.Parent = nil
 			r := newResource(object.Root)
 			if r.includedAt = at; r.id.name == "" && r.id.kind != "" && object.Root.At("metadata", "generateName").Present() {
@@ -407,14 +407,14 @@ func (b *builder) addBase(base *built, at syntax.Span, keep func(*resource) bool
 	}
 }
 
-// addAll adds objects, but for those whose id is taken. Blame says where such a one is reported.
-func (b *builder) addAll(added []*resource, blame func(*resource) syntax.Span) {
+// addAll adds objects, but for those whose id is taken. placeOf says where such a one is reported.
+func (b *builder) addAll(added []*resource, placeOf func(*resource) syntax.Span) {
 	if b.overflowed {
 		return
 	}
 	if len(b.resources)+len(added) > maxObjects {
 		b.open, b.overflowed, b.resources, b.byID = true, true, nil, nil
-		b.fail(rules.LimitExceeded, blame(added[0]), "this takes the build past the limit of %d objects", maxObjects)
+		b.fail(rules.LimitExceeded, placeOf(added[0]), "this takes the build past the limit of %d objects", maxObjects)
 		return
 	}
 	if b.byID == nil {
@@ -425,7 +425,7 @@ func (b *builder) addAll(added []*resource, blame func(*resource) syntax.Span) {
 	}
 	for _, r := range added {
 		if first := b.byID[r.id.effective()]; first != nil && r.id.name != "" {
-			b.fail(buildFailure, blame(r), "%s is in this build already, and kustomize refuses a second; to change the first, use a patch", r.id).
+			b.fail(buildFailure, placeOf(r), "%s is in this build already, and kustomize refuses a second; to change the first, use a patch", r.id).
 				see(first.nameNode().Mention(), "the first")
 			continue
 		}

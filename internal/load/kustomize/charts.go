@@ -73,7 +73,7 @@ func (k *kustomization) installOf(chart *syntax.Node, layers []*syntax.Node) *ru
 	}
 }
 
-// InstallsIn returns those of a kustomization's helmCharts, given the root of its file.
+// InstallsIn returns the installs in a kustomization's helmCharts, given the root of its file.
 func InstallsIn(workspace files.Reader, file string, root *syntax.Node) (installs []*rules.Install) {
 	for _, chart := range root.Get("helmCharts").Elements() {
 		b := newBuilder(workspace)

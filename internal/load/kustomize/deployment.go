@@ -35,7 +35,7 @@ func mayDeploy(text string) bool {
 	return has("xcd.io/") && has(fluxGroup+"/") || has("URL") && has("repoURL") && has(argoGroup+"/")
 }
 
-// deploymentsOf returns those of an object.
+// deploymentsOf returns the deployments that an object declares.
 func deploymentsOf(root *syntax.Node) (all []deployment) {
 	kind, spec := root.Get("kind"), root.Get("spec")
 	isFlux := kind.Equals("Kustomization") && strings.HasPrefix(textOf(root.Get("apiVersion")), fluxGroup+"/")
@@ -58,7 +58,7 @@ func deploymentsOf(root *syntax.Node) (all []deployment) {
 	return all
 }
 
-// writtenDeployments returns those of a file, as it is written.
+// writtenDeployments returns the deployments in a file, as it is written.
 func writtenDeployments(file, text string) (all []deployment) {
 	if !mayDeploy(text) || syntax.LanguageOf(file, "") != syntax.YAML {
 		return nil
@@ -192,7 +192,7 @@ func (d deployment) namesOtherRepository(workspace files.Reader) bool {
 	return isKnown && !d.namesThisRepository(workspace)
 }
 
-// destination returns an Application's, or "".
+// destination returns an Application's destination, or "".
 func (d deployment) destination() string {
 	for holder := d.spec.Parent; holder != nil && !d.isFlux; holder = holder.Parent {
 		if to := holder.Entry("destination"); to != nil {

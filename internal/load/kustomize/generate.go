@@ -263,7 +263,7 @@ func (b *builder) addHashes() {
 	}
 }
 
-// hashOf must give kustomize's very letters, since they end up in the cluster.
+// hashOf must give exactly kustomize's hash, since it becomes part of the name.
 func hashOf(root *syntax.Node, kind string) string {
 	pairs := func(key string) map[string]string {
 		all := map[string]string{}

@@ -49,7 +49,7 @@ func (Loader) Includes(input *load.Input) []load.Include {
 	return deployedIncludes(input)
 }
 
-// Read claims a kustomization, or a JSON patch.
+// Read handles a kustomization, or a JSON patch.
 func (Loader) Read(input *load.Input) *rules.Unit {
 	if unit := readKustomization(input); unit != nil {
 		return unit
@@ -135,7 +135,7 @@ func supplySubjectNamespaces(root *syntax.Node) {
 	}
 }
 
-// forgetVariables leaves each use of what may be a var to the builds, which know.
+// forgetVariables makes each value that may use a var unknown, since only a build can resolve it.
 func forgetVariables(root *syntax.Node) {
 	root.Visit(func(n *syntax.Node) {
 		if n.Kind == syntax.String && strings.Contains(n.Text, "$(") {

@@ -84,7 +84,7 @@ func isDirectiveKey(key string) bool {
 	return key == "$patch" || key == "$retainKeys" || strings.HasPrefix(key, "$setElementOrder/") || strings.HasPrefix(key, "$deleteFromPrimitiveList/")
 }
 
-// targetType returns the type that a target selects, given what the patch claims. It has no APIVersion if that is not known.
+// targetType returns the type that a target selects, given the patch's own header. It has no APIVersion if that is not known.
 func targetType(p *rules.Pass, target rules.Selector, claimed rules.TypeName) rules.TypeName {
 	kind := cmp.Or(target.Kind, claimed.Kind)
 	if isPattern(kind) {

@@ -16,7 +16,7 @@ import (
 	"pulumi-k8s-lsp/internal/syntax/yaml"
 )
 
-// addUnlisted includes the files near a kustomization that it does not list. They often wait in a comment to be switched on.
+// addUnlisted includes the files near a kustomization that it does not list. They are often commented out of its lists.
 func (c *includer) addUnlisted(k *kustomization) {
 	listed := make(map[string]bool, len(c.includes))
 	for _, include := range c.includes {

@@ -20,7 +20,7 @@ var Set = rules.Set{Prepare: []func(*rules.Pass){prepare, openIfPartial, openIfT
 // Loader reads manifests that are templates in languages other than Helm's.
 type Loader struct{ load.Declining }
 
-// Read claims such a template.
+// Read handles such a template.
 func (Loader) Read(input *load.Input) *rules.Unit { return readTemplate(input) }
 
 func prepare(p *rules.Pass) {
@@ -50,7 +50,7 @@ func prepare(p *rules.Pass) {
 	}
 }
 
-// mayHoldPlaceholder spares most objects a walk.
+// mayHoldPlaceholder is a quick test that saves walking most objects.
 func mayHoldPlaceholder(root *syntax.Node) bool {
 	text := root.Span.Text()
 	// An item of a list may take its values from an anchor outside its own text.

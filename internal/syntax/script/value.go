@@ -63,7 +63,7 @@ type Value struct {
 	guarded   bool           // has a fallback for when it is undefined
 	escaped   bool           // handed to unknown code
 	argument  bool           // passed to a function that is followed
-	sparse    bool           // a list of which some items may be missing or repeated, though none is out of sight
+	sparse    bool           // a list of which some items may be missing or repeated, though none is unknown
 	unordered bool           // a list whose items come in no certain order
 	tuple     bool           // the several results of a call
 	byValue   bool           // a struct that is not behind a pointer
@@ -71,7 +71,7 @@ type Value struct {
 	counts    bool           // a number that is whole by its type
 	isPath    bool           // a string that stands for a path object
 	tested    bool           // code tests its type
-	loose     bool           // an instance that code out of sight makes, extends and calls
+	loose     bool           // an instance that unanalysed code makes, extends and calls
 	inspected bool           // is among the machine's readers.inspected
 	visiting  bool           // a function whose call is being followed, or a collection whose tree is being built
 	width     uint8          // how many values a choice stands for

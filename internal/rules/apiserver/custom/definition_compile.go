@@ -72,13 +72,17 @@ func (c compilation) run(release schema.Release) []ruleResult {
 		if s == nil {
 			return []ruleResult{}
 		}
-		compiled, err := servercel.Compile(s, model.SchemaDeclType(s, c.isObject), celconfig.PerCallLimit, ruleEnvironments.Get(release, environmentOf(release)), servercel.NewExpressionsEnvLoader())
+		compiled, err := servercel.Compile(s, model.SchemaDeclType(s, c.isObject), celconfig.PerCallLimit,
+			ruleEnvironments.Get(release, environmentOf(release)), servercel.NewExpressionsEnvLoader())
 		if err != nil {
 			return nil
 		}
 		results := make([]ruleResult, len(compiled))
 		for i, rule := range compiled {
-			results[i] = ruleResult{cost: rule.MaxCost, messageCost: rule.MessageExpressionMaxCost, maxCount: rule.MaxCardinality, usesOldSelf: rule.UsesOldSelf}
+			results[i] = ruleResult{
+				cost: rule.MaxCost, messageCost: rule.MessageExpressionMaxCost,
+				maxCount: rule.MaxCardinality, usesOldSelf: rule.UsesOldSelf,
+			}
 			if rule.Error != nil {
 				results[i].ruleError = rule.Error.Detail
 			}

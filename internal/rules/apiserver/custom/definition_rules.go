@@ -89,14 +89,17 @@ func (d *definition) checkCompiled(rule *syntax.Node, result ruleResult, at plac
 	case cost > maxRuleCost:
 		d.Report(invalidRule, text, "the server estimates this rule at %s its cost limit; %s", multiple(cost, maxRuleCost), costAdvice)
 	case result.messageCost > maxRuleCost:
-		d.Report(invalidRule, message, "the server estimates this message at %s its cost limit; %s", multiple(result.messageCost, maxRuleCost), costAdvice)
+		d.Report(invalidRule, message, "the server estimates this message at %s its cost limit; %s",
+			multiple(result.messageCost, maxRuleCost), costAdvice)
 	case result.usesOldSelf && at.unkeyedList != nil:
-		d.Report(invalidRule, text, "oldSelf cannot be used inside %s, whose old and new items cannot be paired; make it a map list", d.Name(at.unkeyedList)).
+		d.Report(invalidRule, text, "oldSelf cannot be used inside %s, whose old and new items cannot be paired; make it a map list",
+			d.Name(at.unkeyedList)).
 			See(at.unkeyedList, "this list needs x-kubernetes-list-type: map")
 	case !result.usesOldSelf && rule.Get("optionalOldSelf").Present() && d.Release >= optionalOldSelfSince:
 		d.ReportKey(invalidRule, rule.Get("optionalOldSelf"), "optionalOldSelf cannot be set for a rule that does not use oldSelf")
 	default:
-		if d.cost += cost + result.messageCost; cost >= d.highest {
+		d.cost += cost + result.messageCost
+		if cost >= d.highest {
 			d.highest, d.costliest = cost, text
 		}
 	}
