@@ -68,7 +68,7 @@ func (e *Engine) formerTargets(known *Knowledge, file File) func(*load.Target) f
 		return err == nil && !revision.Had(path, text)
 	}
 	return func(target *load.Target) func(*rules.Object) *syntax.Node {
-		if revision == nil || target.Failed || !hasChanged(file.Path) && !slices.ContainsFunc(target.Files, hasChanged) {
+		if revision == nil || target.Failed || target.IsForced || !hasChanged(file.Path) && !slices.ContainsFunc(target.Files, hasChanged) {
 			return nil
 		}
 		return pairing(func() (objects []*rules.Object) {

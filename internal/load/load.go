@@ -59,6 +59,8 @@ type Target struct {
 	Files []string
 	// IsDefault marks the target of which the file's others are variants. Its findings never name the targets that have them.
 	IsDefault bool
+	// IsForced means that the tool makes an object afresh if an update of it is refused.
+	IsForced bool
 	// Quoted are values that the tool turns into strings, so that their type as written is no mistake.
 	Quoted []syntax.Location
 	// Links lead from the text of one layer to what it changes or reads in another.

@@ -185,7 +185,7 @@ func (b *builder) apply(k *kustomization) {
 
 // isSound reports whether all of a kustomization is understood. If not, what seems to be lacking may be in the rest.
 func (k *kustomization) isSound() bool {
-	return len(k.problems) == 0 && !k.isEmpty() && misfit(k.root, kustomizationKind.Type()) == nil
+	return len(k.problems) == 0 && (k.isDeployer || !k.isEmpty()) && misfit(k.root, kustomizationKind.Type()) == nil
 }
 
 // find returns what a node's path leads to. Whatever cannot be read leaves the build open.

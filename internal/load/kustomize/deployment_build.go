@@ -121,6 +121,8 @@ func (d deployment) build(workspace files.Reader, folder string, keep func(*reso
 	b.apply(d.settings(folder))
 	b.finish()
 	if d.isFlux {
+		// One with no source has yet to be patched itself, perhaps with patches for its objects.
+		b.incomplete = b.incomplete || d.spec.Get("sourceRef").Absent()
 		b.addPairs(d.spec.At("commonMetadata", "labels"), builtin().labels)
 		b.addPairs(d.spec.At("commonMetadata", "annotations"), builtin().annotations[:1])
 		b.substitute(d.spec.At("postBuild", "substitute"))
@@ -137,7 +139,8 @@ func deployedTargets(input *load.Input) (targets []*load.Target) {
 	for _, d := range deploymentsIn(input, input.Source.Path, maxParents) {
 		for _, folder := range d.builtFolders(input) {
 			target := d.build(input.Files, folder, nil).target(folder)
-			target.Destination, targets = d.destination(), append(targets, target)
+			target.Destination, target.IsForced = d.destination(), d.spec.Get("force").True()
+			targets = append(targets, target)
 		}
 	}
 	return targets
