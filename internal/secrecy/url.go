@@ -22,6 +22,20 @@ func InURLs(text string) (found []Range) {
 	if !strings.Contains(text, "//") && !strings.Contains(text, `\/`) {
 		return nil
 	}
+	// The patterns are slow and never span lines, so they get only the lines that may match.
+	offset := 0
+	for line := range strings.Lines(text) {
+		if strings.Contains(line, "@") && strings.Contains(line, "/") || strings.Contains(line, "=") && strings.ContainsAny(line, "?&;") {
+			for _, secret := range inLine(line) {
+				found = append(found, Range{offset + secret.Start, offset + secret.End})
+			}
+		}
+		offset += len(line)
+	}
+	return found
+}
+
+func inLine(text string) (found []Range) {
 	for _, match := range userInfo.FindAllStringSubmatchIndex(text, -1) {
 		scheme, user := text[match[2]:match[3]], Range{match[4], match[5]}
 		switch hasPassword := match[6] >= 0; {
