@@ -174,6 +174,7 @@ func (s *spellChecker) warn(rule *rules.Rule, at syntax.Span, meant, format stri
 
 // checkDefaults pairs each name that is read but not set with a key beside it that nearly matches.
 func (s *spellChecker) checkDefaults(values *syntax.Node, read *readPaths) {
+	s.checkIndentation(values, nil, read)
 	keys := keysOf(values)
 	for _, name := range slices.Sorted(maps.Keys(read.below)) {
 		own := read.below[name]
@@ -182,7 +183,7 @@ func (s *spellChecker) checkDefaults(values *syntax.Node, read *readPaths) {
 			continue
 		}
 		near := values.Entry(nearMiss(name, keys))
-		if near == nil || len(own.places) == 0 || s.isDocumented(name) {
+		if near == nil || len(own.places) == 0 {
 			continue
 		}
 		isKeyRead := read.below[near.Key] != nil
@@ -191,7 +192,7 @@ func (s *spellChecker) checkDefaults(values *syntax.Node, read *readPaths) {
 		case isKeyRead && (len(own.places) > 1 || strings.EqualFold(name, near.Key) || name+"s" == near.Key || near.Key+"s" == name):
 		case !isKeyRead && !read.whole && isMisspeltKey(s.workspace, s.root.chart, near.Key, name):
 			s.warn(unreadValue, near.KeySpan, name, "no template reads %s", syntax.Quote(near.Key))
-		default:
+		case !s.isDocumented(name):
 			for _, at := range own.places {
 				s.warn(unsetValue, at, near.Key, "the values have no %s", syntax.Quote(name))
 			}
@@ -217,6 +218,7 @@ func (s *spellChecker) checkGiven(values, defaults *syntax.Node, read *readPaths
 	if read == nil {
 		read = &readPaths{}
 	}
+	s.checkIndentation(values, defaults, read)
 	for _, entry := range values.Entries() {
 		if fallback, own := defaults.Entry(entry.Key), read.below[entry.Key]; fallback != nil || own != nil {
 			if own == nil || !own.whole {

@@ -33,6 +33,8 @@ type Install struct {
 	Defaults *syntax.Node
 	// Printed, if set, is told of what each action prints.
 	Printed func(action syntax.Span, text string)
+	// isVaried means that the chart will be rendered again, with other values.
+	isVaried bool
 }
 
 // load returns the chart, which is broken if its archive cannot be unpacked.
@@ -136,14 +138,17 @@ func render(workspace files.Reader, catalog *schema.Catalog, install Install, va
 	if r.root, r.values, tooLarge = configure(c, install.Values); tooLarge {
 		r.report(rules.LimitExceeded, c.metadata.Heading(), "this chart has more than the limit of %d subcharts", maxInstances)
 	}
-	r.evaluator = gotemplate.Evaluator{Definitions: gotemplate.Parsed{}, Printed: install.Printed}
+	r.evaluator = gotemplate.Evaluator{Definitions: gotemplate.Parsed{}, Printed: install.Printed, IsVaried: install.isVaried}
 	r.target.Failed = len(metadataProblems(c.metadata)) > 0
-	sound := r.prepare(r.root, gotemplate.ValueOf(r.values), r.root.alias, true) != nil && !tooLarge
+	values := gotemplate.ValueOf(r.values)
+	context := r.prepare(r.root, values, r.root.alias, true)
+	sound := context != nil && !tooLarge
 	r.given = FilesOf(install.Values)
 	r.target.Files = append(r.target.Files, r.given...)
 	slices.Sort(r.target.Files)
 	r.target.Files = slices.Compact(r.target.Files)
 	if sound {
+		r.evaluator.Share(values, context)
 		r.run()
 	}
 	r.target.Failed = r.target.Failed || !sound || r.evaluator.Refusal != ""
@@ -224,17 +229,19 @@ func (r *release) run() {
 		}
 	}
 	var outputs []fileOutput
+	changes := r.changes()
 	for _, t := range r.pending {
 		if strings.HasPrefix(path.Base(t.name), "_") || t.definitions[""] == nil || r.evaluator.IsSpent() {
 			continue
 		}
-		context, _ := t.context.Data.(map[string]any)
-		context["Template"] = map[string]any{"Name": t.fullName, "BasePath": t.basePath}
-		output, failure := r.evaluator.Run(t.definitions[""], t.context)
-		if failure != nil {
+		output, failure := r.evaluate(t, changes)
+		switch printed := (fileOutput{Output: output, name: t.fullName}); {
+		case failure != nil:
 			r.reportFailure(failure)
-		} else if !strings.HasSuffix(t.name, "NOTES.txt") {
-			outputs = append(outputs, fileOutput{Output: output, name: t.fullName})
+		case strings.HasSuffix(t.name, "NOTES.txt"):
+			r.outputs[t.fullName] = printed
+		default:
+			outputs = append(outputs, printed)
 		}
 	}
 	for _, output := range slices.Backward(outputs) {
@@ -249,9 +256,33 @@ func (r *release) run() {
 	}
 }
 
+// changes compares the values with the varied release's. It is nil if there is none, or more differs than the values.
+func (r *release) changes() gotemplate.Changes {
+	varied := r.varied
+	if varied == nil || len(varied.outputs) == 0 || varied.evaluator.Failed || varied.evaluator.MayLackDefinitions != r.evaluator.MayLackDefinitions {
+		return nil
+	}
+	if !slices.EqualFunc(varied.pending, r.pending, func(a, b pendingTemplate) bool { return a.fullName == b.fullName }) {
+		return nil
+	}
+	return varied.evaluator.ChangesTo(varied.values, r.values)
+}
+
+// evaluate runs a file, unless it reads nothing that differs from the varied release.
+func (r *release) evaluate(t pendingTemplate, changes gotemplate.Changes) (gotemplate.Output, *gotemplate.Failure) {
+	if changes != nil {
+		if earlier := r.varied.outputs[t.fullName].Output; r.evaluator.WouldRepeat(earlier, changes) {
+			return earlier, nil
+		}
+	}
+	context, _ := t.context.Data.(map[string]any)
+	context["Template"] = map[string]any{"Name": t.fullName, "BasePath": t.basePath}
+	return r.evaluator.Run(t.definitions[""], t.context)
+}
+
 // reuse adds the varied release's objects for a file, if that has printed the same from the same places.
 func (r *release) reuse(output fileOutput) bool {
-	if r.varied == nil || r.varied.target.Failed {
+	if r.varied == nil || r.varied.evaluator.Failed || len(r.varied.problems) > 0 {
 		return false
 	}
 	earlier := r.varied.outputs[output.name]

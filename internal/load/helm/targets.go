@@ -62,7 +62,8 @@ func (Loader) Targets(input *load.Input) []*load.Target {
 	if c.isLibrary() {
 		return nil
 	}
-	plain := render(input.Files, input.Catalog, Install{Chart: folder}, nil)
+	valuesFiles := valuesFilesOf(input.Files, folder)
+	plain := render(input.Files, input.Catalog, Install{Chart: folder, isVaried: len(valuesFiles) > 1}, nil)
 	defaults := plain.target
 	defaults.IsDefault = true
 	targets := []*load.Target{defaults}
@@ -72,7 +73,7 @@ func (Loader) Targets(input *load.Input) []*load.Target {
 		speller.checkIncludes()
 		speller.addTo(defaults)
 	}
-	for _, file := range valuesFilesOf(input.Files, folder) {
+	for _, file := range valuesFiles {
 		values, sound := ValuesAt(input.Files, file)
 		if file == path.Join(folder, defaultsFile) || !sound || values == nil || values.Get("apiVersion").Present() && values.Get("kind").Present() {
 			continue

@@ -103,7 +103,39 @@ func (f *frame) function(dot Value, name string, arguments []parse.Node, piped [
 		in[i] = f.argument(name, argument, parameterType(t, i), isLiteral)
 	}
 	f.spend(costOf(name, given))
+	f.noteShallowCall(name, given)
 	return f.withOrigins(f.invoke(name, function, in, given), given)
+}
+
+// noteShallowCall logs what a function reads or changes, if its arguments have not been measured.
+func (f *frame) noteShallowCall(name string, given []Value) {
+	switch name {
+	case "kindIs", "kindOf", "typeIs", "typeIsLike", "typeOf":
+	case "hasKey":
+		f.noteKey(f.mapping(name, given[0]), f.text(name, given[1]).String)
+	case "unset":
+		f.noteWrite(f.mapping(name, given[0]), nil)
+	case "dig":
+		f.noteDig(given)
+	default:
+		for _, argument := range given {
+			f.noteWhole(argument.Data)
+		}
+	}
+}
+
+// noteDig follows the keys of a call of dig, which come before its default and its mapping.
+func (f *frame) noteDig(given []Value) {
+	const afterKeys = 2
+	if len(given) <= afterKeys {
+		return
+	}
+	mapping, _ := given[len(given)-1].Data.(map[string]any)
+	for _, argument := range given[:len(given)-afterKeys] {
+		key, _ := argument.Data.(string)
+		f.noteKey(mapping, key)
+		mapping, _ = mapping[key].(map[string]any)
+	}
 }
 
 func parameterType(t reflect.Type, i int) reflect.Type {

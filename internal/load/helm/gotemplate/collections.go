@@ -14,6 +14,7 @@ func (f *frame) length(v []Value) Value {
 	if kind := data.Kind(); kind != reflect.String && kind != reflect.Slice && kind != reflect.Map {
 		f.failOn(v[0], "len needs a string, a list or a mapping, but this is %s", describe(v[0].Data))
 	}
+	f.noteWhole(v[0].Data)
 	return Value{Data: data.Len()}
 }
 
@@ -67,6 +68,7 @@ func (f *frame) get(v []Value) Value {
 		return Value{Data: Opaque}
 	}
 	if _, found := mapping[key]; !found {
+		f.noteKey(mapping, key)
 		return Value{Data: "", lacking: f.lack(v[0], mapping, key, f.ActionAt(f.at))}
 	}
 	return f.entry(v[0], mapping, key)
@@ -167,6 +169,8 @@ func (f *frame) merge(v []Value, overwrites bool) Value {
 func (f *frame) mergeInto(destination map[string]any, parent Value, source map[string]any, overwrites bool) {
 	f.enter()
 	f.spend(len(source), 0)
+	f.noteWhole(destination)
+	f.noteWhole(source)
 	// The source may be the destination, or lie within it.
 	for _, key := range slices.Sorted(maps.Keys(source)) {
 		entry := f.entry(parent, source, key)

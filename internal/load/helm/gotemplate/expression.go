@@ -219,6 +219,7 @@ func (f *frame) measure(data any, depth int) (unknown string) {
 	case []byte:
 		f.spend(0, len(data))
 	case map[string]any:
+		f.noteWhole(data)
 		for key, item := range data {
 			f.spend(0, len(key))
 			visit(item)

@@ -128,6 +128,7 @@ func (f *frame) refuse(v []Value) Value {
 }
 
 func (f *frame) noteRefusal(message string) {
+	f.impure++
 	if f.Refusal == "" {
 		f.Refusal, f.RefusalIsCertain = message, !f.guessed
 	}

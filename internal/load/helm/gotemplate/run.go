@@ -27,6 +27,8 @@ type Evaluator struct {
 	Definitions Parsed
 	// MayLackDefinitions means that a name which is not among them may be defined in a file that was not read.
 	MayLackDefinitions bool
+	// IsVaried means that other renderings will ask whether they would repeat this one's outputs.
+	IsVaried bool
 	// Printed, if set, is told of what each action prints.
 	Printed func(action syntax.Span, text string)
 	// Refusal is the message of the first required or fail that would have stopped Helm.
@@ -38,6 +40,8 @@ type Evaluator struct {
 
 	origins
 	steps, bytes, depth, refusals int
+	// redefinitions counts the calls of tpl under way whose text has definitions of its own.
+	redefinitions int
 	// guessed means that the present file has skipped something that could not be decided.
 	guessed bool
 	caller  syntax.Span
@@ -51,12 +55,16 @@ type Output struct {
 	Text
 	// Incomplete means that more may be printed.
 	Incomplete bool
+	// isRepeatable means that the file gives the same, and does nothing else, whenever its reads do.
+	isRepeatable bool
+	reads        []read
 }
 
 // Run evaluates a definition. Where it fails, there is no output.
 func (e *Evaluator) Run(definition *Definition, dot Value) (output Output, failure *Failure) {
 	e.prepare()
 	e.guessed, e.depth, e.caller, e.stack = false, 0, syntax.Span{}, e.stack[:0]
+	e.log = e.log[:0]
 	refusals := e.refusals
 	defer func() {
 		cause := recover()
@@ -68,7 +76,11 @@ func (e *Evaluator) Run(definition *Definition, dot Value) (output Output, failu
 			failure = nil
 		}
 	}()
-	return Output{Text: e.run(definition, dot).replaced(noValue, "")}, nil
+	output.Text = e.run(definition, dot).replaced(noValue, "")
+	if output.isRepeatable = e.IsVaried && !e.mutated && !e.Failed && e.refusals == refusals; output.isRepeatable {
+		output.reads = slices.Clone(distinct(e.log))
+	}
+	return output, nil
 }
 
 // IsSpent reports whether a limit has been reached, so that running more is of no use.
@@ -345,6 +357,7 @@ func (f *frame) each(subject Value) iter.Seq2[Value, Value] {
 			return
 		case map[string]any:
 			f.spend(len(data), 0)
+			f.noteWhole(subject.Data)
 			for _, name := range slices.Sorted(maps.Keys(data)) {
 				item := f.entry(subject, data, name)
 				if !yield(keyValue(name, item), item) {
@@ -413,7 +426,7 @@ func (f *frame) include(name string, dot Value) Text {
 		}
 		panic(failure)
 	}
-	return f.call(definition, dot)
+	return f.callOnce(definition, dot)
 }
 
 func (f *frame) call(definition *Definition, dot Value) Text {
@@ -453,7 +466,8 @@ func (f *frame) evaluate(text Text, dot Value) Text {
 	}
 	if len(parsed) > 1 {
 		outer := f.Definitions
-		defer func() { f.Definitions = outer }()
+		f.redefinitions++
+		defer func() { f.Definitions, f.redefinitions = outer, f.redefinitions-1 }()
 		f.spend(len(outer), 0)
 		f.Definitions = maps.Clone(outer)
 		maps.Copy(f.Definitions, parsed)

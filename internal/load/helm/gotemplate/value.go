@@ -50,7 +50,7 @@ func dataOf(node *syntax.Node) any {
 	case syntax.Mapping:
 		entries := make(map[string]any, len(node.Items))
 		for _, entry := range node.Items {
-			if entry.Kind != syntax.Null || !entry.Is(syntax.Merged) {
+			if !isRemoved(entry) {
 				entries[entry.Key] = dataOf(entry)
 			}
 		}
@@ -69,6 +69,8 @@ func dataOf(node *syntax.Node) any {
 	}
 	return node.Value()
 }
+
+func isRemoved(entry *syntax.Node) bool { return entry.Kind == syntax.Null && entry.Is(syntax.Merged) }
 
 func textValue(t Text) Value { return Value{Data: t.String, pieces: t.Pieces} }
 
@@ -117,6 +119,7 @@ func (v Value) traced(text string) Text {
 type origins struct {
 	entries map[unsafe.Pointer]map[string]Value
 	items   map[*any][]Value
+	reads
 }
 
 func addressOf(mapping map[string]any) unsafe.Pointer {
@@ -124,6 +127,7 @@ func addressOf(mapping map[string]any) unsafe.Pointer {
 }
 
 func (o *origins) set(mapping map[string]any, key string, value Value) {
+	o.noteWrite(mapping, value.Data)
 	mapping[key] = value.Data
 	address := addressOf(mapping)
 	if value.Nodes == nil && value.pieces == nil {
@@ -138,6 +142,7 @@ func (o *origins) set(mapping map[string]any, key string, value Value) {
 
 // entry returns that of a mapping, which is the data of parent.
 func (o *origins) entry(parent Value, mapping map[string]any, key string) Value {
+	o.noteKey(mapping, key)
 	data, isSet := mapping[key]
 	if !isSet && parent.isOpen() {
 		return Value{Data: Opaque}
@@ -205,7 +210,10 @@ func (e *Evaluator) NewMapping(entries map[string]Value) map[string]any {
 }
 
 func (e *Evaluator) prepare() {
-	if e.entries == nil {
-		e.origins, e.parsed = origins{map[unsafe.Pointer]map[string]Value{}, map[*any][]Value{}}, map[string]Parsed{}
+	if e.entries != nil {
+		return
 	}
+	e.entries, e.items, e.parsed = map[unsafe.Pointer]map[string]Value{}, map[*any][]Value{}, map[string]Parsed{}
+	e.shared, e.byNode = map[unsafe.Pointer]*sharedMapping{}, map[*syntax.Node]*sharedMapping{}
+	e.printed = map[call]printout{}
 }
