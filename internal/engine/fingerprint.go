@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"strings"
@@ -21,6 +22,7 @@ func (t *Text) Fingerprint(finding *rules.Finding) string {
 	if len(secrecy.Overlapping(t.Masked, at.Start, at.End)) == 0 && at.End <= len(t.Content) {
 		marked, _, _ = strings.Cut(t.Content[at.Start:min(at.End, at.Start+maxMarked)], "\n")
 	}
+	marked = cmp.Or(finding.FormerText, marked)
 	sum := sha256.Sum256([]byte(strings.Join([]string{finding.Rule.ID, finding.Object, withoutIndexes(finding.Field), strings.TrimSpace(marked)}, "\x00")))
 	return hex.EncodeToString(sum[:12])
 }

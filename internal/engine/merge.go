@@ -63,10 +63,10 @@ type occurrence struct {
 }
 
 func (l *Ledger) mergeTargets(targets []*TargetReport, provisional map[rules.Mistake]*rules.Finding, final []*rules.Finding) (merged []*rules.Finding) {
-	refused, reported := map[syntax.Location]bool{}, map[rules.Mistake]rules.Severity{}
+	refused, reported := map[syntax.Location]bool{}, map[rules.Mistake]*rules.Finding{}
 	refusedBy := map[*rules.Rule][]syntax.Location{}
 	for _, finding := range final {
-		reported[finding.Mistake()] = finding.Severity
+		reported[finding.Mistake()] = finding
 		if isRefusal(finding) {
 			refused[finding.Location] = true
 			refusedBy[finding.Rule] = append(refusedBy[finding.Rule], finding.Location)
@@ -85,12 +85,21 @@ func (l *Ledger) mergeTargets(targets []*TargetReport, provisional map[rules.Mis
 		all[target.Path] = true
 		for _, finding := range slices.Concat(target.Findings, target.inherited(inOrder)) {
 			// A build may show that what was only suspect is sure to fail.
-			if severity, found := reported[finding.Mistake()]; refused[finding.Location] || found && severity <= finding.Severity {
+			suspected := reported[finding.Mistake()]
+			if refused[finding.Location] || suspected != nil && suspected.Severity <= finding.Severity {
 				continue
+			}
+			if suspected != nil {
+				// Its fingerprint must not depend on the name that it is rendered with.
+				confirmed := *finding
+				confirmed.Object = suspected.Object
+				finding = &confirmed
 			}
 			// A template by itself may mark more or less of the same text than a rendering does.
 			at := finding.Location
-			if slices.ContainsFunc(refusedBy[finding.Rule], func(other syntax.Location) bool { return other.Start < at.End && at.Start < other.End }) {
+			overlaps := func(other syntax.Location) bool { return other.Start < at.End && at.Start < other.End }
+			if slices.ContainsFunc(refusedBy[finding.Rule], overlaps) ||
+				finding.Rule == rules.SyntaxError && slices.ContainsFunc(refusedBy[structure.WrongType], overlaps) {
 				continue
 			}
 			written := provisional[finding.Mistake()]

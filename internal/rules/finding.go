@@ -20,6 +20,8 @@ type Finding struct {
 	Location syntax.Location
 	Related  []Related
 	Fixes    []Fix
+	// FormerText, if set, is what an earlier release marked for this mistake. Fingerprints keep to it.
+	FormerText string
 	// Targets are the paths of the targets that have the mistake, if it shows only in what they build.
 	Targets []string
 	// IsLack marks a finding on a chart's value that is left out or blank, which further values may supply.

@@ -90,8 +90,16 @@ func (r *Registry) Across(workspace *index.Index, summaries []*index.Object) []*
 			check(&reporter, workspace, summary)
 		}
 		for _, finding := range reporter.findings[before:] {
-			finding.Object = cmp.Or(summary.Identity, summary.Kind+"/"+summary.Namespace+"/"+summary.Name)
+			finding.Object = identityOf(summary)
 		}
 	}
 	return reporter.findings
+}
+
+// identityOf leaves out a namespace that a build replaces, as the fingerprints in baselines do.
+func identityOf(summary *index.Object) string {
+	if written := strings.SplitN(summary.Identity, "/", 3); len(written) == 3 && written[1] != summary.Namespace {
+		return written[0] + "//" + written[2]
+	}
+	return cmp.Or(summary.Identity, summary.Kind+"/"+summary.Namespace+"/"+summary.Name)
 }

@@ -111,7 +111,7 @@ func relocateKeysAmongItems(p *rules.Pass) {
 		}
 		list := finding.Location
 		if found := keyAfterItems().FindStringSubmatchIndex(p.Source.Text[list.End:]); found != nil {
-			finding.SeeAt(list, "the list")
+			finding.SeeAt(list, "the list").FormerText = p.Source.Text[list.Start:list.End]
 			finding.Location, finding.Fixes = p.Source.Span(list.End+found[2], list.End+found[3]).Location(), nil
 			finding.Message, _, _ = strings.Cut(finding.Message, ";")
 			finding.Message += "; this key stands among its items"

@@ -59,11 +59,21 @@ func checkRequired(p *rules.Pass, at rules.Typed) {
 		case !value.Absent(), field.Name == "metadata" && p.Object.Origin == rules.Resource:
 		case value == nil && at.Node == p.Object.Root && (field.Name == "apiVersion" || field.Name == "kind"):
 		case value == nil:
-			p.Missing(at.Node, field.Name, "%s needs %q", p.Describe(at.Node), p.Spell(at.Node, field.Name))
+			finding := p.Missing(at.Node, field.Name, "%s needs %q", p.Describe(at.Node), p.Spell(at.Node, field.Name))
+			finding.FormerText = otherHalf(at, field.Name)
 		case !field.Type.Nullable:
 			p.Missing(at.Node, field.Name, "%q is required, but has no value", p.Spell(at.Node, field.Name))
 		}
 	}
+}
+
+// otherHalf returns the key that is written in a reference that needs both a name and a namespace, or "".
+func otherHalf(at rules.Typed, lacking string) string {
+	other := at.Type.Field(map[string]string{"name": "namespace", "namespace": "name"}[lacking])
+	if other == nil || !other.Required || at.Node.Entry(other.Name) == nil {
+		return ""
+	}
+	return at.Node.Entry(other.Name).KeySpan.Text()
 }
 
 // writtenKey returns a key as the user spelt it, which a reader may have translated.

@@ -28,7 +28,12 @@ func checkSchemaless(p *rules.Pass) {
 		return
 	}
 	if meta.Present() {
+		before := len(p.Findings())
 		p.CheckPart(meta, p.Catalog.Kind("v1", "ConfigMap").Type().Child("metadata"), "metadata")
+		for _, finding := range p.Findings()[before:] {
+			// The fingerprints in baselines have the kind here, and no name.
+			finding.Object = object.Kind + "//"
+		}
 	}
 	check()
 }
