@@ -109,7 +109,10 @@ func (s standard) settings() []*syntax.Node {
 
 // failures returns the detail of each check that a pod with some of the containers fails, by its reason.
 func (s standard) failures(containers []*syntax.Node) map[string]string {
-	spec, _ := s.value(s.spec).(map[string]any)
+	spec, isMapping := s.value(s.spec).(map[string]any)
+	if !isMapping {
+		return nil
+	}
 	values := make([]any, len(containers))
 	for i, container := range containers {
 		values[i] = s.value(container)
