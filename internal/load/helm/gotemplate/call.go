@@ -84,6 +84,10 @@ func (f *frame) function(dot Value, name string, arguments []parse.Node, piped [
 		if len(given) < own.least || own.most >= 0 && len(given) > own.most {
 			f.fail("%s is given %d arguments, but it is written as `%s`", name, len(given), Signature(name))
 		}
+		// Go gives a literal the type of its parameter.
+		if strings.HasSuffix(name, "indent") && arguments[0].Type() == parse.NodeNumber {
+			given[0].Data = f.argument(name, given[0], reflect.TypeFor[int](), true).Interface()
+		}
 		return own.run(f, given)
 	}
 	function := library()[name]
@@ -178,7 +182,7 @@ func (f *frame) argument(name string, v Value, want reflect.Type, isLiteral bool
 		}
 	case given.Type().AssignableTo(want):
 		return given
-	case isLiteral && kind != reflect.String && given.CanConvert(want):
+	case isLiteral && kind != reflect.String && given.CanConvert(want) && given.Convert(want).Convert(given.Type()).Equal(given):
 		return given.Convert(want)
 	}
 	wanted := describe(reflect.Zero(want).Interface())

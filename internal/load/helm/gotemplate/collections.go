@@ -20,6 +20,9 @@ func (f *frame) length(v []Value) Value {
 
 func (f *frame) index(v []Value) Value {
 	current := v[0]
+	if current.Data == nil && len(v) == 1 {
+		f.failOn(current, "index needs a list or a mapping, but this is not set")
+	}
 	for _, key := range v[1:] {
 		if unknownIn(current.Data)+unknownIn(key.Data) != "" {
 			return Value{Data: Opaque}
@@ -86,7 +89,9 @@ func (f *frame) dict(v []Value) Value {
 			value = pair[1]
 		}
 		key, isText := pair[0].Data.(string)
-		if !isText {
+		if pair[0].Data == nil {
+			key = "<nil>"
+		} else if !isText {
 			key = f.show(pair[0]).String
 		}
 		f.set(mapping, key, value)
@@ -96,6 +101,9 @@ func (f *frame) dict(v []Value) Value {
 
 func (f *frame) put(v []Value) Value {
 	f.spend(0, entrySize)
+	if v[0].Data == nil {
+		f.failOn(v[0], "set needs a mapping, but this is not set")
+	}
 	if mapping := f.mapping("set", v[0]); mapping != nil {
 		f.set(mapping, f.text("set", v[1]).String, v[2])
 	}

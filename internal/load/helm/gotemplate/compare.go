@@ -83,6 +83,9 @@ func ordered(test func(order int) bool) func(*frame, []Value) Value {
 		if unknownIn(v[0].Data)+unknownIn(v[1].Data) != "" {
 			return Value{Data: Opaque}
 		}
+		if _, isBoolean := v[0].Data.(bool); isBoolean {
+			f.failOn(v[0], "Helm cannot order booleans")
+		}
 		return Value{Data: test(f.compare(v[0], v[1]))}
 	}
 }

@@ -19,6 +19,10 @@ func (f *frame) pipeline(dot Value, pipe *parse.PipeNode) Value {
 			f.stack = append(f.stack, result)
 		}
 		f.spend(1, 0)
+		if command.Args[0].Type() == parse.NodeNil {
+			f.at = command.Pos
+			f.fail("nil can only be an argument")
+		}
 		result = f.operand(dot, command.Args[0], command.Args[1:], f.stack[mark:])
 		f.stack = f.stack[:mark]
 		result.isNilField = false

@@ -325,6 +325,9 @@ func (f *frame) loop(dot Value, node *parse.BranchNode) flow {
 		return onward
 	}
 	declared, ran := node.Pipe.Decl, false
+	if len(declared) == 2 && basicOf(reflect.ValueOf(subject.Data)) == integer {
+		f.failOn(subject, "a range over an integer sets only one variable")
+	}
 	inner := len(f.variables)
 	for key, item := range f.each(subject) {
 		f.spend(1, 0)
