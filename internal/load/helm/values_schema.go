@@ -1,12 +1,14 @@
 package helm
 
 import (
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"net/url"
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
@@ -22,6 +24,8 @@ import (
 type compiled struct {
 	schema *conform.Schema
 	err    error
+	// malformedAt is where a chart's own schema stops being JSON, if it does.
+	malformedAt syntax.Location
 }
 
 var (
@@ -43,7 +47,18 @@ func (c *chart) schema(workspace files.Reader) compiled {
 	if _, found := files.Find(workspace, c.folder, schemaFile); !found {
 		return compiled{}
 	}
-	return schemasByFile.Get(workspace, path.Join(c.folder, schemaFile), func(workspace files.Reader, file string) compiled { return compile(file, workspace.Read) })
+	return schemasByFile.Get(workspace, path.Join(c.folder, schemaFile), compileFile)
+}
+
+func compileFile(workspace files.Reader, file string) compiled {
+	if text, err := workspace.Read(file); err == nil && len(text) <= syntax.MaxFileSize {
+		if malformed, found := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); found {
+			start := max(int(malformed.Offset)-1, 0)
+			_, size := utf8.DecodeRuneInString(text[start:])
+			return compiled{err: malformed, malformedAt: syntax.Location{Path: file, Start: start, End: start + size}}
+		}
+	}
+	return compile(file, workspace.Read)
 }
 
 func compile(file string, read func(file string) (string, error)) (loaded compiled) {
@@ -80,6 +95,10 @@ func (c compiled) check(p *rules.Pass, values *syntax.Node) {
 		c.schema.Check(p, values, values.Value())
 	}
 	if c.err == nil {
+		return
+	}
+	if c.malformedAt.Path != "" {
+		p.ReportAt(rules.SyntaxError, c.malformedAt, "Helm refuses a schema that is not JSON: %v", c.err)
 		return
 	}
 	cause := c.err
