@@ -44,8 +44,12 @@ func (b *builder) replace(replacement *syntax.Node) {
 		return
 	}
 	value := literal
-	if literal.Absent() {
+	switch {
+	case source.Present():
 		value = b.sourceValue(source)
+	case !literal.Present():
+		// It may be in lines that could not be read.
+		value = b.made(syntax.Unknown, "", "", replacement.Heading())
 	}
 	for _, target := range replacement.Get("targets").Elements() {
 		b.replaceIn(target, value)
