@@ -53,7 +53,11 @@ func TestSlipsInCharts(t *testing.T) {
 	release, err := schema.ParseRelease(*releaseFlag)
 	check(t, err)
 	top := editable(t, *chartsFlag)
-	trySlips(t, tool{newRealHelm(t, release), func(folder string) []string {
+	trySlips(t, helmTool(t, top, release), localCharts(t, top))
+}
+
+func helmTool(t *testing.T, top string, release schema.Release) tool {
+	return tool{newRealHelm(t, release), func(folder string) []string {
 		resolved, err := workspace.Resolve(folder)
 		check(t, err)
 		// The values get a third of the slips, and the templates and helpers that print anything get the rest.
@@ -62,5 +66,5 @@ func TestSlipsInCharts(t *testing.T) {
 		helm.Render(files.NewReader(workspace.NewDisk(top), nil), schema.Bundled(release), install)
 		own := slices.DeleteFunc(slices.Sorted(maps.Keys(written)), func(file string) bool { return !strings.HasPrefix(file, resolved+"/templates/") })
 		return append(own, slices.Repeat([]string{resolved + "/values.yaml"}, 1+len(own)/2)...)
-	}, 98}, localCharts(t, top))
+	}, 98}
 }

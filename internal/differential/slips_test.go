@@ -218,10 +218,14 @@ func editable(t *testing.T, folder string) string {
 
 func TestSlipsInOverlays(t *testing.T) {
 	top := editable(t, *overlaysFlag)
-	trySlips(t, tool{newRealKustomize(t), func(folder string) []string {
+	trySlips(t, kustomizeTool(t, top), localKustomizations(t, top))
+}
+
+func kustomizeTool(t *testing.T, top string) tool {
+	return tool{newRealKustomize(t), func(folder string) []string {
 		reader := files.NewReader(workspace.NewDisk(top), nil)
 		resolved, err := workspace.Resolve(folder)
 		check(t, err)
 		return kustomize.Build(reader, kustomize.FileIn(reader, resolved)).Files
-	}, minCaught}, localKustomizations(t, top))
+	}, minCaught}
 }

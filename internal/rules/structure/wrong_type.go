@@ -96,7 +96,8 @@ func repairType(node *syntax.Node, t *schema.Type) (title string, edits []syntax
 		if len(node.Items) != 1 {
 			return "Remove the dashes", removeDashes(node), false
 		}
-		return "Remove the dash", removeDashes(node), conforms(node.Items[0], t)
+		// The keys stay in their column, which may not be that of entries that are printed beside them, or could not be read.
+		return "Remove the dash", removeDashes(node), node.Complete() && conforms(node.Items[0], t)
 	case !node.Scalar():
 	case t.Shape == schema.Object || t.Shape == schema.Map:
 		return `Put a space after the ":"`, spaceAfterColon(node, t), false
