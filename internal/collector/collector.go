@@ -14,34 +14,47 @@ import (
 	"sync/atomic"
 )
 
-// Between collections the heap grows by a share of itself, or by the headroom if that is more.
+// pace says how far the heap grows between collections: by a share of itself, or by the headroom if that is more.
+type pace struct {
+	headroom, percent uint64
+}
+
+var (
+	// A command starts frugally. One that needs many collections makes mostly garbage, as rendering charts does.
+	shortCommand = pace{headroom: 40 << 20, percent: 50}
+	longCommand  = pace{headroom: 96 << 20, percent: 100}
+	server       = pace{headroom: 8 << 20, percent: 25}
+)
+
 const (
-	commandHeadroom = 40 << 20
-	serverHeadroom  = 8 << 20
-	commandPercent  = 50
-	serverPercent   = 25
+	// longAfter counts the collections from which a command is a long one.
+	longAfter = 2
 	// baseHeap is what the runtime applies the percentage to while the heap is smaller.
 	baseHeap = 4 << 20
 )
 
-var headroom, leastPercent atomic.Uint64
+var (
+	current     atomic.Pointer[pace]
+	collections atomic.Int64
+)
 
 func init() {
-	headroom.Store(commandHeadroom)
-	leastPercent.Store(commandPercent)
+	current.Store(&shortCommand)
 	setPercent(0)
 	afterEachCycle()
 }
 
 // PaceServer keeps the heap smaller, for a process that stays.
 func PaceServer() {
-	headroom.Store(serverHeadroom)
-	leastPercent.Store(serverPercent)
+	current.Store(&server)
 	setPercent(0)
 }
 
 func afterEachCycle() {
 	runtime.AddCleanup(new(*byte), func(struct{}) {
+		if collections.Add(1) == longAfter {
+			current.CompareAndSwap(&shortCommand, &longCommand)
+		}
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
 		setPercent(live[0].Value.Uint64())
@@ -51,6 +64,7 @@ func afterEachCycle() {
 
 func setPercent(live uint64) {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(int(max(100*headroom.Load()/max(live, baseHeap), leastPercent.Load())))
+		now := current.Load()
+		debug.SetGCPercent(int(max(100*now.headroom/max(live, baseHeap), now.percent)))
 	}
 }

@@ -34,8 +34,8 @@ func (l line) isComment() bool {
 
 func (l line) isSeparator() bool { return l.indent == 0 && strings.HasPrefix(l.text, "---") }
 
-func linesOf(text string) (lines []line) {
-	start := 0
+func linesOf(text string) []line {
+	lines, start := make([]line, 0, strings.Count(text, "\n")+1), 0
 	for raw := range strings.Lines(text) {
 		content := strings.TrimRight(raw, " \t\r\n")
 		bare, opensItem := strings.CutPrefix(strings.TrimLeft(content, " \t"), "- ")
@@ -52,7 +52,7 @@ func linesOf(text string) (lines []line) {
 func InSecrets(text string) (found []Range) {
 	lines := linesOf(text)
 	for i := 0; i < len(lines); i++ {
-		if !secretMark.MatchString(lines[i].text) {
+		if !mayMarkSecret(lines[i].text) || !secretMark.MatchString(lines[i].text) {
 			continue
 		}
 		first, end := blockAround(lines, i)
@@ -60,6 +60,12 @@ func InSecrets(text string) (found []Range) {
 		i = end - 1
 	}
 	return found
+}
+
+// mayMarkSecret spares most lines the slow pattern.
+func mayMarkSecret(text string) bool {
+	text = strings.ToLower(text)
+	return strings.Contains(text, "secret") || strings.Contains(text, "string")
 }
 
 // blockAround returns the lines of the mapping that a line belongs to.

@@ -15,7 +15,7 @@ import (
 
 // fixtureFolderOf returns the outermost such folder between top and a file, or "".
 func (d *Disk) fixtureFolderOf(file, top string) (found string) {
-	for folder := path.Dir(file); len(folder) > len(top); folder = path.Dir(folder) {
+	for folder := files.Folder(file); len(folder) > len(top); folder = files.Folder(folder) {
 		switch path.Base(folder) {
 		case "testdata", "__snapshot__", "__snapshots__", ".snapshots", "__fixtures__":
 			found = folder

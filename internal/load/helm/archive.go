@@ -90,36 +90,56 @@ func (u *unpacker) document(file archivedFile) document {
 
 var errTooLarge = fmt.Errorf("it holds more than the limit of %d MiB or %d files", maxUnpacked>>20, maxArchivedFiles)
 
+// extraction is the files of one archive, and what they take of the limits.
+type extraction struct {
+	texts        map[string]string
+	bytes, files int64
+	err          error
+}
+
+var extractions files.Memo[string, extraction]
+
 func (u *unpacker) unpack(file, packed string, depth int) (*chart, error) {
+	found := extractions.Get(u.workspace, packed, func(_ files.Reader, packed string) extraction { return extract(packed) })
+	u.bytesLeft, u.filesLeft = u.bytesLeft-found.bytes, u.filesLeft-found.files
+	switch {
+	case found.err != nil:
+		return nil, found.err
+	case u.bytesLeft < 0 || u.filesLeft < 0:
+		return nil, errTooLarge
+	}
+	return u.chartOf(file, found.texts, depth)
+}
+
+func extract(packed string) extraction {
 	unzipped, err := gzip.NewReader(strings.NewReader(packed))
 	if err != nil {
-		return nil, err
+		return extraction{err: err}
 	}
-	limited := &io.LimitedReader{R: unzipped, N: u.bytesLeft}
-	texts := map[string]string{}
+	limited := &io.LimitedReader{R: unzipped, N: maxUnpacked}
+	found := extraction{texts: map[string]string{}}
 	for entries := tar.NewReader(limited); ; {
 		header, err := entries.Next()
-		if u.filesLeft--; limited.N <= 0 || u.filesLeft < 0 || err == nil && header.Size > limited.N {
-			return nil, errTooLarge
+		if found.files++; limited.N <= 0 || found.files > maxArchivedFiles || err == nil && header.Size > limited.N {
+			return extraction{err: errTooLarge}
 		}
 		if errors.Is(err, io.EOF) {
-			break
+			found.bytes = maxUnpacked - limited.N
+			return found
 		} else if err != nil {
-			return nil, err
+			return extraction{err: err}
 		}
 		// A sparse file is larger than what it takes of the archive.
 		limited.N -= header.Size
 		content := make([]byte, header.Size)
 		if _, err := io.ReadFull(entries, content); err != nil && header.Typeflag == tar.TypeReg {
-			return nil, err
+			return extraction{err: err}
 		}
 		// Every name starts with the chart's own.
 		if _, name, _ := strings.Cut(path.Clean(header.Name), "/"); header.Typeflag == tar.TypeReg && name != "" {
-			texts[name], _ = files.Decode(string(content))
+			found.texts[name], _ = files.Decode(string(content))
 		}
 	}
-	u.bytesLeft = limited.N
-	return u.chartOf(file, texts, depth)
 }
 
 func (u *unpacker) chartOf(folder string, texts map[string]string, depth int) (*chart, error) {

@@ -196,10 +196,12 @@ func (f *chartFiles) Member(name string, arguments []any) (any, bool) {
 		return f.matching(wanted), len(arguments) == 1
 	case len(arguments) == 0:
 		return f.matching("**").Member(name, nil)
-	case slices.Contains(f.names(), wanted):
-		return fileSet{wanted: []byte(f.read(wanted))}.Member(name, arguments)
+	case !slices.Contains(f.names(), wanted):
+		return fileSet{}.Member(name, arguments)
+	case name == "Get":
+		return f.read(wanted), true
 	}
-	return fileSet{}.Member(name, arguments)
+	return fileSet{wanted: []byte(f.read(wanted))}.Member(name, arguments)
 }
 
 // fileSet is what .Files.Glob gives.

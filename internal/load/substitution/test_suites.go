@@ -40,12 +40,9 @@ func isInTest(workspace files.Reader, file string) bool {
 	if strings.Contains(name, "assert") && !strings.Contains(name, "assertion") {
 		return true
 	}
-	if len(name) > 1 && '0' <= name[1] && name[1] <= '9' {
-		if entries, _ := workspace.List(folder); slices.ContainsFunc(entries, isKuttlAssertion) {
-			return true
-		}
-	}
-	return testFolders.Get(workspace, folder, isTestFolder)
+	entries, _ := workspace.List(folder)
+	isStep := len(name) > 1 && '0' <= name[1] && name[1] <= '9'
+	return isStep && slices.ContainsFunc(entries, isKuttlAssertion) || holdsTest(entries) || isNamedForTool(workspace, folder)
 }
 
 func isKuttlAssertion(entry files.Entry) bool {
@@ -53,22 +50,19 @@ func isKuttlAssertion(entry files.Entry) bool {
 	return step != entry.Name && (strings.HasPrefix(step, "-assert") || strings.HasPrefix(step, "-errors"))
 }
 
-var testFolders files.Memo[string, bool]
+func holdsTest(entries []files.Entry) bool {
+	return slices.ContainsFunc([]string{"chainsaw-test.yaml", "chainsaw-test.yml", "kyverno-test.yaml"}, func(name string) bool {
+		_, found := files.Named(entries, name)
+		return found
+	})
+}
 
-// isTestFolder reports whether a folder holds a test, or lies in one that is named for a test tool.
-func isTestFolder(workspace files.Reader, folder string) bool {
-	for _, name := range [...]string{"chainsaw-test.yaml", "chainsaw-test.yml", "kyverno-test.yaml"} {
-		if _, found := files.Find(workspace, folder, name); found {
-			return true
-		}
-	}
-	isNamedForTool := func(folder string) bool {
-		return strings.Contains(folder, "kuttl") || strings.Contains(folder, "chainsaw")
-	}
-	if !isNamedForTool(folder) {
+// isNamedForTool reports whether a folder, or one above it, has the name of a test tool. That of the repository says nothing.
+func isNamedForTool(workspace files.Reader, folder string) bool {
+	namesTool := func(name string) bool { return strings.Contains(name, "kuttl") || strings.Contains(name, "chainsaw") }
+	if !namesTool(folder) {
 		return false
 	}
-	// The name of the repository itself says nothing.
 	above := files.FoldersAbove(workspace, folder+"/-")
-	return slices.ContainsFunc(above[:max(len(above)-1, 0)], func(folder string) bool { return isNamedForTool(path.Base(folder)) })
+	return slices.ContainsFunc(above[:max(len(above)-1, 0)], func(folder string) bool { return namesTool(path.Base(folder)) })
 }

@@ -116,7 +116,8 @@ func (m *merger) spanOf(r *rendering, span syntax.Span) syntax.Span {
 
 // convert moves a node of a rendering into the template.
 func (m *merger) convert(r *rendering, n *syntax.Node, at int) *value {
-	v := &value{node: n}
+	v := &value{node: n, items: make([]*draft, 0, len(n.Items))}
+	drafts := make([]draft, len(n.Items))
 	for _, item := range n.Items {
 		start, key := r.start(entryStart(item)), item.KeySpan
 		converted := m.convert(r, item, start)
@@ -134,7 +135,8 @@ func (m *merger) convert(r *rendering, n *syntax.Node, at int) *value {
 		} else if parent != at {
 			m.parents[start] = parentVaries
 		}
-		v.items = append(v.items, &draft{start, []*value{converted}})
+		drafts[len(v.items)] = draft{start, []*value{converted}}
+		v.items = append(v.items, &drafts[len(v.items)])
 	}
 	rendered := n.Span
 	n.Span, n.KeySpan, n.Items = m.spanOf(r, n.Span), m.spanOf(r, n.KeySpan), nil

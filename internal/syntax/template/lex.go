@@ -5,6 +5,7 @@ import "strings"
 // lexGo returns the actions of a Go template, and where each unclosed one starts.
 func lexGo(text string) (actions []action, unclosed []int) {
 	const maxUnclosed = 20
+	actions = make([]action, 0, strings.Count(text, "}}"))
 	for from := 0; len(unclosed) < maxUnclosed; {
 		found := strings.Index(text[from:], "{{")
 		if found < 0 {

@@ -75,6 +75,7 @@ func newOutline(source *syntax.Source, language Language) *outline {
 func (o *outline) nest() {
 	current := &branch{end: len(o.source.Text)}
 	o.branches = []*branch{current}
+	o.after = make([]*branch, 0, len(o.actions))
 	previous, depth := &action{}, 0
 	for i := range o.actions {
 		a := &o.actions[i]

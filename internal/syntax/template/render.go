@@ -29,8 +29,12 @@ type piece struct {
 }
 
 // render writes the template out, taking target and as many other unseen branches as agree with it.
-func (o *outline) render(target *branch) *rendering {
-	r := &rendering{template: o.source.Text, text: make([]byte, 0, len(o.source.Text)), truth: map[string]bool{}, target: target}
+// It takes over the buffers of the last rendering.
+func (o *outline) render(target *branch, last *rendering) *rendering {
+	r := &rendering{
+		template: o.source.Text, target: target, truth: map[string]bool{},
+		text: slices.Grow(last.text[:0], len(o.source.Text)), pieces: slices.Grow(last.pieces[:0], len(o.actions)), holes: last.holes[:0],
+	}
 	for b := target; b.block != nil; b = b.parent {
 		r.assume(b)
 	}

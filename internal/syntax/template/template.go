@@ -52,9 +52,10 @@ func Parse(source *syntax.Source, language Language, options yaml.Options) *Resu
 	}
 	options.KeepRepeats = true
 	m := merger{outline: o, result: result, roots: map[int]*draft{}, parents: map[int]int{}}
-	unseen := o.branches
+	unseen, last := o.branches, &rendering{}
 	for count := 0; count < maxRenderings && len(unseen) > 0; count++ {
-		m.add(o.render(unseen[0]), options)
+		last = o.render(unseen[0], last)
+		m.add(last, options)
 		for len(unseen) > 0 && unseen[0].seen {
 			unseen = unseen[1:]
 		}

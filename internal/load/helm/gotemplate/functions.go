@@ -145,11 +145,9 @@ func (f *frame) indent(name, lead string, v []Value) Value {
 	}
 	f.spend(0, len(text.String)+(min(spaces, maxBytes)+pieceSize)*(1+strings.Count(text.String, "\n")))
 	margin := strings.Repeat(" ", spaces)
-	text = text.replaced("\n", "\n"+margin)
-	b := newBuilder(len(lead)+spaces+len(text.String), len(text.Pieces))
-	b.addString(lead + margin)
-	b.addRange(text, 0, len(text.String))
-	return textValue(b.text())
+	f.scratch.addString(lead + margin)
+	f.scratch.addReplaced(text, "\n", "\n"+margin)
+	return textValue(f.scratch.take())
 }
 
 // lookup finds nothing, as on a first install.

@@ -48,6 +48,9 @@ type Evaluator struct {
 	parsed  map[string]Parsed
 	// stack holds the arguments of the calls under way, which spares each an allocation.
 	stack []Value
+	// idle holds the frames that have ended, for their buffers. Scratch is for functions that call no template.
+	idle    []*frame
+	scratch builder
 }
 
 // Output is what a file prints.
@@ -105,9 +108,16 @@ type variable struct {
 }
 
 func (e *Evaluator) run(definition *Definition, dot Value) Text {
-	f := &frame{Evaluator: e, Definition: definition, variables: append(make([]variable, 0, 4), variable{"$", dot})}
+	var f *frame
+	if last := len(e.idle) - 1; last >= 0 {
+		f, e.idle = e.idle[last], e.idle[:last]
+	} else {
+		f = &frame{Evaluator: e}
+	}
+	f.Definition, f.variables = definition, append(f.variables[:0], variable{"$", dot})
 	f.walk(dot, definition.Tree.Root)
-	return f.out.text()
+	e.idle = append(e.idle, f)
+	return f.out.take()
 }
 
 // newFailure returns one that stands on the action being evaluated.

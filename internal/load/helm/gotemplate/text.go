@@ -3,6 +3,7 @@ package gotemplate
 import (
 	"slices"
 	"strings"
+	"unsafe"
 
 	"pulumi-k8s-lsp/internal/syntax"
 )
@@ -82,20 +83,18 @@ func (t Text) Slice(start, end int) Text {
 
 // builder puts a text together.
 type builder struct {
-	bytes  strings.Builder
+	bytes  []byte
 	pieces []Piece
 }
 
 func newBuilder(bytes, pieces int) *builder {
-	b := &builder{pieces: make([]Piece, 0, pieces)}
-	b.bytes.Grow(bytes)
-	return b
+	return &builder{make([]byte, 0, bytes), make([]Piece, 0, pieces)}
 }
 
-func (b *builder) addString(s string) { b.bytes.WriteString(s) }
+func (b *builder) addString(s string) { b.bytes = append(b.bytes, s...) }
 
 func (b *builder) addRange(t Text, start, end int) {
-	b.pieces = appendPieces(b.pieces, t, start, end, b.bytes.Len())
+	b.pieces = appendPieces(b.pieces, t, start, end, len(b.bytes))
 	b.addString(t.String[start:end])
 }
 
@@ -111,8 +110,7 @@ func appendPieces(pieces []Piece, t Text, start, end, offset int) []Piece {
 
 // addPrinted adds what an action prints. Whatever has no origin gets the action as its own.
 func (b *builder) addPrinted(t Text, action syntax.Span) {
-	shift, done := b.bytes.Len(), 0
-	b.pieces = slices.Grow(b.pieces, len(t.Pieces)+1)
+	shift, done := len(b.bytes), 0
 	fill := func(until int) {
 		if done < until {
 			b.pieces = append(b.pieces, Piece{Start: shift + done, End: shift + until, At: action, Action: action})
@@ -128,7 +126,20 @@ func (b *builder) addPrinted(t Text, action syntax.Span) {
 	b.addString(t.String)
 }
 
-func (b *builder) text() Text { return Text{b.bytes.String(), b.pieces} }
+// text ends the use of the builder.
+func (b *builder) text() Text {
+	return Text{unsafe.String(unsafe.SliceData(b.bytes), len(b.bytes)), b.pieces}
+}
+
+// take returns a copy of the text, and empties the builder for another.
+func (b *builder) take() Text {
+	t := Text{string(b.bytes), slices.Clone(b.pieces)}
+	if len(b.pieces) == 0 {
+		t.Pieces = nil
+	}
+	b.bytes, b.pieces = b.bytes[:0], b.pieces[:0]
+	return t
+}
 
 // replaced returns the text with another string in the place of each of one.
 func (t Text) replaced(old, replacement string) Text {
@@ -136,12 +147,17 @@ func (t Text) replaced(old, replacement string) Text {
 		return t
 	}
 	b := newBuilder(len(t.String)+strings.Count(t.String, old)*len(replacement), 2*len(t.Pieces))
+	b.addReplaced(t, old, replacement)
+	return b.text()
+}
+
+func (b *builder) addReplaced(t Text, old, replacement string) {
 	done := 0
 	for {
 		found := strings.Index(t.String[done:], old)
 		if found < 0 {
 			b.addRange(t, done, len(t.String))
-			return b.text()
+			return
 		}
 		b.addRange(t, done, done+found)
 		b.addString(replacement)
