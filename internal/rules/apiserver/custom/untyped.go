@@ -13,10 +13,12 @@ import (
 // untypedRule is a CEL rule compiled with no types, so that every schema that
 // has the same rule shares it, and no environment is built for any of them.
 type untypedRule struct {
-	// quick gives up at exactCostAbove. It is nil if the rule does not parse.
-	quick cel.Program
-	// full goes on to the server's limit.
-	full        func() (cel.Program, error)
+	// isValid means that the rule parses.
+	isValid bool
+	// unmetered has only CEL's standard functions. It is nil if the rule may be costly even on a small value.
+	unmetered cel.Program
+	// quick gives up at exactCostAbove, and full at the server's limit.
+	quick, full func() (cel.Program, error)
 	usesOldSelf bool
 	// reads are the parts of self that the result depends on.
 	reads []read
@@ -32,17 +34,15 @@ type read struct {
 var untypedRules memo[*untypedRule]
 
 func compileUntyped(text string) *untypedRule {
-	// Stored rules may use every function, whatever the release.
-	env := environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()).StoredExpressionsEnv()
-	parsed, issues := env.Parse(text)
+	parsed, issues := standardEnvironment().Parse(text)
 	if issues.Err() != nil {
 		return &untypedRule{}
 	}
-	quick, err := env.Program(parsed, cel.CostLimit(exactCostAbove))
-	if err != nil {
-		return &untypedRule{}
+	u := &untypedRule{isValid: true, quick: metered(text, cel.CostLimit(exactCostAbove)), full: metered(text)}
+	if isCheapOnSmallValues(text, ast.NavigateAST(parsed.NativeRep())) {
+		// A rule that cannot be planned here is left to the metered programs.
+		u.unmetered, _ = standardEnvironment().Program(parsed, cel.EvalOptions(cel.OptOptimize))
 	}
-	u := &untypedRule{quick: quick, full: sync.OnceValues(func() (cel.Program, error) { return env.Program(parsed) })}
 	for _, name := range ast.MatchDescendants(ast.NavigateAST(parsed.NativeRep()), ast.KindMatcher(ast.IdentKind)) {
 		switch name.AsIdent() {
 		case "self":
@@ -52,6 +52,18 @@ func compileUntyped(text string) *untypedRule {
 		}
 	}
 	return u
+}
+
+// metered returns a rule's program in the server's environment, where stored rules may use every function, whatever the release.
+func metered(text string, options ...cel.ProgramOption) func() (cel.Program, error) {
+	return sync.OnceValues(func() (cel.Program, error) {
+		env := environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()).StoredExpressionsEnv()
+		parsed, issues := env.Parse(text)
+		if issues.Err() != nil {
+			return nil, issues.Err()
+		}
+		return env.Program(parsed, options...)
+	})
 }
 
 func readFrom(self ast.NavigableExpr) read {

@@ -35,7 +35,7 @@ const (
 // compileRule returns nil for a rule that does not apply to a new object, or that the definition gets wrong.
 func compileRule(t *schema.Type, validation schema.Validation) *rule {
 	r := &rule{Validation: validation, untypedRule: untypedRules.get(validation.Rule, compileUntyped)}
-	if r.quick == nil || r.usesOldSelf && !r.OptionalOldSelf {
+	if !r.isValid || r.usesOldSelf && !r.OptionalOldSelf {
 		return nil
 	}
 	if r.MessageExpression == "" {
@@ -70,18 +70,35 @@ func (r *resource) checkRules(n *syntax.Node, t *schema.Type, compiled *compiled
 				keys = nil
 			}
 			self = &activation{value: r.validatedValue(n, t, keys)}
-			self.self = common.UnstructuredToVal(self.value, compiled.view)
+			self.self, self.isSmall = common.UnstructuredToVal(self.value, compiled.view), isSmall(self.value)
 			if keys == nil {
 				whole = self
 			}
 		}
-		result, details, _ := rule.quick.Eval(self)
-		if cost := details.ActualCost(); result == types.True && cost != nil && *cost < exactCostAbove && int64(*cost) < r.budget {
-			r.budget -= int64(*cost)
-			continue
+		if !r.passes(rule, self) {
+			r.judge(n, t, rule, self.value, compiled.view)
 		}
-		r.judge(n, t, rule, self.value, compiled.view)
 	}
+}
+
+// passes reports whether a rule certainly holds, and is far from the limits of cost.
+func (r *resource) passes(rule *rule, self *activation) bool {
+	if rule.unmetered != nil && self.isSmall {
+		if result, _, _ := rule.unmetered.Eval(self); result == types.True {
+			return true
+		}
+	}
+	program, err := rule.quick()
+	if err != nil {
+		return false
+	}
+	result, details, _ := program.Eval(self)
+	cost := details.ActualCost()
+	if result != types.True || cost == nil || *cost >= exactCostAbove || int64(*cost) >= r.budget {
+		return false
+	}
+	r.budget -= int64(*cost)
+	return true
 }
 
 // canRead reports whether everything that a rule reads is known.
@@ -102,8 +119,9 @@ func (r *resource) canRead(n *syntax.Node, reads []read) bool {
 
 // activation binds the variables of a rule for a new object.
 type activation struct {
-	value any
-	self  ref.Val
+	value   any
+	self    ref.Val
+	isSmall bool
 }
 
 func (a *activation) ResolveName(name string) (any, bool) {
