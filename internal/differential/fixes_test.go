@@ -60,7 +60,7 @@ func TestSafeFixesInPrograms(t *testing.T) {
 }
 
 func rendered(t *testing.T, folder string) ([]any, string) {
-	got := renderOurs(t, folder, schema.Newest, workspace.RenderOptions{})
+	got := renderOurs(t, folder, schema.Newest)
 	if got.Failed {
 		return nil, fmt.Sprint(got.errors())
 	}
@@ -154,7 +154,7 @@ func tryFixes(t *testing.T, real tool, folders []string) {
 		if known[folder] == nil {
 			known[folder] = &sound{written: real.written(folder)}
 			// What is out of sight, such as a remote base, is not for the tool to fetch.
-			if s := known[folder]; len(renderOurs(t, folder, schema.Newest, workspace.RenderOptions{}).Unread) == 0 && len(safeFixes(t, folder, s.written)) == 0 {
+			if s := known[folder]; len(renderOurs(t, folder, schema.Newest).Unread) == 0 && len(safeFixes(t, folder, s.written)) == 0 {
 				s.output = real.output(t, folder)
 				s.random = s.changesTo(real.output(t, folder))
 			}

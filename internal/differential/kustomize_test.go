@@ -88,10 +88,9 @@ type ours struct {
 	run *engine.Run
 }
 
-func renderOurs(t *testing.T, folder string, release schema.Release, options workspace.RenderOptions) ours {
+func renderOurs(t *testing.T, folder string, release schema.Release) ours {
 	w, inputs, _ := workspace.Open([]string{folder}, workspace.Stdin{}, workspace.Options{Release: release})
-	options.ShowSecrets = true
-	rendering, run := w.Render(t.Context(), inputs, options)
+	rendering, run := w.Render(t.Context(), inputs, workspace.RenderOptions{ShowSecrets: true})
 	if len(run.Failures) > 0 {
 		t.Errorf("%s: %v", folder, run.Failures)
 	}
@@ -188,7 +187,7 @@ func TestKustomizeGivesTheSameObjects(t *testing.T) {
 func compareBuilds(t *testing.T, build func(*testing.T, string) ([]any, string), folders []string, release schema.Release) {
 	var same, refusedByBoth, open, different atomic.Int64
 	parallel.Each(t.Context(), len(folders), func(i int) {
-		got := renderOurs(t, folders[i], release, workspace.RenderOptions{})
+		got := renderOurs(t, folders[i], release)
 		if len(got.Unread) > 0 {
 			open.Add(1)
 			return

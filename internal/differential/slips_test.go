@@ -127,7 +127,7 @@ func trySlips(t *testing.T, real tool, folders []string) {
 	sound, before := map[string]bool{}, map[string][]any{}
 	isSound := func(folder string) bool {
 		if _, known := sound[folder]; !known {
-			got := renderOurs(t, folder, release, workspace.RenderOptions{})
+			got := renderOurs(t, folder, release)
 			before[folder] = got.Objects
 			if sound[folder] = len(got.Unread)+len(got.errors()) == 0 && len(got.Objects) < 60; sound[folder] {
 				objects, refusal := real.build(t, folder)
@@ -153,7 +153,7 @@ func trySlips(t *testing.T, real tool, folders []string) {
 			continue
 		}
 		check(t, os.WriteFile(file, []byte(changed), 0o644))
-		got := renderOurs(t, folder, release, workspace.RenderOptions{})
+		got := renderOurs(t, folder, release)
 		var objects []any
 		refusal, decided := "", len(got.Unread) == 0 && got.Refusal == ""
 		if decided {
