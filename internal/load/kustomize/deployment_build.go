@@ -230,7 +230,7 @@ func (b *builder) substitute(variables *syntax.Node) {
 			var cause *syntax.Node
 			text := fluxVariable.ReplaceAllStringFunc(n.Text, func(use string) string {
 				value := variables.Entry(use[2 : len(use)-1])
-				if !value.Scalar() {
+				if !value.Scalar() || !b.mayCopy(value, value) {
 					return use
 				}
 				cause = value

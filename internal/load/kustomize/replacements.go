@@ -31,7 +31,7 @@ func (b *builder) replaceAll(entries []*syntax.Node) {
 }
 
 func (b *builder) replace(replacement *syntax.Node) {
-	if !replacement.Present() {
+	if !replacement.Present() || b.copied > maxCopied {
 		return
 	}
 	b.nextLayer()

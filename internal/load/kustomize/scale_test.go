@@ -55,3 +55,25 @@ func TestAFanOfBasesEndsAtTheLimit(t *testing.T) {
 		}
 	}
 }
+
+func TestRepeatedValuesEndAtTheLimit(t *testing.T) {
+	const settings = `{apiVersion: v1, kind: ConfigMap, metadata: {name: a, annotations: {a: "%s"}}, data: {long: %s}}`
+	long := strings.Repeat("a", 200_000)
+	for name, files := range map[string]map[string]string{
+		"vars": {
+			"a.yaml": fmt.Sprintf(settings, strings.Repeat("$(A)", 1000), long),
+			"kustomization.yaml": `resources: [a.yaml]
+vars: [{name: A, objref: {apiVersion: v1, kind: ConfigMap, name: a}, fieldref: {fieldPath: data.long}}]`,
+		},
+		"flux": {
+			"app/a.yaml": fmt.Sprintf(settings, strings.Repeat("${A}", 1000), "a"),
+			"sync.yaml": `{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: a}, spec: {interval: 1m,
+  prune: true, sourceRef: {kind: GitRepository, name: flux-system}, path: ./app, postBuild: {substitute: {A: ` + long + `}}}}`,
+		},
+	} {
+		run := markertest.Lint(t, markertest.DefaultRelease, files)
+		if !slices.ContainsFunc(run.Findings, func(finding *rules.Finding) bool { return finding.Rule == rules.LimitExceeded }) {
+			t.Errorf("%s: none of %d findings is on the limit", name, len(run.Findings))
+		}
+	}
+}

@@ -97,7 +97,7 @@ func (b *builder) expand(node *syntax.Node, values map[string]*syntax.Node) {
 			return "$"
 		}
 		value, declared := values[use[2:len(use)-1]]
-		if value == nil {
+		if value == nil || !b.mayCopy(value, node) {
 			known = known && !declared
 			return use
 		}
