@@ -73,6 +73,9 @@ func (f *frame) operand(dot Value, node parse.Node, arguments []parse.Node, pipe
 	case *parse.BoolNode:
 		return Value{Data: node.True}
 	case *parse.NumberNode:
+		if node.IsComplex {
+			return Value{Data: node.Complex128}
+		}
 		if node.IsInt && (!strings.ContainsAny(node.Text, ".eEpP") || strings.HasPrefix(node.Text, "0x") || node.Text[0] == '\'') {
 			return Value{Data: int(node.Int64)}
 		}
