@@ -120,10 +120,10 @@ func (real tool) output(t *testing.T, folder string) output {
 	}
 	for _, object := range objects {
 		fields, _ := object.(map[string]any)
-		metadata, _ := fields["metadata"].(map[string]any)
-		name := fmt.Sprintf("(%v %v)", fields["kind"], metadata["name"])
-		counts[name]++
-		add(fmt.Sprint(name, counts[name]), object)
+		// A name may be random, so objects go by their place among those of their kind.
+		kind := fmt.Sprint(fields["kind"])
+		add(fmt.Sprintf("%s[%d]", kind, counts[kind]), object)
+		counts[kind]++
 	}
 	return leaves
 }
@@ -140,10 +140,10 @@ func tryFixes(t *testing.T, real tool, folders []string) {
 	if len(folders) == 0 {
 		t.Fatal("there is nothing to make slips in")
 	}
-	// sound is a folder's output, and the paths in it that are random. A folder that has safe fixes as it stands has none.
+	// sound is a folder as it stands. It has no output if it has safe fixes already.
 	type sound struct {
 		output
-		written, random []string
+		written []string
 	}
 	known := map[string]*sound{}
 	random := rand.New(rand.NewPCG(*seedFlag, 0))
@@ -156,7 +156,6 @@ func tryFixes(t *testing.T, real tool, folders []string) {
 			// What is out of sight, such as a remote base, is not for the tool to fetch.
 			if s := known[folder]; len(renderOurs(t, folder, schema.Newest).Unread) == 0 && len(safeFixes(t, folder, s.written)) == 0 {
 				s.output = real.output(t, folder)
-				s.random = s.changesTo(real.output(t, folder))
 			}
 		}
 		original := known[folder]
@@ -191,10 +190,13 @@ func tryFixes(t *testing.T, real tool, folders []string) {
 		}
 		write(t, file, string(text))
 
-		steady := func(paths []string) []string {
-			return slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(original.random, path) })
+		changed, stillWrong := before.changesTo(after), original.changesTo(after)
+		if len(stillWrong) > 0 {
+			// What is random, or tells the time, differs between two runs on one text.
+			unsteady := original.changesTo(real.output(t, folder))
+			isUnsteady := func(path string) bool { return slices.Contains(unsteady, path) }
+			changed, stillWrong = slices.DeleteFunc(changed, isUnsteady), slices.DeleteFunc(stillWrong, isUnsteady)
 		}
-		changed, stillWrong := steady(before.changesTo(after)), steady(original.changesTo(after))
 		isHarm := func(path string) bool {
 			// A value that the slip has put in the wrong place may get the type of that place.
 			isRetyped := original.output[path] == nil && before[path] != nil && fmt.Sprint(before[path]) == fmt.Sprint(after[path])

@@ -97,7 +97,7 @@ func repairType(node *syntax.Node, t *schema.Type) (title string, edits []syntax
 			return "Remove the dashes", removeDashes(node), false
 		}
 		// The keys stay in their column, which may not be that of entries that are printed beside them, or could not be read.
-		return "Remove the dash", removeDashes(node), node.Complete() && conforms(node.Items[0], t)
+		return "Remove the dash", removeDashes(node), node.Complete() && !followsAction(node) && conforms(node.Items[0], t)
 	case !node.Scalar():
 	case t.Shape == schema.Object || t.Shape == schema.Map:
 		return `Put a space after the ":"`, spaceAfterColon(node, t), false
@@ -115,6 +115,13 @@ func repairType(node *syntax.Node, t *schema.Type) (title string, edits []syntax
 		}
 	}
 	return "", nil, false
+}
+
+// followsAction reports whether a template prints something between a key and its value.
+func followsAction(node *syntax.Node) bool {
+	key, value := node.KeySpan, node.Span
+	return key.Source != nil && key.Source == value.Source && key.End < value.Start &&
+		strings.Contains(key.Source.Text[key.End:value.Start], "{{")
 }
 
 // isOneItem reports whether a value in the place of a list can only be meant as its one item. An
