@@ -1,6 +1,9 @@
 package rules
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Nearest returns the candidate that text is most likely a typo of, or "".
 // Letter case, dashes and underscores cost nothing.
@@ -34,7 +37,8 @@ func Distance(a, b string, limit int) int {
 		return limit + 1
 	}
 	width := len(b) + 1
-	rows := make([]int, 3*width)
+	var short [3 * 32]int
+	rows := append(short[:0], make([]int, 3*width)...)
 	older, previous, current := rows[:width], rows[width:2*width], rows[2*width:]
 	for j := range previous {
 		previous[j] = j
@@ -50,6 +54,10 @@ func Distance(a, b string, limit int) int {
 			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
 				current[j] = min(current[j], older[j-2]+1)
 			}
+		}
+		// No later row can hold less than the least of these two.
+		if min(slices.Min(current), slices.Min(previous)+1) > limit {
+			return limit + 1
 		}
 		older, previous, current = previous, current, older
 	}

@@ -58,6 +58,8 @@ type Type struct {
 
 	// tags has a byte for each of Fields, which one vector search goes through. It may be empty.
 	tags string
+	// places takes over from tags in a very wide type.
+	places map[string]int
 }
 
 // Field is a named part of an object.
@@ -99,6 +101,12 @@ func (t *Type) Field(name string) *Field {
 	if t == nil {
 		return nil
 	}
+	if t.places != nil && len(t.places) == len(t.Fields) {
+		if i, found := t.places[name]; found {
+			return t.Fields[i]
+		}
+		return nil
+	}
 	tagged, tag := len(t.tags) == len(t.Fields), tagOf(name)
 	for i := 0; i < len(t.Fields); i++ {
 		if tagged {
@@ -124,8 +132,13 @@ func tagOf(name string) byte {
 
 // tagFields speeds up Field. It is called once the fields are complete and in order.
 func (t *Type) tagFields() {
-	const fewEnoughToCompare = 2
-	if len(t.Fields) > fewEnoughToCompare {
+	const fewEnoughToCompare, fewEnoughToTag = 2, 128
+	if len(t.Fields) > fewEnoughToTag {
+		t.places = make(map[string]int, len(t.Fields))
+		for i, field := range t.Fields {
+			t.places[field.Name] = i
+		}
+	} else if len(t.Fields) > fewEnoughToCompare {
 		tags := make([]byte, 0, 64)
 		for _, field := range t.Fields {
 			tags = append(tags, tagOf(field.Name))

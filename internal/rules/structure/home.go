@@ -163,8 +163,8 @@ func (s *homeSearch) descend(from home, t *schema.Type, stray *syntax.Node, leve
 		}
 		next := from
 		next.cost += levelCost
-		switch entry := from.occupant(field.Name); {
-		case entry == nil || isList && entry.Empty():
+		switch entry := s.lookup.Get(from.base, field.Name); {
+		case len(from.create) > 0 || !isWritten(entry) || isList && entry.Empty():
 			if from.aside {
 				continue
 			}

@@ -86,10 +86,14 @@ func writtenKey(entry *syntax.Node) string {
 
 // writtenEntry is Entry, but passes over what only an overlay supplies.
 func writtenEntry(mapping *syntax.Node, key string) *syntax.Node {
-	if entry := mapping.Entry(key); entry != nil && (entry.Span.Source != nil || entry.Known()) {
+	if entry := mapping.Get(key); isWritten(entry) {
 		return entry
 	}
 	return nil
+}
+
+func isWritten(entry *syntax.Node) bool {
+	return entry != nil && (entry.Span.Source != nil || entry.Known())
 }
 
 func checkConvertedKey(p *rules.Pass, entry *syntax.Node) {

@@ -17,6 +17,7 @@ const maxSearches = 100
 type homeSearch struct {
 	pass     *rules.Pass
 	types    map[*syntax.Node]*schema.Type
+	lookup   syntax.Lookup
 	searches int
 	// strays have been reported; deprived are the mappings that they were meant for, and that now lack them.
 	strays   map[*syntax.Node]bool
@@ -54,7 +55,7 @@ func (s *homeSearch) report(at rules.Typed, strays []*syntax.Node) {
 		}
 		return isMistyped
 	})
-	homes := make([][]home, len(strays))
+	homes, searchesLeft := make([][]home, len(strays)), maxSearches-s.searches
 	for i, stray := range strays {
 		s.searches++
 		if s.searches <= maxSearches {
@@ -66,7 +67,7 @@ func (s *homeSearch) report(at rules.Typed, strays []*syntax.Node) {
 	for i, stray := range strays {
 		next := bestMove(homes[i], homes[:min(len(homes), maxSearches)])
 		if next == nil || s.isLikelierTypo(at, stray, next.home) {
-			s.reportHomeless(at, stray)
+			s.reportHomeless(at, stray, i < searchesLeft)
 			continue
 		}
 		s.deprived = append(s.deprived, next.home.base)
@@ -139,11 +140,11 @@ func (s *homeSearch) isLikelierTypo(at rules.Typed, stray *syntax.Node, h home) 
 		(len(h.create) > 0 || h.occupant(stray.Key) != nil) && fits(stray, at.Type.Field(meant).Type)
 }
 
-func (s *homeSearch) reportHomeless(at rules.Typed, stray *syntax.Node) {
+func (s *homeSearch) reportHomeless(at rules.Typed, stray *syntax.Node, wasSearched bool) {
 	switch {
 	case !fits(stray, at.Type.Elem):
 		reportWrongType(s.pass, stray, at.Type.Elem)
-	case s.searches > maxSearches:
+	case !wasSearched:
 		s.pass.ReportKey(UnknownField, stray, "%s has no field %s", s.pass.Name(at.Node), syntax.Quote(stray.Key))
 	default:
 		reportUnknownField(s.pass, at, stray)

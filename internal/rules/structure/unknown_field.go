@@ -96,13 +96,22 @@ func nestedField(t *schema.Type, key string) string {
 
 // nearestField returns the unused field that a stray's key is most likely a typo of, or "".
 func nearestField(at rules.Typed, stray *syntax.Node) string {
-	var unused []string
+	var names []string
+	for _, field := range unusedFields(at) {
+		names = append(names, field.Name)
+	}
+	return rules.Nearest(stray.Key, names)
+}
+
+// unusedFields returns the fields of a mapping's type that are not written in it.
+func unusedFields(at rules.Typed) (unused []*schema.Field) {
+	var lookup syntax.Lookup
 	for _, field := range at.Type.Fields {
-		if writtenEntry(at.Node, field.Name) == nil {
-			unused = append(unused, field.Name)
+		if !isWritten(lookup.Get(at.Node, field.Name)) {
+			unused = append(unused, field)
 		}
 	}
-	return rules.Nearest(stray.Key, unused)
+	return unused
 }
 
 // nearestEntry returns the valid entry beside a stray whose key the stray's is a typo of, or nil.
@@ -119,10 +128,10 @@ func nearestEntry(at rules.Typed, stray *syntax.Node) *syntax.Node {
 func containingField(at rules.Typed, stray *syntax.Node) (name string) {
 	const shortestTelling = 4
 	key := strings.ToLower(stray.Key)
-	for _, field := range at.Type.Fields {
+	for _, field := range unusedFields(at) {
 		lower := strings.ToLower(field.Name)
 		related := min(len(key), len(lower)) >= shortestTelling && (strings.Contains(lower, key) || strings.Contains(key, lower))
-		if related && writtenEntry(at.Node, field.Name) == nil && fits(stray, field.Type) {
+		if related && fits(stray, field.Type) {
 			if name != "" {
 				return ""
 			}
@@ -135,8 +144,8 @@ func containingField(at rules.Typed, stray *syntax.Node) (name string) {
 // fieldByEvidence returns the unused field that a stray stands for although their names are
 // far apart: a required one whose name holds the stray's, or the only one with the stray's own keys.
 func fieldByEvidence(at rules.Typed, stray *syntax.Node) (name string) {
-	for _, field := range at.Type.Fields {
-		if writtenEntry(at.Node, field.Name) != nil || !fits(stray, field.Type) {
+	for _, field := range unusedFields(at) {
+		if !fits(stray, field.Type) {
 			continue
 		}
 		named := field.Required && (rules.Distance(stray.Key, field.Name, 1) <= 1 ||
