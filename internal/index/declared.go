@@ -109,6 +109,9 @@ var declaredLinks = map[Type][]declaredLink{
 		destinations("spec http route destination"), destinations("spec tcp route destination"), destinations("spec tls route destination")),
 	destinationRule: {{at: "spec", name: "host", target: Service, spelling: Host}},
 
+	{"helm.toolkit.fluxcd.io", "HelmRelease"}:        {{at: "spec valuesFrom", name: "name", target: ConfigMap, typed: true}},
+	{"kustomize.toolkit.fluxcd.io", "Kustomization"}: {{at: "spec postBuild substituteFrom", name: "name", target: ConfigMap, typed: true}},
+
 	{"traefik.io", "IngressRoute"}:    traefikLinks,
 	{"traefik.io", "IngressRouteTCP"}: traefikLinks,
 	{"route.openshift.io", "Route"}:   {{at: "spec to", name: "name", target: Service}},
@@ -131,7 +134,8 @@ func eachAt(node *syntax.Node, path string, visit func(*syntax.Node)) {
 
 func (l linker) declared(root *syntax.Node, d declaredLink) {
 	eachAt(root, d.at, func(holder *syntax.Node) {
-		link := Link{Target: d.target, Name: holder, Spelling: d.spelling, Optional: d.onDemand && issuesCertificates(root)}
+		link := Link{Target: d.target, Name: holder, Spelling: d.spelling}
+		link.Optional = d.onDemand && issuesCertificates(root) || holder.Get("optional").True()
 		if d.name != "" {
 			link.Name = holder.Get(d.name)
 		}

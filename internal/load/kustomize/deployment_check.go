@@ -83,7 +83,7 @@ func checkFluxName(p *rules.Pass, reference *syntax.Node, target index.Type, isD
 		return
 	}
 	from := name.Span.Source.Path
-	if !workspace.Find(target, "", name.Text, from).None() || !workspace.Unnamed(target, "", from).None() {
+	if !workspace.Find(target, "", name.Text, from).None() {
 		return
 	}
 	const waits = "so Flux waits for it for ever"
@@ -91,7 +91,8 @@ func checkFluxName(p *rules.Pass, reference *syntax.Node, target index.Type, isD
 		meant := similar[0].Name
 		p.Report(references.NotFound, name, "there is no %s %s, %s; did you mean %s?", target.Kind, name.Show(), waits, syntax.Quote(meant)).
 			Suggest("Change to "+meant, name.Set(meant))
-	} else if isDeployed && workspace.IsWhole() && len(workspace.OfType(target, "", from, 1)) > 0 {
+	} else if isDeployed && workspace.IsWhole() && workspace.Unnamed(target, "", from).None() &&
+		len(workspace.OfType(target, "", from, 1)) > 0 {
 		p.Report(references.NotFound, name, "this repository has no %s %s; unless something else makes it, Flux waits for it for ever", target.Kind, name.Show())
 	}
 }
