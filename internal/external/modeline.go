@@ -3,6 +3,7 @@ package external
 import (
 	"embed"
 	"errors"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -96,6 +97,10 @@ func (s *Store) CanFollow(m *Modeline) bool {
 // its objects have been checked. It returns whether it had that schema.
 func (s *Store) Check(p *rules.Pass, m *Modeline, root *syntax.Node, objects []*rules.Object) bool {
 	compiled, err := s.follow(p, m.Reference.Text(), dialectFor(objects))
+	if cause, isOfPath := errors.AsType[*fs.PathError](err); isOfPath {
+		// The finding is on the path already, and the system call's name means nothing to the user.
+		err = cause.Err
+	}
 	if err != nil {
 		if !errors.Is(err, download.ErrPending) {
 			p.ReportAt(conform.Unavailable, m.Reference.Location(), "this schema was not loaded, so nothing is checked against it: %s",
