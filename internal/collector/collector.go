@@ -21,7 +21,7 @@ type pace struct {
 
 var (
 	// A command starts frugally. One that needs many collections makes mostly garbage, as rendering charts does.
-	shortCommand = pace{headroom: 40 << 20, percent: 50}
+	shortCommand = pace{headroom: 32 << 20, percent: 50}
 	longCommand  = pace{headroom: 96 << 20, percent: 100}
 	server       = pace{headroom: 8 << 20, percent: 25}
 )

@@ -44,10 +44,12 @@ type Progress struct{ Total, Read, Linked atomic.Int64 }
 type entry struct {
 	File
 	// outside marks a file that was not asked for, but whose targets build one that was.
-	outside bool
-	result  *Result
-	report  *Report
-	failure error
+	outside  bool
+	isLoaded bool
+	includes []load.Include
+	result   *Result
+	report   *Report
+	failure  error
 }
 
 // Checked is the outcome of a batch.
@@ -127,14 +129,32 @@ func each(ctx context.Context, entries []*entry, step func(*entry) error) {
 	})
 }
 
-func (b *Batch) discover(e *entry) (err error) {
-	if e.Text, err = b.Load(e.Path); err != nil {
-		return err
+// discover loads some files, and declares what they include. Declaring in order lets lists of includers grow at their end.
+func (b *Batch) discover(ctx context.Context, entries []*entry) {
+	each(ctx, entries, func(e *entry) (err error) {
+		if e.Text, err = b.Load(e.Path); err != nil {
+			return err
+		}
+		e.includes = b.Engine(e.Path).Discover(b.Known, e.File)
+		if e.outside && len(e.includes) == 0 {
+			e.Text = ""
+		}
+		return nil
+	})
+	for _, e := range entries {
+		e.isLoaded = e.failure == nil && !e.outside && ctx.Err() == nil
+		if len(e.includes) > 0 {
+			b.Known.Declare(e.Path, e.includes)
+		}
 	}
-	if includes := b.Engine(e.Path).Discover(b.Known, e.File); len(includes) > 0 {
-		b.Known.Declare(e.Path, includes)
+}
+
+// Text returns that of one of the batch's files, if it has been loaded. Loaders may call it during Check.
+func (b *Batch) Text(path string) (string, bool) {
+	if e := b.byPath[path]; e != nil && e.isLoaded {
+		return e.Text, true
 	}
-	return nil
+	return "", false
 }
 
 // discoverDeployed loads the files, and adds all that they deploy.
@@ -142,9 +162,9 @@ func (b *Batch) discoverDeployed(ctx context.Context) {
 	for done := 0; done < len(b.entries); {
 		latest := b.entries[done:]
 		done = len(b.entries)
-		each(ctx, latest, b.discover)
+		b.discover(ctx, latest)
 		for _, e := range latest {
-			for _, include := range b.Known.Includes(e.Path) {
+			for _, include := range e.includes {
 				if include.Role.IsDeployed() && !b.Engine(include.Path).choices(include.Path).Excluded {
 					b.add(&entry{File: File{Path: include.Path}})
 				}
@@ -181,13 +201,7 @@ func (b *Batch) discoverDeployers(ctx context.Context, candidates []string) bool
 			others = append(others, other)
 		}
 	}
-	each(ctx, others, func(e *entry) error {
-		err := b.discover(e)
-		if len(b.Known.Includes(e.Path)) == 0 {
-			e.Text = ""
-		}
-		return err
-	})
+	b.discover(ctx, others)
 	given := make([]string, len(b.Files))
 	for i, file := range b.Files {
 		given[i] = file.Path

@@ -59,7 +59,11 @@ func (k *Knowledge) replaceIncludes(path string, includes []load.Include) (chang
 		}
 		others := k.includers[include.Path]
 		place, _ := slices.BinarySearchFunc(others, include, compareIncludes)
-		k.includers[include.Path] = slices.Insert(slices.Clip(others), place, include)
+		// Adding at the end changes nothing that a reader can see.
+		if place < len(others) {
+			others = slices.Clip(others)
+		}
+		k.includers[include.Path] = slices.Insert(others, place, include)
 		changed = append(changed, includerKeys.Key(include.Path))
 	}
 	setOrDelete(k.includes, path, includes)

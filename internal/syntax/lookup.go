@@ -35,3 +35,12 @@ func (l *Lookup) Get(mapping *Node, key string) *Node {
 	}
 	return unseen
 }
+
+// Places returns the position of each key among a mapping's entries.
+func (n *Node) Places() map[string]int {
+	places := make(map[string]int, len(n.Items))
+	for i, entry := range n.Items {
+		places[entry.Key] = i
+	}
+	return places
+}

@@ -9,9 +9,10 @@ import (
 
 // Lint checks the inputs, and all that they deploy.
 func (w *Workspace) Lint(ctx context.Context, inputs *Inputs) *engine.Run {
-	known := engine.NewKnowledge(w.Disk, nil)
+	batch := &engine.Batch{Engine: w.Engine, Load: w.readTrusted, Progress: w.progress}
+	known := engine.NewKnowledge(loadedDisk{w.Disk, batch}, nil)
 	run := &engine.Run{Failures: slices.Clone(inputs.failures), Ledger: engine.NewLedger(known, w.choices, w.Disk.RootOf)}
-	batch := &engine.Batch{Known: known, Ledger: run.Ledger, Engine: w.Engine, Load: w.readTrusted, Progress: w.progress}
+	batch.Known, batch.Ledger = known, run.Ledger
 	if len(inputs.partialRoots) > 0 {
 		batch.Others = inputs.others
 	}
@@ -43,4 +44,17 @@ func (w *Workspace) readTrusted(path string) (string, error) {
 		return text, nil
 	}
 	return readText(path)
+}
+
+// loadedDisk spares loaders a second reading of the files that a batch holds.
+type loadedDisk struct {
+	*Disk
+	batch *engine.Batch
+}
+
+func (d loadedDisk) Read(path string) (string, error) {
+	if text, isLoaded := d.batch.Text(path); isLoaded {
+		return text, nil
+	}
+	return d.Disk.Read(path)
 }

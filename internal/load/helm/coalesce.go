@@ -11,7 +11,7 @@ import (
 // overlay lays values over others, as a later values file does. It reuses their nodes.
 func overlay(base, over *syntax.Node) {
 	base.Flags |= over.Flags & syntax.Open
-	places := placesIn(base)
+	places := base.Places()
 	for _, entry := range over.Items {
 		switch i, found := places[entry.Key]; {
 		case !found:
@@ -24,18 +24,10 @@ func overlay(base, over *syntax.Node) {
 	}
 }
 
-func placesIn(mapping *syntax.Node) map[string]int {
-	places := make(map[string]int, len(mapping.Items))
-	for i, entry := range mapping.Items {
-		places[entry.Key] = i
-	}
-	return places
-}
-
 // underlay gives values copies of the defaults that they leave out. A null in either removes the
 // key: it stays in the tree marked as merged, which gotemplate reads as removed.
 func underlay(values, defaults *syntax.Node) {
-	places := placesIn(values)
+	places := values.Places()
 	for _, fallback := range defaults.Entries() {
 		switch i, found := places[fallback.Key]; {
 		case !found:

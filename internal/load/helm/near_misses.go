@@ -176,9 +176,10 @@ func (s *spellChecker) warn(rule *rules.Rule, at syntax.Span, meant, format stri
 func (s *spellChecker) checkDefaults(values *syntax.Node, read *readPaths) {
 	s.checkIndentation(values, nil, read)
 	keys := keysOf(values)
+	var lookup syntax.Lookup
 	for _, name := range slices.Sorted(maps.Keys(read.below)) {
 		own := read.below[name]
-		if entry := values.Entry(name); entry != nil {
+		if entry := lookup.Get(values, name); entry != nil && entry.Key == name {
 			s.checkDefaults(entry, own)
 			continue
 		}
@@ -219,6 +220,7 @@ func (s *spellChecker) checkGiven(values, defaults *syntax.Node, read *readPaths
 		read = &readPaths{}
 	}
 	s.checkIndentation(values, defaults, read)
+	var known []string
 	for _, entry := range values.Entries() {
 		if fallback, own := defaults.Entry(entry.Key), read.below[entry.Key]; fallback != nil || own != nil {
 			if own == nil || !own.whole {
@@ -226,8 +228,10 @@ func (s *spellChecker) checkGiven(values, defaults *syntax.Node, read *readPaths
 			}
 			continue
 		}
-		known := slices.AppendSeq(keysOf(defaults), maps.Keys(read.below))
-		slices.Sort(known)
+		if known == nil {
+			known = slices.AppendSeq(keysOf(defaults), maps.Keys(read.below))
+			slices.Sort(known)
+		}
 		if meant := nearMiss(entry.Key, known); meant != "" && !read.whole && values.Entry(meant) == nil && !s.isSpeltOut(entry) {
 			s.warn(unreadValue, entry.KeySpan, meant, "the chart does not read %s", syntax.Quote(entry.Key))
 		}

@@ -119,6 +119,8 @@ func (v Value) traced(text string) Text {
 type origins struct {
 	entries map[unsafe.Pointer]map[string]Value
 	items   map[*any][]Value
+	// places indexes the long mappings of the values.
+	places map[*syntax.Node]map[string]int
 	reads
 }
 
@@ -159,19 +161,31 @@ func (o *origins) entry(parent Value, mapping map[string]any, key string) Value 
 		if node.Kind != syntax.Mapping {
 			continue
 		}
-		for i, entry := range node.Items {
-			if entry.Key == key && child.Nodes == nil {
-				// This spares nearly every field an allocation.
-				child.Nodes = node.Items[i : i+1 : i+1]
-			} else if entry.Key == key {
-				child.Nodes = append(child.Nodes, entry)
-			} else {
-				continue
-			}
-			break
+		switch i := o.placeOf(node, key); {
+		case i < 0:
+		case child.Nodes == nil:
+			// This spares nearly every field an allocation.
+			child.Nodes = node.Items[i : i+1 : i+1]
+		default:
+			child.Nodes = append(child.Nodes, node.Items[i])
 		}
 	}
 	return child
+}
+
+// placeOf returns the position of a key among a mapping's entries, or -1.
+func (o *origins) placeOf(mapping *syntax.Node, key string) int {
+	const maxScanned = 128
+	if len(mapping.Items) <= maxScanned {
+		return slices.IndexFunc(mapping.Items, func(entry *syntax.Node) bool { return entry.Key == key })
+	}
+	if o.places[mapping] == nil {
+		o.places[mapping] = mapping.Places()
+	}
+	if i, found := o.places[mapping][key]; found {
+		return i
+	}
+	return -1
 }
 
 // item returns that of a list, which is the data of parent.
@@ -215,5 +229,5 @@ func (e *Evaluator) prepare() {
 	}
 	e.entries, e.items, e.parsed = map[unsafe.Pointer]map[string]Value{}, map[*any][]Value{}, map[string]Parsed{}
 	e.shared, e.byNode = map[unsafe.Pointer]*sharedMapping{}, map[*syntax.Node]*sharedMapping{}
-	e.printed = map[call]printout{}
+	e.printed, e.places = map[call]printout{}, map[*syntax.Node]map[string]int{}
 }
