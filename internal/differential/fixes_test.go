@@ -200,7 +200,8 @@ func tryFixes(t *testing.T, real tool, folders []string) {
 		isHarm := func(path string) bool {
 			// A value that the slip has put in the wrong place may get the type of that place.
 			isRetyped := original.output[path] == nil && before[path] != nil && fmt.Sprint(before[path]) == fmt.Sprint(after[path])
-			return slices.Contains(stillWrong, path) && !isRetyped
+			// Our own rendering of a program cannot judge a conversion such as Number(port).
+			return slices.Contains(stillWrong, path) && !isRetyped && after[path] != "<unknown>"
 		}
 		switch harm := slices.IndexFunc(changed, isHarm); {
 		case harm >= 0:
