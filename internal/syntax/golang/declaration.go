@@ -81,7 +81,7 @@ func (c *converter) general(declaration *ast.GenDecl, mode script.Flags) (all []
 	for i, spec := range declaration.Specs {
 		switch spec := spec.(type) {
 		case *ast.ImportSpec:
-			all = append(all, importOf(spec))
+			all = append(all, c.importOf(spec))
 		case *ast.TypeSpec:
 			all = append(all, assign(mode, name(spec.Name.Name), c.namedType(spec, mode)))
 		case *ast.ValueSpec:
@@ -137,17 +137,26 @@ func packageVariable(value *expr) *expr {
 // pathNoise matches what an import path has around its package's name.
 var pathNoise = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^go-|-go$|\.v\d+$|[-.]`) })
 
-func importOf(spec *ast.ImportSpec) *expr {
+func (c *converter) importOf(spec *ast.ImportSpec) *expr {
 	path, _ := strconv.Unquote(spec.Path.Value)
 	module := &expr{Op: script.OpImport, Text: path}
-	own := pathNoise().ReplaceAllString(path[strings.LastIndexByte(path, '/')+1:], "")
-	if spec.Name != nil {
+	own := lastName(path)
+	isVersion := len(own) > 1 && own[0] == 'v' && strings.Trim(own[1:], "0123456789") == ""
+	switch {
+	case spec.Name != nil:
 		own = spec.Name.Name
+	case isVersion && !strings.Contains(c.source.Text, own+"."):
+		// The package at core/v1 is called v1, but that at helm/v3 is called helm. Only its uses tell.
+		own = lastName(strings.TrimSuffix(path, "/"+own))
 	}
 	if own == "." {
 		return &expr{Op: script.OpImportAll, Flags: script.Hoisted, X: module}
 	}
 	return assign(script.Let|script.Lazy|script.Hoisted, name(own), module)
+}
+
+func lastName(path string) string {
+	return pathNoise().ReplaceAllString(path[strings.LastIndexByte(path, '/')+1:], "")
 }
 
 func (c *converter) namedType(spec *ast.TypeSpec, mode script.Flags) *expr {
