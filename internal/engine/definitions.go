@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pulumi-k8s-lsp/internal/files"
 	"pulumi-k8s-lsp/internal/index"
 	"pulumi-k8s-lsp/internal/load/helm"
 	"pulumi-k8s-lsp/internal/reads"
@@ -64,12 +65,26 @@ func (k *Knowledge) definition(name rules.TypeName, path string) *schema.Kind {
 	if len(known) == 0 {
 		return nil
 	}
-	// In sorted order, the longest shared folder is on one side of path or the other.
+	// Of those that are as near, the first to come before path wins.
 	place := placeOf(known, path)
-	if place == len(known) || place > 0 && known[place].path != path && index.SharedFolder(known[place-1].path, path) >= index.SharedFolder(known[place].path, path) {
-		place--
+	slices.Reverse(known[:place])
+	return slices.MaxFunc(known, func(a, b definition) int { return a.rank(path) - b.rank(path) }).kind
+}
+
+// rank is higher for a CRD that shares more folders with a file. Of those that are as near,
+// a copy for some release or for a test ranks lower, since it may well be out of date.
+func (d definition) rank(path string) int {
+	if d.path == path {
+		return 2*len(path) + 2
 	}
-	return known[place].kind
+	shared := index.SharedFolder(d.path, path)
+	for folder := range strings.SplitSeq(files.Folder(d.path[max(shared-1, 0):]), "/") {
+		major, _, hasDot := strings.Cut(strings.TrimPrefix(folder, "v"), ".")
+		if isVersion := hasDot && major != "" && strings.Trim(major, "0123456789") == ""; isVersion || folder == "test" || folder == "tests" {
+			return 2 * shared
+		}
+	}
+	return 2*shared + 1
 }
 
 // Defines reports whether a CRD that a file can see defines a kind.

@@ -116,7 +116,7 @@ func (d *rendered) piecesOf(at syntax.Span) (pieces []gotemplate.Piece) {
 		return append(pieces, all[0].Clipped(start, end))
 	}
 	for _, p := range all {
-		if p = p.Clipped(start, end); p.Node != nil || strings.Trim(d.String[p.Start:p.End], "\"' \n") != "" {
+		if p = p.Clipped(start, end); p.Node != nil || p.Blank || strings.Trim(d.String[p.Start:p.End], "\"' \n") != "" {
 			pieces = append(pieces, p)
 		}
 	}
@@ -230,7 +230,7 @@ func (d *rendered) locateValue(n *syntax.Node) {
 	}
 	if p.Action.Source != nil {
 		how := printing{action: p.Action, bare: isWhole && !p.Encoded && n.Kind != syntax.String, blank: isBlank}
-		excess := len(n.Text) - validation.DNS1123LabelMaxLength
+		excess := len(n.Text) - longestName(n)
 		how.longByRelease = d.Release == "" && 0 < excess && excess < len(defaultRelease) && strings.Contains(n.Text, defaultRelease)
 		if d.printedBy[n.Mention().Location()] = how; isBlank {
 			d.printedBy[n.KeySpan.Location()] = how
@@ -244,6 +244,15 @@ func (d *rendered) locateValue(n *syntax.Node) {
 			d.versioned[n] = p.Action
 		}
 	}
+}
+
+// longestName returns how long a value may be if it is a name.
+func longestName(value *syntax.Node) int {
+	const ofCronJob = 52
+	if holder := value.Parent; holder != nil && holder.Key == "metadata" && holder.Parent.Get("kind").Equals("CronJob") {
+		return ofCronJob
+	}
+	return validation.DNS1123LabelMaxLength
 }
 
 // isFilledByCondition reports whether a key in a template is followed by a block that prints its value if some value is set.
@@ -315,7 +324,8 @@ func (d *rendered) reportBroken(found syntax.Problem) {
 	}
 	reported := d.report(rules.SyntaxError, at.FirstLine(), "%s", message)
 	reported.other, reported.note = other, "printed here"
-	if !d.IsDeployed && strings.Contains(line, printedNil) {
+	isBlank := func(p gotemplate.Piece) bool { return p.Blank }
+	if !d.IsDeployed && (strings.Contains(line, printedNil) || slices.ContainsFunc(pieces, isBlank)) {
 		reported.severity, reported.at = rules.Warning, cmp.Or(pieces[len(pieces)-1].Action, at).FirstLine()
 		reported.message = "this prints a value that is not set, so the output is not YAML unless whoever installs the chart sets it"
 	}

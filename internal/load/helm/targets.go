@@ -62,6 +62,10 @@ func (Loader) Targets(input *load.Input) []*load.Target {
 	if c.isLibrary() {
 		return nil
 	}
+	if isStarter(c.metadata) {
+		unread := rules.Unread{Path: folder, Reason: "it is a starter for helm create"}
+		return []*load.Target{{Path: folder, Unit: rules.Unit{Unread: []rules.Unread{unread}}}}
+	}
 	valuesFiles := valuesFilesOf(input.Files, folder)
 	plain := render(input.Files, input.Catalog, Install{Chart: folder, isVaried: len(valuesFiles) > 1}, nil)
 	defaults := plain.target

@@ -49,7 +49,7 @@ func treatmentOf(workspace files.Reader, file string) treatment {
 		return parsedOnly
 	case isLibrary(documentAt(workspace, path.Join(chart, chartFile)).root):
 		return ignored
-	case isPartial(name):
+	case isPartial(name), isStarter(documentAt(workspace, path.Join(chart, chartFile)).root):
 		return parsedOnly
 	}
 	return usual
@@ -60,3 +60,6 @@ func isPartial(file string) bool {
 }
 
 func isLibrary(metadata *syntax.Node) bool { return metadata.Get("type").Equals("library") }
+
+// isStarter reports whether a chart is a pattern for `helm create --starter`, which fills in the name.
+func isStarter(metadata *syntax.Node) bool { return metadata.Get("name").Equals("<CHARTNAME>") }

@@ -31,7 +31,7 @@ func openIfBundleBase(p *rules.Pass) {
 	if p.Object.Kind != "ClusterServiceVersion" {
 		return
 	}
-	if install := p.Object.Root.At("spec", "install"); install.Get("strategy").Equals("") {
+	if install := p.Object.Root.At("spec", "install"); install.Get("spec").Entry("deployments") != nil && install.At("spec", "deployments").Absent() {
 		install.Forget()
 	}
 }

@@ -160,6 +160,13 @@ func (b *builder) addReplaced(t Text, old, replacement string) {
 			return
 		}
 		b.addRange(t, done, done+found)
+		// A value that is not set prints as nothing, but its place still counts.
+		for _, p := range t.Within(done+found, done+found+len(old)) {
+			if p.Blank && p.End > p.Start && replacement == "" {
+				p.Start, p.End = len(b.bytes), len(b.bytes)
+				b.pieces = append(b.pieces, p)
+			}
+		}
 		b.addString(replacement)
 		done += found + len(old)
 	}

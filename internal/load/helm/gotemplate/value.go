@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"unsafe"
 
+	"pulumi-k8s-lsp/internal/rules"
 	"pulumi-k8s-lsp/internal/syntax"
 )
 
@@ -33,6 +35,17 @@ type Lack struct {
 	Others map[string]any
 	// At is the name in the template.
 	At syntax.Span
+}
+
+// isLeftToUser reports whether the key is one that the values could have, and no typo of one that they do have.
+func (l *Lack) isLeftToUser() bool {
+	if l == nil || l.In == nil || l.At.Source == nil {
+		return false
+	}
+	const maxCompared = 200
+	return !slices.ContainsFunc(l.In.Items[:min(len(l.In.Items), maxCompared)], func(entry *syntax.Node) bool {
+		return entry.Key != l.Key && rules.Distance(strings.ToLower(entry.Key), strings.ToLower(l.Key), 1) <= 1
+	})
 }
 
 // Object is a value with methods, or with fields that are computed when they are asked for.
@@ -108,6 +121,9 @@ func (v Value) traced(text string) Text {
 		return Text{text, v.pieces}
 	}
 	node := v.node()
+	if node == nil && v.Data == nil && v.lacking.isLeftToUser() {
+		return Text{text, []Piece{{End: len(text), At: v.lacking.At, Blank: true}}}
+	}
 	if node == nil || node.Span.Source == nil {
 		return Text{String: text}
 	}
