@@ -109,16 +109,38 @@ func baseOfFolder(workspace files.Reader, folder string) *built {
 	})
 }
 
+// baseWithComponents builds a deployment's folder. Flux and Argo CD write their components into the folder's own
+// kustomization, whose patches may then change what those add. If so, they are taken out of the settings.
+func baseWithComponents(workspace files.Reader, settings *kustomization) *built {
+	own := kustomizationAt(workspace, FileIn(workspace, settings.folder))
+	components := settings.items("components")
+	if own == nil || own.root.Kind != syntax.Mapping || len(components) == 0 {
+		return baseOfFolder(workspace, settings.folder)
+	}
+	list := &syntax.Node{Kind: syntax.List, Key: "components"}
+	for _, item := range slices.Concat(own.items("components"), components) {
+		list.Add(item.Clone())
+	}
+	edited := *own
+	edited.root = own.root.Clone()
+	put(edited.root, list)
+	dropEntries(settings.root, func(key string) bool { return key == "components" })
+	b := newBuilder(workspace)
+	b.apply(&edited)
+	return b.built
+}
+
 // build returns what a deployment makes of its folder: all of it, or the objects that keep, if set, chooses.
 func (d deployment) build(workspace files.Reader, folder string, keep func(*resource) bool) *builder {
 	b := newBuilder(workspace)
 	at := cmp.Or(d.spec.Entry("path"), d.spec).Mention()
-	base := baseOfFolder(workspace, folder)
+	settings := d.settings(folder)
+	base := baseWithComponents(workspace, settings)
 	b.addBase(base, at, keep)
 	if keep == nil && FileIn(workspace, folder) != "" {
 		b.keepInclusions(base)
 	}
-	b.apply(d.settings(folder))
+	b.apply(settings)
 	b.finish()
 	if d.isFlux {
 		// One with no source has yet to be patched itself, perhaps with patches for its objects.
