@@ -171,6 +171,9 @@ func filesOf(workspace files.Reader, c *chart) *chartFiles {
 		if c.archived != nil {
 			return c.archived[name]
 		}
+		if slices.Contains(c.linked, name) {
+			return gotemplate.Opaque
+		}
 		text, _ := workspace.Read(path.Join(c.folder, name))
 		return text
 	}}

@@ -26,6 +26,8 @@ type chart struct {
 	// others are the names of its other files. Archived holds all texts by name, or is nil if it is a folder.
 	others   []string
 	archived map[string]string
+	// linked are those of the others whose text is unknown, since they link out of the chart.
+	linked []string
 	// subcharts are those in its charts folder, and those of the workspace that stand in for absent ones.
 	subcharts []*chart
 	// absent names the dependencies that cannot be found.
@@ -146,7 +148,7 @@ func chartAt(workspace files.Reader, folder string, depth int) *chart {
 func loadChart(workspace files.Reader, key chartKey) *chart {
 	c, listed := &chart{folder: key.folder, spelling: &spelling{}}, contentsOf(workspace, key.folder)
 	c.readSettings(func(name string) document { return documentAt(workspace, path.Join(key.folder, name)) })
-	c.unread = slices.Clone(listed.unread)
+	c.unread, c.linked, c.others = slices.Clone(listed.unread), listed.linked, slices.Clone(listed.linked)
 	for _, name := range listed.names {
 		if strings.HasPrefix(name, "templates/") {
 			c.templates = append(c.templates, templateAt(workspace, key.folder, name))

@@ -13,6 +13,8 @@ import (
 type contents struct {
 	// names are those of its templates and other files, from the folder.
 	names []string
+	// linked are those of other files that link out of the chart.
+	linked []string
 	// subcharts are the paths of the folders and archives under charts.
 	subcharts []string
 	unread    []rules.Unread
@@ -40,6 +42,8 @@ func (c *contents) add(workspace files.Reader, chart, within string, ignored ign
 				c.names = append(c.names, name)
 			} else if within == "charts" || strings.HasPrefix(name, "templates") {
 				c.unread = append(c.unread, rules.Unread{Path: file, Reason: "it links out of its chart"})
+			} else if !entry.IsFolder && !isSettings(name) {
+				c.linked = append(c.linked, name)
 			}
 		case within == "charts":
 			if !strings.ContainsAny(entry.Name[:1], "_.") && (entry.IsFolder && IsChart(workspace, file) || entry.IsRegular && strings.HasSuffix(name, ".tgz")) {

@@ -232,6 +232,8 @@ func (d *rendered) locateValue(n *syntax.Node) {
 		how := printing{action: p.Action, bare: isWhole && !p.Encoded && n.Kind != syntax.String, blank: isBlank}
 		excess := len(n.Text) - longestName(n)
 		how.longByRelease = d.Release == "" && 0 < excess && excess < len(defaultRelease) && strings.Contains(n.Text, defaultRelease)
+		// One helper may print names of several lengths.
+		how.longByRelease = how.longByRelease || d.printedBy[n.Mention().Location()].longByRelease
 		if d.printedBy[n.Mention().Location()] = how; isBlank {
 			d.printedBy[n.KeySpan.Location()] = how
 		}
@@ -255,14 +257,15 @@ func longestName(value *syntax.Node) int {
 	return validation.DNS1123LabelMaxLength
 }
 
-// isFilledByCondition reports whether a key in a template is followed by a block that prints its value if some value is set.
+// isFilledByCondition reports whether a key in a template is followed by a block or a named template,
+// which would print its value if some value were set.
 func isFilledByCondition(key syntax.Span) bool {
 	if key.Source == nil {
 		return false
 	}
 	action, isAction := strings.CutPrefix(strings.TrimLeft(key.Source.Text[key.End:], ": \r\n"), "{{")
 	keyword, _, _ := strings.Cut(strings.TrimLeft(action, "- "), " ")
-	return isAction && (keyword == "if" || keyword == "with" || keyword == "range")
+	return isAction && slices.Contains([]string{"if", "with", "range", "include", "template"}, keyword)
 }
 
 var tidy = sync.OnceValue(func() *regexp.Regexp {

@@ -22,8 +22,7 @@ func firstAction(source *syntax.Source) (first syntax.Span) {
 		arena := yaml.NewArena()
 		for _, root := range yaml.ParsePart(source, part, yaml.Options{Arena: arena}).Roots {
 			root.Visit(func(n *syntax.Node) {
-				// A variable among other text is a value like any other.
-				if isText := n.Style != syntax.Plain || n.KeySpan.Source != nil && strings.HasPrefix(n.Text, "$") && !strings.Contains(n.Span.Text(), "\n${"); n.Kind == syntax.String && isText {
+				if holdsOnlyText(n) {
 					from, _ := slices.BinarySearch(candidates[:count], n.Span.Start)
 					to, _ := slices.BinarySearch(candidates[:count], n.Span.End)
 					// Moved to the string's start, these are no openings any more, and the list stays sorted.
@@ -42,6 +41,21 @@ func firstAction(source *syntax.Source) (first syntax.Span) {
 		candidates = candidates[count:]
 	}
 	return first
+}
+
+// holdsOnlyText reports whether a node is a string in which an opening is no action of the file's.
+func holdsOnlyText(n *syntax.Node) bool {
+	if n.Kind != syntax.String || n.Style != syntax.Plain || n.KeySpan.Source == nil {
+		return n.Kind == syntax.String && n.Style != syntax.Plain
+	}
+	// A variable among other text is a value like any other.
+	if strings.HasPrefix(n.Text, "$") {
+		return !strings.Contains(n.Span.Text(), "\n${")
+	}
+	// A sentence may wrap just before a template for some other program, as an alert's description does.
+	const fewestWords = 4
+	lead, _, _ := strings.Cut(n.Text, "{")
+	return len(strings.Fields(lead)) >= fewestWords
 }
 
 // followsKey reports whether the last text before an offset is a key, of which it may be the value.

@@ -14,7 +14,7 @@ import (
 // patches and mock resources, which give only the fields that matter to the test.
 func openIfTest(p *rules.Pass) {
 	object := p.Object
-	if object.Origin != rules.Manifest || p.InTarget() || p.Inclusion().Role == rules.Built || object.Kind == "CustomResourceDefinition" {
+	if object.Origin != rules.Manifest || p.InTarget() || p.Inclusion().Role == rules.Built || isWholeDefinition(object) {
 		return
 	}
 	if !isInTest(p.Files, p.Source.Path) {
@@ -27,6 +27,12 @@ func openIfTest(p *rules.Pass) {
 			n.Forget()
 		}
 	})
+}
+
+// isWholeDefinition reports whether an object is a CRD with a schema, which would define nothing if it were open.
+func isWholeDefinition(object *rules.Object) bool {
+	hasSchema := func(version *syntax.Node) bool { return version.Get("schema").Present() }
+	return object.Kind == "CustomResourceDefinition" && slices.ContainsFunc(object.Root.At("spec", "versions").Elements(), hasSchema)
 }
 
 // isExpression reports whether a key or value is one of Chainsaw's: "(expression)", or "~.list" for each item.
@@ -42,7 +48,15 @@ func isInTest(workspace files.Reader, file string) bool {
 	}
 	entries, _ := workspace.List(folder)
 	isStep := len(name) > 1 && '0' <= name[1] && name[1] <= '9'
-	return isStep && slices.ContainsFunc(entries, isKuttlAssertion) || holdsTest(entries) || isNamedForTool(workspace, folder)
+	if isStep && slices.ContainsFunc(entries, isKuttlAssertion) || holdsTest(entries) || isNamedForTool(workspace, folder) {
+		return true
+	}
+	// A test may keep the objects that its scripts complete in a folder of their own.
+	if !strings.Contains(folder, "test") {
+		return false
+	}
+	above, _ := workspace.List(files.Folder(folder))
+	return holdsTest(above) || slices.ContainsFunc(above, isKuttlAssertion)
 }
 
 func isKuttlAssertion(entry files.Entry) bool {

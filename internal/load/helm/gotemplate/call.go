@@ -6,6 +6,7 @@ import (
 	"math"
 	"reflect"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -90,6 +91,9 @@ func (f *frame) function(dot Value, name string, arguments []parse.Node, piped [
 		}
 		return own.run(f, given)
 	}
+	if answer, isAnswered := unwrapLists(name, given); isAnswered {
+		return answer
+	}
 	function := library()[name]
 	t := function.Type()
 	if count := t.NumIn(); t.IsVariadic() && len(given) < count-1 || !t.IsVariadic() && len(given) != count {
@@ -109,6 +113,23 @@ func (f *frame) function(dot Value, name string, arguments []parse.Node, piped [
 	f.spend(costOf(name, given))
 	f.noteShallowCall(name, given)
 	return f.withOrigins(f.invoke(name, function, in, given), given)
+}
+
+// unwrapLists replaces each Listable argument with its items. If the call asks whether one has an item, that answers itself, since it may not know.
+func unwrapLists(name string, given []Value) (answer Value, isAnswered bool) {
+	for i, argument := range given {
+		list, isListable := argument.Data.(Listable)
+		if !isListable {
+			continue
+		}
+		if object, isObject := list.(Object); isObject && name == "has" && i == 1 {
+			if has, found := object.Member("Has", []any{given[0].Data}); found {
+				return Value{Data: has}, true
+			}
+		}
+		given[i].Data = list.All()
+	}
+	return Value{}, false
 }
 
 // noteShallowCall logs what a function reads or changes, if its arguments have not been measured.
@@ -213,6 +234,9 @@ func (f *frame) invoke(name string, function reflect.Value, in []reflect.Value, 
 	}
 	// The library's own words may quote a value, which may be secret.
 	reason, _, _ := strings.Cut(fmt.Sprint(cause), `"`)
+	if _, isOfType := cause.(*runtime.TypeAssertionError); isOfType {
+		reason = "a value is not set, or has the wrong type"
+	}
 	f.failOn(culprit, "%s fails here: %s", name, strings.TrimRight(reason, " :"))
 	return nil
 }
