@@ -121,7 +121,10 @@ func namesOf(kind *schema.Kind) []rules.TypeName {
 
 // isOthersFixture reports whether a CRD is test data in a part of the tree that is unrelated to path. Those are often stale.
 func isOthersFixture(crd, path string) bool {
-	const folder = "/testdata/"
+	const folder, mavenFolder = "/testdata/", "/src/test/"
+	if module, _, found := strings.Cut(crd, mavenFolder); found && !strings.HasPrefix(path, module+"/") {
+		return true
+	}
 	owner := strings.LastIndex(crd, folder)
 	if owner < 0 {
 		return false

@@ -82,6 +82,11 @@ func (Loader) Targets(input *load.Input) []*load.Target {
 		if file == path.Join(folder, defaultsFile) || !sound || values == nil || values.Get("apiVersion").Present() && values.Get("kind").Present() {
 			continue
 		}
+		if c.isForeign(file, values) {
+			unread := rules.Unread{Path: file, Reason: "it has none of the keys of the chart beside it"}
+			targets = append(targets, &load.Target{Path: file, Unit: rules.Unit{Unread: []rules.Unread{unread}}})
+			continue
+		}
 		target := render(input.Files, input.Catalog, Install{Chart: folder, Values: []*syntax.Node{values}}, plain).target
 		if target.Path = file; speller != nil {
 			speller.checkGiven(values, speller.defaults, speller.read)

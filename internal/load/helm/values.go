@@ -51,6 +51,9 @@ func readValues(input *load.Input) *rules.Unit {
 		placeholder.Forget(values)
 		values.Items = slices.DeleteFunc(values.Items, func(entry *syntax.Node) bool { return entry.Key == "sops" && entry.Entry("mac") != nil })
 		c := chartAt(p.Files, chart, 0)
+		if c.isForeign(source.Path, values) {
+			return
+		}
 		if isDefaults {
 			checkDefaults(p, c, values)
 			leaveToUser(values)
@@ -78,6 +81,17 @@ func chartOfValues(workspace files.Reader, file string) string {
 		return path.Dir(folder)
 	}
 	return ""
+}
+
+// isForeign reports whether a file such as memcached-values.yaml lies beside this chart but configures another one.
+// With subcharts, the likelier mistake is that the keys lack a subchart's name.
+func (c *chart) isForeign(file string, values *syntax.Node) bool {
+	const fewestKeys = 3
+	if path.Dir(file) != c.folder || strings.HasPrefix(path.Base(file), "values") || c.defaults == nil || len(c.subcharts)+len(c.absent) > 0 {
+		return false
+	}
+	isKnown := func(entry *syntax.Node) bool { return entry.Key != "global" && c.defaults.Entry(entry.Key) != nil }
+	return len(values.Items) >= fewestKeys && len(c.defaults.Items) > 0 && !slices.ContainsFunc(values.Items, isKnown)
 }
 
 // hasSchema reports whether a chart, or any of its subcharts, has a schema.

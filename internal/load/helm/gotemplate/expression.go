@@ -113,6 +113,10 @@ func (f *frame) fields(dot, receiver Value, position parse.Pos, names []string, 
 		name, isLast := names[i], i == len(names)-1
 		switch data := receiver.Data.(type) {
 		case map[string]any:
+			if result, isMethod := valuesMethod(receiver, data, name); isMethod {
+				receiver = result
+				continue
+			}
 			if isLast && len(arguments)+len(piped) > 0 {
 				f.fail(`.%s is no function, so it takes no arguments; is a "|" or a function missing?`, name)
 			}
@@ -136,6 +140,20 @@ func (f *frame) fields(dot, receiver Value, position parse.Pos, names []string, 
 		}
 	}
 	return receiver
+}
+
+// valuesMethod calls a method of the type that Helm gives to .Values.
+func valuesMethod(receiver Value, data map[string]any, name string) (result Value, isMethod bool) {
+	switch name {
+	case "AsMap":
+		result = receiver
+	case "PathValue", "Table", "YAML":
+		result = Value{Data: Opaque}
+	default:
+		return Value{}, false
+	}
+	_, isKey := data[name]
+	return result, !isKey
 }
 
 func chainText(names []string) string {
