@@ -11,7 +11,6 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
-	"oras.land/oras-go/v2"
 	"oras.land/oras-go/v2/content"
 	"oras.land/oras-go/v2/registry/remote"
 	"oras.land/oras-go/v2/registry/remote/auth"
@@ -55,13 +54,27 @@ func withoutAddress(err error) error {
 	return err
 }
 
+// fetchManifest stands in for oras.FetchBytes, whose package slows every start of the program.
+func fetchManifest(ctx context.Context, repository *remote.Repository, reference string) ([]byte, error) {
+	const maxManifest = 4 << 20
+	descriptor, body, err := repository.FetchReference(ctx, reference)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = body.Close() }()
+	if descriptor.Size > maxManifest {
+		return nil, errors.New("its manifest is too large")
+	}
+	return content.ReadAll(body, descriptor)
+}
+
 // pull leaves it to the library to check each digest.
 func pull(ctx context.Context, repository *remote.Repository, version string) (string, error) {
 	reference, err := referenceOf(ctx, repository, version)
 	if err != nil {
 		return "", err
 	}
-	_, encoded, err := oras.FetchBytes(ctx, repository, reference, oras.DefaultFetchBytesOptions)
+	encoded, err := fetchManifest(ctx, repository, reference)
 	if err != nil {
 		return "", err
 	}

@@ -79,22 +79,26 @@ func folderOfMostErrors(run *engine.Run) (deepest string, count int) {
 	if total < manyErrors {
 		return "", 0
 	}
-	errors, files := map[string]int{}, map[string]int{}
-	tally := func(counts map[string]int, file string) {
-		for folder := path.Dir(run.Texts[file].Name); folder != path.Dir(folder); folder = path.Dir(folder) {
-			counts[folder]++
-		}
-	}
+	errors := map[string]int{}
 	for _, finding := range run.Findings {
-		if finding.Severity == rules.Error {
-			tally(errors, finding.Location.Path)
+		if finding.Severity != rules.Error {
+			continue
+		}
+		for folder := path.Dir(run.Texts[finding.Location.Path].Name); folder != path.Dir(folder); folder = path.Dir(folder) {
+			errors[folder]++
 		}
 	}
-	for _, report := range run.Reports {
-		tally(files, report.Path)
+	filesIn := func(folder string) (files int) {
+		prefix := folder + "/"
+		for _, report := range run.Reports {
+			if strings.HasPrefix(run.Texts[report.Path].Name, prefix) {
+				files++
+			}
+		}
+		return files
 	}
 	for folder, held := range errors {
-		if held*2 > total && files[folder]*2 <= len(run.Reports) && len(folder) > len(deepest) {
+		if held*2 > total && len(folder) > len(deepest) && filesIn(folder)*2 <= len(run.Reports) {
 			deepest, count = folder, held
 		}
 	}

@@ -2,12 +2,14 @@ package report
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"pulumi-k8s-lsp/internal/engine"
+	"pulumi-k8s-lsp/internal/parallel"
 	"pulumi-k8s-lsp/internal/rules"
 )
 
@@ -23,6 +25,12 @@ type textWriter struct {
 
 func writeText(out *bufio.Writer, run *engine.Run, options Options) error {
 	w := textWriter{out, palette(options.Colour), run, newLocator(run)}
+	// Finding the secrets in a file is most of the work, and each text keeps its result.
+	parallel.Each(context.Background(), len(run.Findings), func(i int) {
+		if text := run.Texts[run.Findings[i].Location.Path]; text != nil {
+			text.Hidden()
+		}
+	})
 	for _, finding := range run.Findings {
 		w.finding(finding)
 	}
