@@ -8,7 +8,7 @@ import (
 )
 
 // The bundle is three tables of tab-separated text, which schema/gen writes and
-// docs/schemas.md describes. Their lines are sorted, so a look-up is a binary
+// CONTRIBUTING.md describes. Their lines are sorted, so a look-up is a binary
 // search over the executable's own pages, with nothing to unpack at start.
 var (
 	//go:embed bundle/kinds.tsv
