@@ -28,7 +28,7 @@ var (
 
 const (
 	// longAfter counts the collections from which a command is a long one.
-	longAfter = 2
+	longAfter = 4
 	// baseHeap is what the runtime applies the percentage to while the heap is smaller.
 	baseHeap = 4 << 20
 )
