@@ -10,16 +10,16 @@ import (
 	"pulumi-k8s-lsp/internal/rules"
 )
 
-// Test data is often wrong on purpose, and vendored code is not the user's to fix.
+// Test data is often wrong on purpose, an archive is no longer deployed, and vendored code is not the user's to fix.
 // A walk passes over such folders beneath it, unless something deploys them.
 
 // fixtureFolderOf returns the outermost such folder between top and a file, or "".
 func (d *Disk) fixtureFolderOf(file, top string) (found string) {
 	for folder := files.Folder(file); len(folder) > len(top); folder = files.Folder(folder) {
-		switch path.Base(folder) {
-		case "testdata", "__snapshot__", "__snapshots__", ".snapshots", "__fixtures__":
+		switch name := path.Base(folder); {
+		case isTestData(name), isArchive(name):
 			found = folder
-		case "vendor":
+		case name == "vendor":
 			entries, _ := d.List(folder)
 			if _, isGo := files.Named(entries, "modules.txt"); isGo {
 				found = folder
@@ -27,6 +27,14 @@ func (d *Disk) fixtureFolderOf(file, top string) (found string) {
 		}
 	}
 	return found
+}
+
+func isTestData(name string) bool {
+	return slices.Contains([]string{"testdata", "__snapshot__", "__snapshots__", ".snapshots", "__fixtures__"}, name)
+}
+
+func isArchive(name string) bool {
+	return name == ".archive" || name == "_archive" || strings.HasSuffix(name, ".bak") || strings.HasSuffix(name, ".disabled")
 }
 
 func (in *Inputs) setFixturesAside() {
@@ -51,11 +59,13 @@ func (in *Inputs) unreadFixtures(reports []*engine.Report) (unread []rules.Unrea
 		if deployed[file.path] {
 			continue
 		}
-		reason := "it holds test data; name it to check it"
-		if strings.HasSuffix(file.fixtures, "/vendor") {
-			reason = "it holds vendored code; name it to check it"
+		held := "vendored code"
+		if name := path.Base(file.fixtures); isTestData(name) {
+			held = "test data"
+		} else if isArchive(name) {
+			held = "archived files"
 		}
-		unread = append(unread, rules.Unread{Path: file.fixtures, Reason: reason})
+		unread = append(unread, rules.Unread{Path: file.fixtures, Reason: "it holds " + held + "; name it to check it"})
 	}
 	return slices.Compact(unread)
 }

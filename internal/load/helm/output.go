@@ -25,6 +25,8 @@ type printing struct {
 	bare bool
 	// blank means that it takes in a value which the chart leaves for its user to set.
 	blank bool
+	// empty means that it is a mapping which the values leave as {}, for their user to fill.
+	empty bool
 	// longByRelease means that it is too long for a name only because the release's name, which we made up, is in it.
 	longByRelease bool
 	// opensBlock marks a key at the top of a named template's text, which the action's indentation places.
@@ -230,11 +232,12 @@ func (d *rendered) locateValue(n *syntax.Node) {
 	}
 	if p.Action.Source != nil {
 		how := printing{action: p.Action, bare: isWhole && !p.Encoded && n.Kind != syntax.String, blank: isBlank}
+		how.empty = n.Kind == syntax.Mapping && p.Node != nil
 		excess := len(n.Text) - longestName(n)
 		how.longByRelease = d.Release == "" && 0 < excess && excess < len(defaultRelease) && strings.Contains(n.Text, defaultRelease)
 		// One helper may print names of several lengths.
 		how.longByRelease = how.longByRelease || d.printedBy[n.Mention().Location()].longByRelease
-		if d.printedBy[n.Mention().Location()] = how; isBlank {
+		if d.printedBy[n.Mention().Location()] = how; how.blank || how.empty {
 			d.printedBy[n.KeySpan.Location()] = how
 		}
 	}

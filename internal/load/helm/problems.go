@@ -139,11 +139,13 @@ func (r *release) check(p *rules.Pass) {
 	})
 	for _, finding := range p.Findings() {
 		how, isPrinted := r.printedBy[finding.Location]
+		isAboutKey := finding.Rule == structure.UnknownField || finding.Rule == structure.MisplacedField
+		isLeftToUser := how.blank && !isAboutKey || how.empty && finding.Rule == rules.MissingField
 		switch {
 		case !isPrinted || finding.Severity != rules.Error:
-		case how.blank && r.IsDeployed:
+		case isLeftToUser && r.IsDeployed:
 			finding.IsLack = true
-		case how.blank:
+		case isLeftToUser:
 			finding.Severity = rules.Warning
 			finding.Message += " (unless whoever installs the chart sets this value)"
 		case how.longByRelease:
