@@ -61,8 +61,8 @@ func newWorld(t *testing.T) *world {
 	webhook := httptest.NewTLSServer(http.HandlerFunc(admit))
 	t.Cleanup(webhook.Close)
 	authority := base64.StdEncoding.EncodeToString(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: webhook.Certificate().Raw}))
-	_, role, _ := strings.Cut(read(t, testenv.Root(t), "docs", "cluster.md"), "```yaml\n")
-	role, _, _ = strings.Cut(role, "```")
+	// The reader gets exactly the role that the docs give.
+	role := regexp.MustCompile("apiVersion: rbac[^`]*").FindString(read(t, testenv.Root(t), "docs", "cluster.md"))
 	setup := strings.NewReplacer("WEBHOOK_URL", webhook.URL, "WEBHOOK_AUTHORITY", authority).Replace(read(t, "testdata", "cluster.yaml"))
 	// No controller runs to make these.
 	for _, namespace := range []string{"default", "team", "limited", "strict", "meshed", "rationed"} {
