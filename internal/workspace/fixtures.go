@@ -16,25 +16,27 @@ import (
 // fixtureFolderOf returns the outermost such folder between top and a file, or "".
 func (d *Disk) fixtureFolderOf(file, top string) (found string) {
 	for folder := files.Folder(file); len(folder) > len(top); folder = files.Folder(folder) {
-		switch name := path.Base(folder); {
-		case isTestData(name), isArchive(name):
+		if d.fixturesIn(folder) != "" {
 			found = folder
-		case name == "vendor":
-			entries, _ := d.List(folder)
-			if _, isGo := files.Named(entries, "modules.txt"); isGo {
-				found = folder
-			}
 		}
 	}
 	return found
 }
 
-func isTestData(name string) bool {
-	return slices.Contains([]string{"testdata", "__snapshot__", "__snapshots__", ".snapshots", "__fixtures__"}, name)
-}
-
-func isArchive(name string) bool {
-	return name == ".archive" || name == "_archive" || strings.HasSuffix(name, ".bak") || strings.HasSuffix(name, ".disabled")
+// fixturesIn says what such a folder holds. For any other it returns "".
+func (d *Disk) fixturesIn(folder string) string {
+	switch name := path.Base(folder); {
+	case slices.Contains([]string{"testdata", "__snapshot__", "__snapshots__", ".snapshots", "__fixtures__"}, name):
+		return "test data"
+	case name == ".archive", name == "_archive", strings.HasSuffix(name, ".bak"), strings.HasSuffix(name, ".disabled"):
+		return "archived files"
+	case name == "vendor":
+		entries, _ := d.List(folder)
+		if _, isGo := files.Named(entries, "modules.txt"); isGo {
+			return "vendored code"
+		}
+	}
+	return ""
 }
 
 func (in *Inputs) setFixturesAside() {
@@ -59,13 +61,8 @@ func (in *Inputs) unreadFixtures(reports []*engine.Report) (unread []rules.Unrea
 		if deployed[file.path] {
 			continue
 		}
-		held := "vendored code"
-		if name := path.Base(file.fixtures); isTestData(name) {
-			held = "test data"
-		} else if isArchive(name) {
-			held = "archived files"
-		}
-		unread = append(unread, rules.Unread{Path: file.fixtures, Reason: "it holds " + held + "; name it to check it"})
+		reason := "it holds " + in.disk.fixturesIn(file.fixtures) + "; name it to check it"
+		unread = append(unread, rules.Unread{Path: file.fixtures, Reason: reason})
 	}
 	return slices.Compact(unread)
 }

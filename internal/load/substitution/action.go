@@ -45,11 +45,15 @@ func firstAction(source *syntax.Source) (first syntax.Span) {
 
 // holdsOnlyText reports whether a node is a string in which an opening is no action of the file's.
 func holdsOnlyText(n *syntax.Node) bool {
-	if n.Kind != syntax.String || n.Style != syntax.Plain || n.KeySpan.Source == nil {
-		return n.Kind == syntax.String && n.Style != syntax.Plain
-	}
-	// A variable among other text is a value like any other.
-	if strings.HasPrefix(n.Text, "$") {
+	switch {
+	case n.Kind != syntax.String:
+		return false
+	case n.Style != syntax.Plain:
+		return true
+	case n.KeySpan.Source == nil:
+		return false
+	case strings.HasPrefix(n.Text, "$"):
+		// A variable among other text is a value like any other.
 		return !strings.Contains(n.Span.Text(), "\n${")
 	}
 	// A sentence may wrap just before a template for some other program, as an alert's description does.

@@ -1,6 +1,7 @@
 package custom
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -48,19 +49,16 @@ func isSmall(value any) bool {
 	case string:
 		return len(value) <= maxSmallText
 	case []any:
-		for _, item := range value {
-			if !isSmall(item) {
-				return false
-			}
-		}
-		return len(value) <= maxSmallItems
+		return len(value) <= maxSmallItems && !slices.ContainsFunc(value, func(item any) bool { return !isSmall(item) })
 	case map[string]any:
+		if len(value) > maxSmallItems {
+			return false
+		}
 		for _, item := range value {
 			if !isSmall(item) {
 				return false
 			}
 		}
-		return len(value) <= maxSmallItems
 	}
 	return true
 }
